@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.25)
+project(Fovea VERSION 0.1.0 LANGUAGES C CXX)
+
+option(FOVEA_TESTS "Build the tests" ON)
+option(FOVEA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
+add_link_options(LINKER:--as-needed)
+if(FOVEA_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -D_GLIBCXX_ASSERTIONS")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The build tree has the shape of an installation: `fovea` finds its plugins at ../lib/fovea/plugins.
+set(FOVEA_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/fovea/plugins)
+set(FOVEA_PLUGIN_VERSION ${PROJECT_VERSION})
+
+find_package(Boost 1.83 CONFIG REQUIRED COMPONENTS filesystem program_options)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Adds each folder below the current one that has a CMakeLists.txt, so that a new plugin touches nothing else.
+function(fovea_add_folders pattern)
+  file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
+add_subdirectory(sdk)
+add_subdirectory(kernel)
+add_subdirectory(plugins)
+if(FOVEA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

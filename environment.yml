@@ -1,0 +1,29 @@
+# Everything that builds and runs Fovea. `./dev` creates it, keyed by this file's hash.
+name: fovea
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=15.3
+  - cmake=4
+  - ninja=1
+  - ccache=4
+  - pkg-config
+  - libtorch=2.10.0=cpu_mkl*
+  - onnxruntime-cpp=1.24=*cpu
+  - libopencv=4.13=headless*
+  - libjpeg-turbo=3
+  - libboost-devel=1.91
+  - eigen=5.0
+  - fmt=12.1
+  - doctest=2.5
+  - nlohmann_json=3.12
+  - tomlplusplus=3.3
+  - inja=3.5
+  - libcurl=8
+  - openssl=3
+  - libzip=1
+  - pugixml=1
+  - freexl=2.0
+  - dcmtk=3.7
+  - nlopt=2.11
