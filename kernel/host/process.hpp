@@ -1,0 +1,16 @@
+// What belongs to the process as a whole: its processors, allocator and signals.
+#pragma once
+
+namespace fovea::kernel {
+
+/// The processors that this process may run on. A batch scheduler narrows them, and the count follows.
+int available_threads();
+
+/// Tunes the threading runtime and the allocator. Call it before any plugin is loaded.
+void tune_process();
+
+/// From here on the first Ctrl-C or SIGTERM asks the run to stop, and a second one ends the process.
+void catch_interrupts();
+bool interrupted();
+
+} // namespace fovea::kernel

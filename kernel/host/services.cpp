@@ -1,0 +1,85 @@
+#include "kernel/host/services.hpp"
+
+#include "kernel/host/process.hpp"
+#include "kernel/plugins/library.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fovea::kernel {
+namespace {
+
+Services& services_of(void* context) {
+    return *static_cast<Services*>(context);
+}
+
+} // namespace
+
+Services::Services(const Catalogue& catalogue, Console& console, int threads)
+    : catalogue_(&catalogue), console_(&console), pool_(threads), host_{} {
+    host_.size = sizeof(fovea_host);
+    host_.context = this;
+    host_.create = [](void* context, const char* kind, const fovea_value* table, fovea_instance* created,
+                      const fovea_reply* reply) {
+        return detail::guard(
+            reply, [&] { detail::send(reply, services_of(context).create(kind, detail::copy(*table), *created)); });
+    };
+    host_.log = [](void* context, std::int32_t level, const char* message) {
+        if (level == FOVEA_LOG_NOTE) services_of(context).console().note(message);
+        else services_of(context).console().warn(message);
+    };
+    host_.progress = [](void* context, const char* unit, std::int64_t done, std::int64_t total, const char* note) {
+        services_of(context).console().progress(unit, done, total, note);
+    };
+    host_.cancelled = [](void*) -> std::int32_t { return interrupted() ? 1 : 0; };
+    host_.threads = [](void* context) -> std::int32_t { return services_of(context).pool_.threads(); };
+    host_.parallel_for = [](void* context, std::int64_t count, void (*body)(void*, std::int64_t), void* argument) {
+        services_of(context).pool_.parallel_for(count, [&](std::int64_t index) { body(argument, index); });
+    };
+}
+
+void Services::remember(const std::vector<Placement>& placements) {
+    const std::scoped_lock lock(mutex_);
+    placements_.insert(placements_.end(), placements.begin(), placements.end());
+}
+
+Value Services::versions() const {
+    const std::scoped_lock lock(mutex_);
+    return versions_;
+}
+
+Value Services::create(const std::string& kind, const Value& table, fovea_instance& created) {
+    const Node written = Node::of(table, {"", std::filesystem::current_path()});
+    Value options = Resolver(*catalogue_, host()).plugin(kind, written);
+    const Entry& entry = *catalogue_->find(kind, options["type"].text());
+    const fovea_plugin& plugin = load_plugin(entry.library);
+    try {
+        detail::call(nullptr, plugin.create, &host_, detail::Borrowed(options).get(), &created.self);
+    } catch (const Error& error) {
+        raise(error.status(), locate(entry, options, error.what()));
+    }
+    created.plugin = &plugin;
+    const std::scoped_lock lock(mutex_);
+    versions_[kind + '/' + entry.name] = entry.manifest["version"].value_or("unknown");
+    return options;
+}
+
+std::string Services::locate(const Entry& entry, const Value& table, const std::string& message) {
+    const std::scoped_lock lock(mutex_);
+    if (message == located_) return message;
+    // The owner may have changed the table, as a sweep does, so take the one most like it.
+    Origin origin;
+    std::ptrdiff_t most_alike = 0;
+    for (const Placement& placement : placements_) {
+        if (placement.kind != entry.kind || placement.table["type"] != table["type"]) continue;
+        const auto alike = std::ranges::count_if(
+            table.keys(), [&](const std::string& key) { return placement.table[key] == table[key]; });
+        if (alike <= most_alike) continue;
+        most_alike = alike;
+        origin = placement.origin;
+    }
+    return located_ = origin.error(fmt::format("{} \"{}\": {}", entry.kind, entry.name, message)).what();
+}
+
+} // namespace fovea::kernel

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "kernel/config/resolver.hpp"
+#include "kernel/host/console.hpp"
+#include "kernel/host/thread_pool.hpp"
+
+namespace fovea::kernel {
+
+/// The kernel's side of `fovea_host`. It must outlive every plugin created through it.
+class Services {
+public:
+    Services(const Catalogue& catalogue, Console& console, int threads);
+    Services(const Services&) = delete;
+    Services& operator=(const Services&) = delete;
+
+    Host host() const { return Host(&host_); }
+    const Catalogue& catalogue() const { return *catalogue_; }
+    Console& console() const { return *console_; }
+
+    /// Lets an error from a plugin's constructor give the line of its table.
+    void remember(const std::vector<Placement>& placements);
+
+    /// The version of each plugin created so far, by "kind/name".
+    Value versions() const;
+
+private:
+    Value create(const std::string& kind, const Value& table, fovea_instance& created);
+    /// Adds the plugin's name and line to a message, unless a plugin that it owns has already added its own.
+    std::string locate(const Entry& entry, const Value& table, const std::string& message);
+
+    const Catalogue* catalogue_;
+    Console* console_;
+    ThreadPool pool_;
+    fovea_host host_;
+    mutable std::mutex mutex_;
+    std::vector<Placement> placements_;
+    std::map<std::string, std::string> versions_;
+    std::string located_;
+};
+
+} // namespace fovea::kernel

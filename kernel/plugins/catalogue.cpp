@@ -1,0 +1,99 @@
+#include "kernel/plugins/catalogue.hpp"
+
+#include "kernel/plugins/library.hpp"
+#include "kernel/run/files.hpp"
+#include "kernel/run/json.hpp"
+
+#include <fovea/shared_options.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+
+namespace fovea::kernel {
+namespace fs = std::filesystem;
+namespace {
+
+Value read_manifest(const fs::path& library) {
+    const fs::path path = manifest_path(library);
+    if (!fs::exists(path)) return manifest_of(load_plugin(library));
+    return parse_json(read_file(path), path.string());
+}
+
+Value with_shared_parameters(Value manifest) {
+    std::vector<Value> parameters = manifest["parameters"].items();
+    const Value shared = shared_parameters(manifest["kind"].text());
+    for (Value parameter : shared.items()) {
+        const auto same_name = [&](const Value& own) { return own["name"] == parameter["name"]; };
+        if (std::ranges::none_of(parameters, same_name)) parameters.push_back(parameter.set("shared", true));
+    }
+    for (const Value& parameter : parameters)
+        if (!parameter["name"].is_text() || !parameter["type"].is_text())
+            throw InputError("it declares a parameter without a name or a type");
+    return manifest.set("parameters", parameters);
+}
+
+} // namespace
+
+Catalogue::Catalogue(const std::vector<fs::path>& folders) {
+    for (const fs::path& folder : folders) {
+        std::vector<fs::path> libraries;
+        std::error_code unreadable;
+        for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable))
+            if (file.path().extension() == ".so") libraries.push_back(file.path());
+        std::ranges::sort(libraries);
+        for (const fs::path& library : libraries) add(library);
+    }
+    std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::tie(entry.kind, entry.name); });
+}
+
+void Catalogue::add(const fs::path& library) try {
+    const Value manifest = with_shared_parameters(read_manifest(library));
+    Entry entry{manifest["kind"].text(), manifest["name"].text(), library, manifest};
+    if (find(entry.kind, entry.name) == nullptr) entries_.push_back(std::move(entry));
+} catch (const std::exception& error) {
+    problems_.push_back(fmt::format("{} is passed over: {}", library.filename().string(), error.what()));
+}
+
+const Entry* Catalogue::find(std::string_view kind, std::string_view name) const {
+    for (const Entry& entry : entries_)
+        if (entry.kind == kind && entry.name == name) return &entry;
+    return nullptr;
+}
+
+const Entry* Catalogue::default_of(std::string_view kind) const {
+    for (const Entry& entry : entries_)
+        if (entry.kind == kind && entry.manifest["default"].value_or(false)) return &entry;
+    return nullptr;
+}
+
+std::vector<std::string> Catalogue::names(std::string_view kind) const {
+    std::vector<std::string> names;
+    for (const Entry& entry : entries_)
+        if (entry.kind == kind) names.push_back(entry.name);
+    return names;
+}
+
+std::vector<std::string> Catalogue::kinds() const {
+    std::vector<std::string> kinds;
+    for (const Entry& entry : entries_)
+        if (kinds.empty() || kinds.back() != entry.kind) kinds.push_back(entry.kind);
+    return kinds;
+}
+
+std::vector<fs::path> search_path(const std::vector<std::string>& given) {
+    std::vector<fs::path> folders(given.begin(), given.end());
+    for (const fs::path& folder : folders)
+        if (!fs::is_directory(folder))
+            throw InputError(fmt::format("--plugin-dir {} is not a folder", folder.string()));
+    const char* variable = std::getenv("FOVEA_PLUGIN_PATH");
+    std::istringstream listed(variable == nullptr ? "" : variable);
+    for (std::string folder; std::getline(listed, folder, ':');)
+        if (!folder.empty()) folders.emplace_back(folder);
+    folders.push_back(fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib/fovea/plugins");
+    return folders;
+}
+
+} // namespace fovea::kernel

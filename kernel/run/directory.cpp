@@ -1,0 +1,97 @@
+#include "kernel/run/directory.hpp"
+
+#include <fovea/error.hpp>
+
+#include <fmt/format.h>
+
+#include <array>
+#include <fcntl.h>
+#include <fstream>
+#include <vector>
+
+namespace fovea::kernel {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr const char* journal_name = ".fovea-files";
+/// Fovea's in any run, even if the journal was lost in a copy. The config goes last, since it marks the run.
+constexpr std::array standard_files{"records.jsonl", "summary.json", "images.csv", "report.html", "config.toml"};
+
+InputError not_ours(const fs::path& file) {
+    return InputError(fmt::format("{} exists, and Fovea did not write it\nmove it, or choose another folder with --out",
+                                  file.string()));
+}
+
+} // namespace
+
+Directory::Directory(const fs::path& path) : path_(fs::absolute(path).lexically_normal()) {
+    std::error_code failure;
+    fs::create_directories(path_, failure);
+    if (failure)
+        throw InputError(fmt::format("cannot make the run directory {}: {}", path.string(), failure.message()));
+    path_ = fs::canonical(path_);
+
+    const fs::path config = path_ / "config.toml";
+    started_ = resumed_ = fs::exists(config) && read_file(config, config_heading.size()) == config_heading;
+    if (!started_ && !fs::exists(path_ / journal_name))
+        for (const char* name : standard_files)
+            if (fs::exists(path_ / name)) throw not_ours(path_ / name);
+
+    journal_.emplace(path_ / journal_name, O_RDWR | O_CREAT | O_APPEND);
+    if (!journal_->try_lock())
+        throw InputError(fmt::format("another run is writing to {}\nwait for it, or choose another folder with --out",
+                                     path.string()));
+    std::ifstream names(path_ / journal_name, std::ios::binary);
+    std::size_t whole = 0;
+    for (std::string name; std::getline(names, name, '\0') && !names.eof(); whole += name.size() + 1)
+        written_.insert(name);
+    journal_->truncate(whole);
+    if (written_.contains("config.toml") && fs::exists(config)) started_ = resumed_ = true;
+}
+
+fs::path Directory::inside(const std::string& name) const {
+    const fs::path file = (path_ / name).lexically_normal();
+    const fs::path below = fs::weakly_canonical(file.parent_path()).lexically_relative(path_);
+    if (!file.has_filename() || below.empty() || *below.begin() == "..")
+        throw Error(fmt::format("the name \"{}\" leads outside the run directory", name));
+    return file;
+}
+
+fs::path Directory::claim(const std::string& name) {
+    const fs::path file = inside(name);
+    const std::scoped_lock lock(mutex_);
+    if (!written_.contains(name)) {
+        if (!resumed_ && fs::exists(file)) throw not_ours(file);
+        journal_->write(name + '\0');
+        written_.insert(name);
+    }
+    fs::create_directories(file.parent_path());
+    return file;
+}
+
+void Directory::write(const std::string& name, std::string_view bytes) {
+    write_atomically(claim(name), bytes);
+}
+
+void Directory::clear() {
+    std::vector<std::string> names(written_.begin(), written_.end());
+    std::erase(names, "config.toml");
+    if (started_) names.insert(names.end(), standard_files.begin(), standard_files.end());
+    for (const std::string& name : names) {
+        fs::path file = inside(name);
+        if (fs::exists(file / journal_name) && !fs::is_symlink(file)) {
+            Directory(file).clear();
+            fs::remove(file / journal_name);
+        }
+        std::error_code still_in_use;
+        fs::remove(partial_path(file), still_in_use);
+        fs::remove(file, still_in_use);
+        for (file = file.parent_path(); file != path_ && !fs::is_symlink(file); file = file.parent_path())
+            if (!fs::remove(file, still_in_use)) break;
+    }
+    journal_->truncate(0);
+    written_.clear();
+    started_ = resumed_ = false;
+}
+
+} // namespace fovea::kernel

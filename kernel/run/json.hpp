@@ -1,0 +1,11 @@
+#pragma once
+
+#include <fovea/value.hpp>
+
+namespace fovea::kernel {
+
+/// The SDK's JSON adapter, compiled once.
+Value parse_json(std::string_view text, const std::string& origin);
+std::string write_json(const Value& value, int indent = -1);
+
+} // namespace fovea::kernel

@@ -1,0 +1,91 @@
+#include "kernel/run/records.hpp"
+
+#include "kernel/run/json.hpp"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <fstream>
+
+namespace fovea::kernel {
+
+Records::Records(const std::filesystem::path& path) : path_(path), file_(path, O_RDWR | O_CREAT | O_APPEND) {
+    index_lines();
+    file_.truncate(end_);
+    if (end_ == 0) write_line(Value::table({{"format", records_format}, {"fovea", FOVEA_VERSION}}));
+}
+
+void Records::index_lines() {
+    std::ifstream lines(path_, std::ios::binary);
+    std::size_t number = 0;
+    for (std::string line; std::getline(lines, line) && !lines.eof(); end_ += line.size() + 1) {
+        const std::string place = fmt::format("{}:{}", path_.string(), ++number);
+        Value parsed;
+        try {
+            parsed = parse_json(line, place);
+        } catch (const InputError&) {
+            if (lines.peek() == std::ifstream::traits_type::eof()) return;
+        }
+        if (number == 1 && parsed["format"].is_number()) {
+            if (parsed["format"].number() > records_format)
+                throw InputError(fmt::format("{} has format {}, which a newer Fovea wrote\nupgrade Fovea to open it",
+                                             path_.string(), parsed["format"].number()));
+        } else if (number > 1 && parsed["key"].is_text()) {
+            spans_[parsed["key"].text()] = {end_, line.size()};
+        } else {
+            throw InputError(place + " is damaged\ndelete that line to redo its work, or start again with --fresh");
+        }
+    }
+}
+
+void Records::write_line(const Value& line) {
+    using namespace std::chrono_literals;
+    const std::string text = write_json(line) + '\n';
+    try {
+        file_.write(text);
+    } catch (const Error&) {
+        file_.truncate(end_);
+        throw;
+    }
+    end_ += text.size();
+    // A kill loses nothing that was written. A power cut might, so sync too, but not for each of a burst.
+    const auto now = std::chrono::steady_clock::now();
+    if (now - synced_ < 250ms) return;
+    file_.sync();
+    synced_ = now;
+}
+
+void Records::append(const std::string& key, const Value& record) {
+    const std::scoped_lock lock(mutex_);
+    if (spans_.contains(key)) throw Error(fmt::format("the record \"{}\" was written twice", key));
+    const std::size_t start = end_;
+    write_line(Value::table({{"key", key}, {"record", record}}));
+    spans_[key] = {start, end_ - start - 1};
+}
+
+Value Records::read(Span span) const {
+    return parse_json(file_.read(span.offset, span.length), path_.string())["record"];
+}
+
+std::optional<Value> Records::find(const std::string& key) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = spans_.find(key);
+    return found == spans_.end() ? std::nullopt : std::optional(read(found->second));
+}
+
+void Records::each(const std::string& prefix, const std::function<void(const Value&)>& visit) const {
+    std::vector<Span> spans;
+    {
+        const std::scoped_lock lock(mutex_);
+        for (auto at = spans_.lower_bound(prefix); at != spans_.end() && at->first.starts_with(prefix); ++at)
+            spans.push_back(at->second);
+    }
+    for (const Span span : spans) visit(read(span));
+}
+
+std::size_t Records::size() const {
+    const std::scoped_lock lock(mutex_);
+    return spans_.size();
+}
+
+} // namespace fovea::kernel

@@ -1,0 +1,23 @@
+# The Python libraries that the benchmark and the long tests compare Fovea with. Users never need it.
+name: fovea-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pytorch=2.10.0=cpu_mkl*
+  - torchvision
+  - timm
+  - transformers
+  - kornia
+  - captum
+  - adversarial-robustness-toolbox
+  - onnx
+  - onnxscript
+  - nlopt=2.11
+  - scikit-learn
+  - pandas
+  - pillow
+  - pydicom
+  - openpyxl
+  - pytest

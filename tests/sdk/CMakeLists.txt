@@ -1,0 +1,1 @@
+fovea_add_test(sdk SOURCES headers.cpp SANITIZED)
