@@ -1,0 +1,1 @@
+fovea_add_support(metrics SOURCES intervals.cpp PRIVATE Boost::headers)

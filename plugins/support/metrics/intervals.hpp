@@ -1,0 +1,23 @@
+// How sure a share is. `groups` gives each image's patient as any id, or is empty if each image stands alone.
+#pragma once
+
+#include <fovea/blocks.hpp>
+
+#include <span>
+
+namespace fovea::metrics {
+
+/// Wilson's (1927) 95% score interval for a share seen in `size` independent trials.
+blocks::Estimate wilson(double share, double size);
+
+/// The share of non-zero `hits` with its 95% interval; all undefined if there are none.
+///
+/// A patient's two eyes tell less than two patients' do. So the interval is Wilson's at the effective sample size
+/// (Korn and Graubard, 1998): the number of independent images whose share would vary as much as this one does when
+/// whole groups are resampled. Where nothing varies, as at 0% or 100%, each group counts once.
+blocks::Estimate share(std::span<const char> hits, std::span<const int> groups, std::uint64_t seed);
+
+/// The rate of failure that is not exceeded with confidence 1 - alpha (Clopper and Pearson, 1934; one-sided).
+double clopper_pearson_upper(std::size_t failures, std::size_t trials, double alpha);
+
+} // namespace fovea::metrics

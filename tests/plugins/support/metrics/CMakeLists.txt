@@ -1,0 +1,1 @@
+fovea_add_test(metrics SOURCES intervals.cpp LIBRARIES support::metrics SANITIZED)
