@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace fovea::weights {
+
+/// A weights file, mapped into memory for reading. Copies share the mapping.
+class MappedFile {
+public:
+    /// Throws an InputError if it cannot be read, is empty, or is a Git LFS pointer.
+    explicit MappedFile(const std::filesystem::path& path);
+
+    std::string_view bytes() const { return {data_.get(), size_}; }
+
+private:
+    std::size_t size_ = 0;
+    std::shared_ptr<const char> data_;
+};
+
+/// The SHA-256 of a file, which is read piece by piece.
+std::string hash_of(const std::filesystem::path& file);
+
+} // namespace fovea::weights
