@@ -1,0 +1,1 @@
+fovea_add_plugin(optimizer-direct-linf SOURCES direct_linf.cpp LIBRARIES support::partition)

@@ -1,0 +1,1 @@
+fovea_add_plugin(optimizer-direct-lsr SOURCES direct_lsr.cpp LIBRARIES support::partition)

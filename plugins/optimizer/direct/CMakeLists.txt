@@ -1,0 +1,1 @@
+fovea_add_plugin(optimizer-direct SOURCES direct.cpp LIBRARIES support::partition)
