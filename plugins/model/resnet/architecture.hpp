@@ -1,0 +1,38 @@
+// The residual networks of He et al. (2016), with the wide blocks of Zagoruyko and Komodakis (2016) and the grouped
+// ones of Xie et al. (2017). As in torchvision, a bottleneck strides in its 3 x 3 convolution.
+#pragma once
+
+#include "networks/parameters.hpp"
+
+namespace fovea::resnet {
+
+/// A convolution and the batch norm after it, by the names of their tensors.
+struct Unit {
+    std::string convolution;
+    std::string norm;
+    std::int64_t kernel = 1;
+    std::int64_t stride = 1;
+    std::int64_t groups = 1;
+};
+
+struct Block {
+    std::vector<Unit> branch;
+    std::optional<Unit> shortcut;
+};
+
+struct Architecture {
+    /// Reads depth and width from the tensors, and tells `inventory` all that they imply. `config` is config.json.
+    Architecture(networks::Inventory& inventory, const Value& config);
+
+    /// Such as "ResNet-50".
+    std::string name() const;
+
+    Unit stem{"conv1", "bn1", 7, 2};
+    std::vector<std::vector<Block>> stages;
+    int outputs = 0; ///< 0 without a head
+};
+
+/// From Hugging Face's names. torchvision's are timm's.
+networks::Renaming renaming();
+
+} // namespace fovea::resnet

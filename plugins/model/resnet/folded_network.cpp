@@ -1,0 +1,66 @@
+#include "folded_network.hpp"
+
+#include "networks/pixel_loops.hpp"
+
+namespace fovea::resnet {
+namespace {
+
+using networks::halved;
+
+/// PyTorch's default, which all three libraries keep.
+constexpr double batch_norm_epsilon = 1e-5;
+
+networks::Convolution fold(const Unit& unit, const networks::Parameters& parameters, Extent input) {
+    const auto norm = [&](const char* part) { return parameters.at(unit.norm + part); };
+    if (norm(".running_var").min().item<float>() < 0)
+        throw InputError("the weights' " + unit.norm + ".running_var is negative\nthe file is damaged; save it again");
+    const at::Tensor scale = norm(".weight").div(norm(".running_var").add(batch_norm_epsilon).sqrt());
+    return {parameters.at(unit.convolution + ".weight").mul(scale.view({-1, 1, 1, 1})),
+            norm(".bias").sub(norm(".running_mean").mul(scale)),
+            {unit.stride, unit.kernel / 2, unit.groups},
+            input};
+}
+
+} // namespace
+
+FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input)
+    : stem_(fold(architecture.stem, parameters, input)) {
+    Extent extent = halved(halved(input));
+    for (const std::vector<Block>& stage : architecture.stages) {
+        stages_.emplace_back();
+        for (const Block& block : stage) {
+            FoldedBlock& folded = stages_.back().emplace_back();
+            if (block.shortcut) folded.shortcut = fold(*block.shortcut, parameters, extent);
+            for (const Unit& unit : block.branch) {
+                folded.branch.push_back(fold(unit, parameters, extent));
+                if (unit.stride > 1) extent = halved(extent);
+            }
+        }
+        const std::size_t number = stages_.size();
+        const auto channels = static_cast<int>(parameters.at(stage.back().branch.back().norm + ".bias").numel());
+        layers_.push_back({"layer" + std::to_string(number), channels, extent, number == 2 || number == 3,
+                           number == architecture.stages.size()});
+    }
+    if (architecture.outputs > 0) head_.emplace(parameters.at("fc.weight"), parameters.at("fc.bias"), 1);
+}
+
+int FoldedNetwork::images_at_once() const {
+    return 2;
+}
+
+at::Tensor FoldedNetwork::FoldedBlock::operator()(const at::Tensor& x) const {
+    at::Tensor y = x;
+    for (std::size_t i = 0; i + 1 < branch.size(); ++i) y = branch[i].relu(y);
+    return branch.back().add_relu(y, shortcut ? (*shortcut)(x) : x);
+}
+
+at::Tensor FoldedNetwork::run(at::Tensor x, const networks::Probe& probe) const {
+    x = networks::max_pool(stem_.relu(x));
+    for (std::size_t s = 0; s < stages_.size(); ++s) {
+        for (const FoldedBlock& block : stages_[s]) x = block(x);
+        if (probe && probe(layers_[s].name, x)) return {};
+    }
+    return head_.value()(x.mean({2, 3}));
+}
+
+} // namespace fovea::resnet

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "architecture.hpp"
+#include "networks/layers.hpp"
+#include "networks/network.hpp"
+
+namespace fovea::resnet {
+
+/// A ResNet for inference: each batch norm is folded into the convolution before it.
+class FoldedNetwork : public networks::Network {
+public:
+    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input);
+
+    std::vector<Layer> layers() const override { return layers_; }
+    int images_at_once() const override;
+    at::Tensor run(at::Tensor x, const networks::Probe& probe) const override;
+
+private:
+    struct FoldedBlock {
+        at::Tensor operator()(const at::Tensor& x) const;
+
+        std::vector<networks::Convolution> branch;
+        std::optional<networks::Convolution> shortcut;
+    };
+
+    networks::Convolution stem_;
+    std::vector<std::vector<FoldedBlock>> stages_;
+    std::optional<networks::Linear> head_;
+    std::vector<Layer> layers_; ///< one for each stage
+};
+
+} // namespace fovea::resnet

@@ -1,0 +1,110 @@
+#include "networks/layers.hpp"
+
+#include "networks/pixel_loops.hpp"
+
+#include <ATen/Context.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/empty.h>
+#include <ATen/ops/gelu.h>
+#include <ATen/ops/linear.h>
+#include <ATen/ops/max_pool2d.h>
+
+namespace fovea::networks {
+namespace {
+
+constexpr auto channels_last = at::MemoryFormat::ChannelsLast;
+constexpr std::array<std::int64_t, 2> undilated{1, 1};
+
+/// LibTorch offers oneDNN's fused operators by name only, with no header.
+at::Tensor call(const char* name, const char* overload, std::vector<c10::IValue> arguments) {
+    c10::Dispatcher::singleton().findSchemaOrThrow(name, overload).callBoxed(arguments);
+    return std::move(arguments.front()).toTensor();
+}
+
+c10::IValue no_scalars() {
+    return c10::List<std::optional<at::Scalar>>();
+}
+
+bool can_pack(const at::Tensor& weight) {
+    return weight.is_cpu() && at::hasMKLDNN();
+}
+
+bool can_fuse(const at::Tensor& packed, const at::Tensor& x) {
+    return packed.defined() && !x.requires_grad();
+}
+
+} // namespace
+
+Convolution::Convolution(const at::Tensor& weight, at::Tensor bias, Geometry geometry, Extent input)
+    : weight_(weight.contiguous(channels_last)), bias_(std::move(bias)), stride_{geometry.stride, geometry.stride},
+      padding_{geometry.padding, geometry.padding}, groups_(geometry.groups) {
+    if (!can_pack(weight_)) return;
+    const std::vector<std::int64_t> shape{1, weight_.size(1) * groups_, input.height, input.width};
+    packed_ = call("mkldnn::_reorder_convolution_weight", "", {weight_, padding_, stride_, undilated, groups_, shape});
+}
+
+at::Tensor Convolution::fused(const at::Tensor& x, const char* activation) const {
+    return call("mkldnn::_convolution_pointwise", "",
+                {x, packed_, bias_, padding_, stride_, undilated, groups_, activation, no_scalars(), {}});
+}
+
+at::Tensor Convolution::operator()(const at::Tensor& x) const {
+    return can_fuse(packed_, x) ? fused(x, "none")
+                                : at::conv2d(x, weight_, bias_, stride_, padding_, undilated, groups_);
+}
+
+at::Tensor Convolution::relu(const at::Tensor& x) const {
+    return can_fuse(packed_, x) ? fused(x, "relu") : (*this)(x).relu_();
+}
+
+at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const {
+    if (!can_fuse(packed_, x) || shortcut.requires_grad()) return (*this)(x).add_(shortcut).relu_();
+    return call("mkldnn::_convolution_pointwise_", "binary",
+                {std::move(shortcut),
+                 x,
+                 packed_,
+                 bias_,
+                 padding_,
+                 stride_,
+                 undilated,
+                 groups_,
+                 "add",
+                 {},
+                 "relu",
+                 no_scalars(),
+                 {}});
+}
+
+Linear::Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows) : weight_(std::move(weight)) {
+    if (bias.defined()) bias_ = bias;
+    if (can_pack(weight_)) packed_ = call("mkldnn::_reorder_linear_weight", "", {weight_, rows});
+}
+
+at::Tensor Linear::fused(const at::Tensor& x, const char* activation) const {
+    return call("mkldnn::_linear_pointwise", "", {x, packed_, bias_, activation, no_scalars(), "none"});
+}
+
+at::Tensor Linear::operator()(const at::Tensor& x) const {
+    return can_fuse(packed_, x) ? fused(x, "none") : at::linear(x, weight_, bias_);
+}
+
+at::Tensor Linear::gelu(const at::Tensor& x) const {
+    return can_fuse(packed_, x) ? fused(x, "gelu") : at::gelu((*this)(x));
+}
+
+at::Tensor Linear::add(const at::Tensor& x, const at::Tensor& shortcut) const {
+    return (*this)(x).add_(shortcut);
+}
+
+at::Tensor max_pool(const at::Tensor& x) {
+    if (!x.is_cpu() || x.requires_grad() || !x.is_contiguous(channels_last)) return at::max_pool2d(x, 3, 2, 1);
+    const Extent in{static_cast<int>(x.size(2)), static_cast<int>(x.size(3))};
+    const Extent out = halved(in);
+    at::Tensor pooled = at::empty({x.size(0), x.size(1), out.height, out.width}, x.options(), channels_last);
+    for (std::int64_t i = 0; i < x.size(0); ++i)
+        max_pool(x[i].const_data_ptr<float>(), in, x.size(1), pooled[i].data_ptr<float>());
+    return pooled;
+}
+
+} // namespace fovea::networks

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "weights/state_dict.hpp"
+
+#include <fovea/host.hpp>
+
+#include <ATen/core/Tensor.h>
+
+#include <map>
+
+namespace fovea::networks {
+
+/// A network's tensors under timm's names. Whatever is folded or packed for speed is derived from these.
+using Parameters = std::map<std::string, at::Tensor>;
+
+/// Parts of another library's names, each with what timm has in its place. They are applied in order, and a `^`
+/// at the start ties one to the start of the name.
+using Renaming = std::vector<std::pair<std::string, std::string>>;
+
+/// Holds a file's tensors against those that an architecture needs, and reports every difference at once.
+class Inventory {
+public:
+    /// A length that is unknown because tensors are missing. It matches any length, so that one fault is listed once.
+    static constexpr std::int64_t any = -1;
+
+    /// Keeps a reference to `file`.
+    Inventory(const weights::StateDict& file, const Renaming& renaming);
+
+    std::string file_name() const { return file_->file().string(); }
+    bool has(const std::string& name) const { return unclaimed_.contains(name) || claimed_.contains(name); }
+    /// Whether any name contains `part`, which may start with `^`.
+    bool mentions(const std::string& part) const;
+    /// How many of PREFIX0., PREFIX1., ... there are from `first` on. One missing among others is counted.
+    int count(const std::string& prefix, int first = 0) const;
+    std::int64_t length(const std::string& name, std::size_t axis) const;
+    /// The length that most of these tensors have along their first axis.
+    std::int64_t usual_length(const std::vector<std::string>& names) const;
+
+    void expect(const std::string& name, const weights::Shape& shape);
+    /// NAME.weight of this shape, and NAME.bias.
+    void expect_affine(const std::string& name, const weights::Shape& shape);
+    /// Passes over the tensors whose names contain `part`, which take no part in inference.
+    void ignore(const std::string& part);
+
+    /// Throws an InputError if any tensor is missing, unexpected or misshapen for `architecture`.
+    void check(const std::string& architecture) const;
+    /// Reads the tensors that were expected. Throws an InputError at one that is not finite.
+    Parameters load(c10::Device device) const;
+
+private:
+    const weights::Shape* shape_of(const std::string& name) const;
+
+    const weights::StateDict* file_;
+    /// From timm's names to the file's.
+    std::map<std::string, std::string> unclaimed_;
+    std::map<std::string, std::string> claimed_;
+    std::vector<std::string> missing_;
+    std::vector<std::string> repeated_;
+    std::vector<std::string> misshapen_;
+};
+
+/// For a plugin's `files`: any state dict, here or on the hub.
+std::vector<std::string> state_dict_patterns();
+
+/// For a plugin's `accepts`: whether `weights` is a state dict whose names, once renamed, contain all of `parts`.
+bool holds_tensors(Host host, const std::string& weights, const Renaming& renaming,
+                   const std::vector<std::string>& parts);
+
+/// Describes the first key that config.json, or timm's `model_args` in it, sets otherwise than the table `usual`,
+/// as a variant of `family`. Empty if there is none.
+std::string unusual_key(const Value& config, const Value& usual, const std::string& family);
+
+/// Throws the InputError for a variant that only its own library can compute.
+[[noreturn]] void refuse_variant(const std::string& file, const std::string& variant);
+
+} // namespace fovea::networks
