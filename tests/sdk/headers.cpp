@@ -1,5 +1,6 @@
 #include <fovea/blocks.hpp>
 #include <fovea/boundary.hpp>
+#include <fovea/calibrator.hpp>
 #include <fovea/dataset.hpp>
 #include <fovea/error.hpp>
 #include <fovea/host.hpp>

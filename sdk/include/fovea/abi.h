@@ -2,6 +2,7 @@
 #ifndef FOVEA_ABI_H
 #define FOVEA_ABI_H
 
+#include <fovea/abi/calibrator.h>
 #include <fovea/abi/core.h>
 #include <fovea/abi/dataset.h>
 #include <fovea/abi/model.h>

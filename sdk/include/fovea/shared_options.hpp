@@ -65,6 +65,18 @@ struct OptimizerOptions {
     }
 };
 
+struct CalibratorOptions {
+    std::optional<double> prevalence;
+    std::filesystem::path fitted;
+
+    template <class Options> static void declare_shared(Params<Options>& params) {
+        using Self = CalibratorOptions;
+        params.add("prevalence", &Self::prevalence, "Share of diseased eyes where it is used, if not as in the fit")
+            .range(1e-9, 1 - 1e-9);
+        params.add("fitted", &Self::fitted, "The calibrator.json that a calibrate run wrote");
+    }
+};
+
 /// Reads a kind's shared keys from a plugin's table.
 template <class Shared> Shared read_shared(const Value& table) {
     Params<Shared> params;
@@ -83,6 +95,7 @@ inline Value shared_parameters(std::string_view kind) {
     if (kind == "dataset") return of(DatasetOptions{});
     if (kind == "perturbation") return of(PerturbationOptions{});
     if (kind == "optimizer") return of(OptimizerOptions{});
+    if (kind == "calibrator") return of(CalibratorOptions{});
     return Value::list();
 }
 
