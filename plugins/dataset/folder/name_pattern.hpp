@@ -1,0 +1,26 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+namespace fovea {
+
+/// A pattern for paths, ignoring case. `*` stands for any text within a name, `**` for any text, `?` for one
+/// character; `{label}`, `{group}` and `{source}` stand for the least text that fits, and keep it. A pattern
+/// without a slash is for the last part of a path. An image's extension may be left out.
+class NamePattern {
+public:
+    using Fields = std::map<std::string, std::string>;
+
+    explicit NamePattern(std::string pattern);
+
+    std::optional<Fields> match(std::string_view path) const;
+    /// Whether it matches the path, or a folder on the way to it.
+    bool covers(std::string_view path) const;
+
+private:
+    std::string pattern_;
+};
+
+} // namespace fovea

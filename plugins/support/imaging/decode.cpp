@@ -1,0 +1,65 @@
+#include "imaging/decode.hpp"
+
+#include "imaging/format.hpp"
+#include "imaging/pixels.hpp"
+#include "imaging/raster.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fovea::imaging {
+namespace {
+
+Raster read(std::string_view bytes, const std::optional<Fit>& fit) {
+    switch (format_of(bytes)) {
+    case Format::jpeg: return read_jpeg(bytes, fit);
+    case Format::png: return read_png(bytes);
+    default: break;
+    }
+    if (bytes.empty()) throw InputError("the file is empty\ncopy or download it again");
+    if (bytes.starts_with("version https://git-lfs"))
+        throw InputError("it is a Git LFS pointer, not the image\nfetch the image with `git lfs pull`");
+    throw InputError("it is not a PNG, JPEG, TIFF, BMP, WebP, PPM or DICOM image\nconvert it to one of these");
+}
+
+/// An 8-bit picture saved with 16 bits is resampled as 8 bits, so that both copies give the same result.
+void narrow_if_exact(Raster& raster) {
+    const auto exact = [](std::uint16_t word) { return word % 257 == 0; };
+    if (raster.words.empty() || !std::ranges::all_of(raster.words, exact)) return;
+    raster.bytes.assign(raster.words.begin(), raster.words.end());
+    raster.words = {};
+}
+
+template <class Sample> Picture picture_of(const Pixels<Sample>& pixels) {
+    Picture picture(pixels.extent);
+    const Image out = picture.view();
+    for (int y = 0; y < out.height; ++y)
+        for (int x = 0; x < out.width; ++x)
+            for (int c = 0; c < 3; ++c) out(c, y, x) = pixels.at(y, x)[c] / pixels.white;
+    return picture;
+}
+
+template <class Sample>
+Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const std::optional<Fit>& how) {
+    const Pixels<Sample> stored{samples.data(), raster.extent, std::ptrdiff_t{3} * raster.extent.width, 3, 1};
+    const Pixels<Sample> pixels = stored.upright(raster.orientation);
+    Decoded decoded{
+        {}, {pixels.extent.height * raster.reduction, pixels.extent.width * raster.reduction}, raster.warnings};
+    decoded.picture = how ? fit(pixels, *how, decoded.warnings) : picture_of(pixels);
+    return decoded;
+}
+
+} // namespace
+
+Decoded decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit) {
+    try {
+        Raster raster = read(bytes, fit);
+        narrow_if_exact(raster);
+        return raster.words.empty() ? finish(raster, raster.bytes, fit) : finish(raster, raster.words, fit);
+    } catch (const InputError& cause) {
+        throw InputError(fmt::format("cannot read {}: {}", name, cause.what()));
+    }
+}
+
+} // namespace fovea::imaging

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <fovea/image.hpp>
+
+#include <string>
+
+namespace fovea::imaging {
+
+/// The bytes of a PNG file with 16 bits a channel.
+std::string encode_png16(ConstImage image);
+
+/// The bytes of a JPEG file, without chroma subsampling.
+std::string encode_jpeg(ConstImage image, int quality = 92);
+
+} // namespace fovea::imaging

@@ -1,0 +1,72 @@
+#include "imaging/fit.hpp"
+
+#include "imaging/lit_disc.hpp"
+#include "imaging/resample.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace fovea::imaging {
+namespace {
+
+/// torchvision rounds as Python does: a half goes to the even side.
+int rounded(double number) {
+    return static_cast<int>(std::nearbyint(number));
+}
+
+Axis centred(int available, int length, int resized, int count) {
+    return {-((length - available) / 2), length, resized, rounded((resized - count) / 2.0), count};
+}
+
+Kernel kernel_of(const Fit& how) {
+    if (how.interpolation == "bilinear") return Kernel::bilinear;
+    if (how.interpolation == "bicubic") return Kernel::bicubic;
+    throw InputError(fmt::format("there is no interpolation \"{}\"\nuse bilinear or bicubic", how.interpolation));
+}
+
+} // namespace
+
+Extent resized_extent(Extent image, const Fit& how) {
+    if (how.size.height < 1 || how.size.width < 1 || how.crop <= 0 || how.crop > 1)
+        throw InputError(
+            fmt::format("cannot fit to {}x{} with a crop of {}\nthe size must be positive, and the crop in (0, 1]",
+                        how.size.width, how.size.height, how.crop));
+    const Extent least{static_cast<int>(how.size.height / how.crop), static_cast<int>(how.size.width / how.crop)};
+    if (how.mode == "stretch" || how.mode == "fundus") return least;
+    if (how.mode != "center-crop")
+        throw InputError(fmt::format("there is no fit \"{}\"\nuse stretch, center-crop or fundus", how.mode));
+
+    // For a square, torchvision's Resize cuts the fraction off the longer side; otherwise timm rounds it.
+    const auto side = [&](double exact) {
+        const double bounded = std::min(exact, 1e9);
+        return least.height == least.width ? static_cast<int>(bounded) : rounded(bounded);
+    };
+    const double height = image.height;
+    const double width = image.width;
+    if (height * least.width <= width * least.height) return {least.height, side(least.height * width / height)};
+    return {side(least.width * height / width), least.width};
+}
+
+template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
+    Pixels<Sample> source = pixels;
+    Extent frame = pixels.extent;
+    if (how.mode == "fundus") {
+        if (const auto disc = lit_disc(pixels)) source = pixels.cropped(*disc);
+        else warnings.emplace_back("there is no lit disc to crop to, so the whole frame is used");
+        frame.height = frame.width = std::max(source.extent.height, source.extent.width);
+    }
+    const Extent resized = resized_extent(frame, how);
+    return resample(source, centred(source.extent.height, frame.height, resized.height, how.size.height),
+                    centred(source.extent.width, frame.width, resized.width, how.size.width), kernel_of(how));
+}
+
+template Picture fit(const Pixels<std::uint8_t>&, const Fit&, std::vector<std::string>&);
+template Picture fit(const Pixels<std::uint16_t>&, const Fit&, std::vector<std::string>&);
+
+Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings) {
+    const auto plane = static_cast<std::ptrdiff_t>(image.extent().area());
+    return fit(Pixels<float>{image.data, image.extent(), image.width, 1, plane}, how, warnings);
+}
+
+} // namespace fovea::imaging

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <fovea/image.hpp>
+
+#include <string>
+
+namespace fovea::imaging {
+
+/// How a photograph is brought to a model's input size.
+struct Fit {
+    Extent size;
+    /// "stretch", "center-crop", or "fundus": crop to the lit disc and pad to a square.
+    std::string mode = "stretch";
+    /// "bilinear" or "bicubic", antialiased as in PIL and torchvision.
+    std::string interpolation = "bilinear";
+    /// Resize to size / crop, then cut out the centre.
+    double crop = 1;
+};
+
+/// What the user should know is added to `warnings`, which do not name the image.
+Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings);
+
+} // namespace fovea::imaging
