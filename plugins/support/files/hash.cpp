@@ -6,6 +6,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <fstream>
 
 namespace fovea::files {
 
@@ -16,6 +17,15 @@ Hash::Hash(const char* algorithm) : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) 
 
 Hash& Hash::add(std::string_view bytes) {
     EVP_DigestUpdate(static_cast<EVP_MD_CTX*>(context_.get()), bytes.data(), bytes.size());
+    return *this;
+}
+
+Hash& Hash::add_file(const std::filesystem::path& file) {
+    std::ifstream stream(file, std::ios::binary);
+    std::string piece(std::size_t{1} << 18, '\0');
+    while (stream.read(piece.data(), std::ssize(piece)).gcount() > 0)
+        add(std::string_view(piece).substr(0, stream.gcount()));
+    if (!stream.eof()) throw InputError(fmt::format("cannot read {}", file.string()));
     return *this;
 }
 

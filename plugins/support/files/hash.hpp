@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@ public:
     explicit Hash(const char* algorithm = "SHA256");
 
     Hash& add(std::string_view bytes);
+    /// Reads it piece by piece. Throws an InputError that names it if it cannot.
+    Hash& add_file(const std::filesystem::path& file);
     /// In lower-case hexadecimal. It ends the digest.
     std::string finish();
 
