@@ -30,4 +30,4 @@ endfunction()
 
 fovea_add_folders(*)
 fovea_add_folders(plugins/*)
-fovea_add_folders(plugins/support/*)
+fovea_add_folders(plugins/*/*)
