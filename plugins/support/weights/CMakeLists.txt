@@ -1,3 +1,4 @@
 fovea_add_support(weights
-  SOURCES mapped_file.cpp model_config.cpp preprocessor.cpp safetensors.cpp source.cpp state_dict.cpp stored_tensor.cpp
-  PRIVATE support::files Eigen3::Eigen)
+  SOURCES checkpoint.cpp mapped_file.cpp model_config.cpp output_kind.cpp pickle.cpp preprocessor.cpp
+          safetensors.cpp source.cpp state_dict.cpp stored_tensor.cpp torch_file.cpp zip.cpp
+  PRIVATE support::files support::hub Eigen3::Eigen)

@@ -1,7 +1,5 @@
 #include "weights/mapped_file.hpp"
 
-#include "files/hash.hpp"
-
 #include <fovea/error.hpp>
 
 #include <fmt/format.h>
@@ -9,7 +7,6 @@
 #include <cerrno>
 #include <cstring>
 #include <fcntl.h>
-#include <fstream>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -40,16 +37,6 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
         throw InputError(fmt::format("{} is a Git LFS pointer, not the weights themselves\n"
                                      "run `git lfs pull` in its repository",
                                      path.string()));
-}
-
-std::string hash_of(const std::filesystem::path& file) {
-    std::ifstream stream(file, std::ios::binary);
-    std::string piece(std::size_t{1} << 18, '\0');
-    files::Hash hash;
-    while (stream.read(piece.data(), std::ssize(piece)).gcount() > 0)
-        hash.add(std::string_view(piece).substr(0, stream.gcount()));
-    if (!stream.eof()) cannot_read(file, std::strerror(errno));
-    return hash.finish();
 }
 
 } // namespace fovea::weights

@@ -20,7 +20,4 @@ private:
     std::shared_ptr<const char> data_;
 };
 
-/// The SHA-256 of a file, which is read piece by piece.
-std::string hash_of(const std::filesystem::path& file);
-
 } // namespace fovea::weights

@@ -97,8 +97,12 @@ void separate_names(std::vector<std::string>& classes, bool given) {
 
 } // namespace
 
+Value read_config(const fs::path& folder) {
+    return read_table(folder / "config.json");
+}
+
 ModelConfig::ModelConfig(const fs::path& folder, const ModelOptions& options)
-    : file_(folder / "config.json"), classes_given_(!options.classes.empty()), raw_(read_table(file_)) {
+    : file_(folder / "config.json"), classes_given_(!options.classes.empty()), raw_(read_config(folder)) {
     Keys keys(options);
     keys.add(file_, [&] { return raw_; });
     const fs::path processor_file = folder / "preprocessor_config.json";

@@ -4,6 +4,9 @@
 
 namespace fovea::weights {
 
+/// All of the folder's config.json; null if there is none.
+Value read_config(const std::filesystem::path& folder);
+
 /// What the files beside the weights, and the user, say about a model. From weakest to strongest: config.json in
 /// timm's or Hugging Face's style, preprocessor_config.json, Fovea's own keys in config.json, and `options`.
 class ModelConfig {

@@ -10,7 +10,7 @@ namespace fovea::weights {
 namespace {
 
 constexpr std::size_t length_size = 8;
-constexpr std::uint64_t max_header = 16 << 20;
+constexpr std::uint64_t max_header = 4 << 20;
 
 StoredTensor read_tensor(const Value& entry, std::string_view data) {
     const ElementType* type = element_type(entry["dtype"].text());

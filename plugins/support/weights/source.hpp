@@ -1,4 +1,4 @@
-// `model.weights` is a file, a folder, or hf://owner/name[@revision].
+// `model.weights` is a file, a folder, or hf://owner/name[/file][@revision].
 #pragma once
 
 #include <fovea/host.hpp>
@@ -17,10 +17,13 @@ struct Source {
 /// `model` or `pytorch_model` is taken. Anything else is an InputError.
 Source locate(Host host, const std::string& weights, const std::vector<std::string>& extensions);
 
-/// For a plugin's `accepts`: whether `weights` is a file, or holds one with any of `extensions`. Downloads nothing.
+/// For a plugin's `accepts`: whether `weights` is, or holds, a file with any of `extensions`. Downloads nothing.
 bool offers(Host host, const std::string& weights, const std::vector<std::string>& extensions);
 
 /// For a plugin's `accepts`: the `folder` that `locate` would give. Downloads only the config files.
 std::filesystem::path config_folder(Host host, const std::string& weights);
+
+/// Where exporters put the tensors of an ONNX file that does not hold them itself.
+std::vector<std::filesystem::path> external_data_of(const std::filesystem::path& file);
 
 } // namespace fovea::weights

@@ -7,7 +7,7 @@ namespace fovea::weights {
 
 /// What `locate` looks for when a state dict is wanted, best first.
 inline std::vector<std::string> state_dict_extensions() {
-    return {".safetensors", ".safetensors.index.json", ".pth", ".pt", ".bin", ".ckpt", ".pth.tar"};
+    return {".safetensors", ".pth", ".pt", ".bin", ".ckpt", ".pth.tar"};
 }
 
 /// The named tensors of a file, whose format is told by its content. Opening it reads only names and shapes, and
@@ -26,7 +26,7 @@ public:
     /// As row-major float32, however it is stored. `out` has exactly as many elements as the tensor.
     void copy_to(const std::string& name, std::span<float> out) const { at(name).copy_to(out); }
 
-    /// The SHA-256 of the file. Each call reads all of it.
+    /// The SHA-256 of the file, or of its shards one after another. Each call reads all of it.
     std::string hash() const;
 
 private:
@@ -34,9 +34,13 @@ private:
     void add(const std::filesystem::path& file);
 
     std::filesystem::path file_;
+    std::vector<std::filesystem::path> shards_;
     std::vector<MappedFile> mappings_;
     Tensors tensors_;
 };
+
+/// The files, in the same folder, that an index such as model.safetensors.index.json names; none for another file.
+std::vector<std::string> shards_of(const std::filesystem::path& file);
 
 /// Whether `torch.jit.save` wrote the file. It reads only the archive's list of names.
 bool is_torchscript(const std::filesystem::path& file);

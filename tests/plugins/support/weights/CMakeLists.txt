@@ -1,0 +1,1 @@
+fovea_add_test(weights SANITIZED SOURCES model_config.cpp source.cpp state_dict.cpp LIBRARIES support::weights)

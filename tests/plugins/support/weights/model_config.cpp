@@ -1,0 +1,134 @@
+#include "weights/model_config.hpp"
+
+#include "tests/harness/harness.hpp"
+
+#include <cmath>
+
+using namespace fovea;
+using namespace harness;
+using Numbers = std::vector<double>;
+using Names = std::vector<std::string>;
+
+namespace {
+
+ModelInfo described(const std::string& config, const std::string& processor = "", const std::string& options = "{}",
+                    int outputs = 2) {
+    const Scratch scratch;
+    if (!config.empty()) scratch.write("config.json", config);
+    if (!processor.empty()) scratch.write("preprocessor_config.json", processor);
+    return weights::ModelConfig(scratch.folder(), read_shared<ModelOptions>(toml(options)))
+        .finish({.outputs = outputs});
+}
+
+/// An image processor with these keys besides its mean and std.
+ModelInfo processed(const std::string& keys, const std::string& model_type = "vit") {
+    return described(R"({"image_size": 518, "model_type": ")" + model_type + "\"}",
+                     R"({"image_mean": [0.5, 0.5, 0.5], "image_std": [0.25, 0.25, 0.25], )" + keys + "}");
+}
+
+double resized(const ModelInfo& info) {
+    return std::floor(info.size.height / info.crop);
+}
+
+const std::string complete = "{size = [8], mean = [0.0], std = [1.0]}";
+
+} // namespace
+
+TEST_CASE("timm's config gives classes and preprocessing") {
+    const ModelInfo info =
+        described(R"({"label_names": ["dr", "normal"], "pretrained_cfg": {"input_size": [3, 224, 256],
+        "test_input_size": [3, 288, 288], "interpolation": "bicubic", "crop_pct": 0.95, "crop_mode": "center",
+        "mean": [0.1, 0.2, 0.3], "std": [0.4, 0.5, 0.6]}})");
+    CHECK(info.classes == Names{"dr", "normal"});
+    CHECK(info.size == Extent{224, 256});
+    CHECK(info.fit == "center-crop");
+    CHECK(info.interpolation == "bicubic");
+    CHECK(info.crop == 0.95);
+    CHECK(info.mean == Numbers{0.1, 0.2, 0.3});
+    CHECK(info.std == Numbers{0.4, 0.5, 0.6});
+    CHECK(info.output.empty());
+    CHECK(described(R"({"pretrained_cfg": {"crop_mode": "squash"}})", "", complete).fit == "stretch");
+}
+
+TEST_CASE("ViT's processor stretches, and its size wins over the model's") {
+    const ModelInfo info = processed(R"("size": 224)");
+    CHECK(info.size == Extent{224, 224});
+    CHECK(info.fit == "stretch");
+    CHECK(info.interpolation == "bilinear");
+    CHECK(info.crop == 1);
+    CHECK(processed(R"("size": {"height": 32, "width": 48})").size == Extent{32, 48});
+}
+
+TEST_CASE("ConvNeXt's processor crops only below 384 pixels") {
+    const std::string keys =
+        R"("feature_extractor_type": "ConvNextFeatureExtractor", "crop_pct": 0.875, "resample": 3, )";
+    const ModelInfo small = processed(keys + R"("size": 224)");
+    CHECK(small.fit == "center-crop");
+    CHECK(small.interpolation == "bicubic");
+    CHECK(resized(small) == 256);
+    const ModelInfo large = processed(keys + R"("size": {"shortest_edge": 384})");
+    CHECK(large.fit == "stretch");
+    CHECK(resized(large) == 384);
+}
+
+TEST_CASE("a resize and a crop come back exactly from their ratio") {
+    for (int edge = 224; edge < 300; ++edge) {
+        const ModelInfo info = processed(R"("do_center_crop": true, "crop_size": {"height": 224, "width": 224},
+            "size": {"shortest_edge": )" + std::to_string(edge) +
+                                             "}",
+                                         "dinov2");
+        CHECK(info.fit == "center-crop");
+        CHECK(info.size == Extent{224, 224});
+        CHECK(resized(info) == edge);
+    }
+    const ModelInfo deit = processed(R"("do_center_crop": true, "crop_size": 224, "size": 256)", "deit");
+    CHECK(deit.fit == "stretch");
+    CHECK(resized(deit) == 256);
+}
+
+TEST_CASE("a processor's own scale goes into mean and std") {
+    const ModelInfo info = processed(R"("size": 8, "do_rescale": false, "do_normalize": false)");
+    CHECK(info.mean == Numbers{0, 0, 0});
+    CHECK(info.std[2] == doctest::Approx(1.0 / 255));
+}
+
+TEST_CASE("Fovea's own keys win over a library's, and the user's over all") {
+    const std::string config = R"({"size": 64, "fit": "fundus", "output": "score", "filter": {"type": "ben-graham"},
+        "pretrained_cfg": {"input_size": [3, 224, 224], "mean": 0.5, "std": 0.5, "crop_pct": 0.9}})";
+    const ModelInfo info = described(config, "", R"({fit = "stretch", std = [0.25]})");
+    CHECK(info.size == Extent{64, 64});
+    CHECK(info.fit == "stretch");
+    CHECK(info.output == "score");
+    CHECK(info.crop == 0.9);
+    CHECK(info.std == Numbers{0.25, 0.25, 0.25});
+    CHECK(info.filter == std::vector{toml(R"({type = "ben-graham"})")});
+}
+
+TEST_CASE("classes go by index, and unnamed ones are their index") {
+    const auto classes = [](const std::string& config) { return described(config, "", complete).classes; };
+    CHECK(classes(R"({"id2label": {"1": "dr", "0": "normal"}})") == Names{"normal", "dr"});
+    CHECK(classes(R"({"id2label": {"0": "LABEL_0", "1": "LABEL_1"}})") == Names{"0", "1"});
+    CHECK(classes(R"({"classes": [4, 2]})") == Names{"4", "2"});
+    CHECK(classes(R"({"classes": ["crane", "crane"]})") == Names{"crane", "crane (1)"});
+    CHECK(classes("") == Names{"0", "1"});
+    CHECK(refusal([&] { classes(R"({"classes": ["a", "b", "c"]})"); }) == contains("has 2 outputs"));
+    CHECK(described(R"({"classes": ["normal", "dr"]})", "", complete, 1).classes.size() == 2);
+}
+
+TEST_CASE("what is unknown is asked for") {
+    CHECK(refusal([] { described(R"({"size": 8})"); }) == contains("give model.mean and model.std"));
+    CHECK(refusal([] { described(R"({"mean": 0, "std": 1})"); }) == contains("give model.size"));
+    CHECK(refusal([] { described(R"({"size": 8, "mean": [0, 0], "std": 1})"); }) ==
+          contains("model.mean has 2 values"));
+}
+
+TEST_CASE("a setting that Fovea has no equal of is refused until the user replaces it") {
+    const std::string border = R"({"size": 8, "pretrained_cfg": {"mean": 0, "std": 1, "crop_mode": "border"}})";
+    CHECK(refusal([&] { described(border); }) == contains(R"(config.json: Fovea cannot use fit = "border")"));
+    CHECK(described(border, "", R"({fit = "fundus"})").fit == "fundus");
+    CHECK(refusal([] { processed(R"("size": 8, "resample": 1)"); }) == contains("give model.interpolation"));
+    CHECK(refusal([] { processed(R"("size": 8, "do_flip_channel_order": true)"); }) == contains("BGR"));
+    CHECK(refusal([] { described(R"({"size": 8, "mean": 0, "std": 0})"); }) == contains("std = 0"));
+    CHECK(refusal([] { described(R"({"size": "large"})"); }) == contains("size = \"large\""));
+    CHECK(refusal([] { described("{size: 8}"); }) == contains("config.json is not valid JSON"));
+}
