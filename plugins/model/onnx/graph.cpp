@@ -1,0 +1,136 @@
+#include "graph.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fovea::onnx {
+namespace {
+
+int fixed(std::int64_t length) {
+    return static_cast<int>(std::clamp<std::int64_t>(length, 0, std::numeric_limits<int>::max()));
+}
+
+/// Images that differ in colour and texture.
+std::vector<float> patterns(int count, Extent size) {
+    std::vector<float> pixels(count * 3 * size.area());
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        const auto position = static_cast<float>(i);
+        pixels[i] = position / static_cast<float>(pixels.size()) * (0.6F + 0.4F * std::sin(std::sqrt(position)));
+    }
+    return pixels;
+}
+
+} // namespace
+
+InputLayout::InputLayout(const Shape& shape, const std::string& layout, const std::string& file) {
+    const Shape axes = shape.empty() ? Shape(4, -1) : shape;
+    const auto may_be_colour = [&](std::size_t axis) { return axes[axis] == 3 || axes[axis] < 0; };
+    const bool first = axes.size() == 4 && layout != "nhwc" && may_be_colour(1);
+    const bool last = axes.size() == 4 && layout != "nchw" && may_be_colour(3);
+    if (!first && !last)
+        throw InputError(fmt::format("{} takes an input of shape {}{}\nFovea gives batches of RGB images: "
+                                     "[batch, 3, height, width] or [batch, height, width, 3]",
+                                     file, shape, layout == "auto" ? "" : ", which is not " + layout));
+    if (first && last && axes[1] == axes[3])
+        throw InputError(fmt::format("the input shape {} of {} does not show where the colours are\n"
+                                     "set model.layout to \"nchw\" or \"nhwc\"",
+                                     shape, file));
+    channels_last = last && (!first || axes[3] == 3);
+    batch = fixed(axes[0]);
+    size = channels_last ? Extent{fixed(axes[1]), fixed(axes[2])} : Extent{fixed(axes[2]), fixed(axes[3])};
+}
+
+Graph::Graph(Session& session, const InputLayout& layout, const ModelInfo& info, std::string file)
+    : session_(&session), layout_(layout), size_(info.size), file_(std::move(file)) {
+    const auto differs = [](int needed, int given) { return needed != 0 && needed != given; };
+    if (differs(layout.size.height, size_.height) || differs(layout.size.width, size_.width))
+        throw InputError(fmt::format("{} takes images of {} by {} pixels, but the model's size is {} by {}\n"
+                                     "set model.size to match, or export it again",
+                                     file_, layout.size.height, layout.size.width, size_.height, size_.width));
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        mean_[channel] = static_cast<float>(info.mean[channel]);
+        scale_[channel] = static_cast<float>(1 / info.std[channel]);
+    }
+    const int count = layout_.batch != 0 ? layout_.batch : 2;
+    const std::vector<float> pixels = patterns(count, size_);
+    const ConstBatch images{pixels.data(), count, size_.height, size_.width};
+    const ConstBatch first{pixels.data(), 1, size_.height, size_.width};
+    try {
+        try_out(images);
+    } catch (const InputError&) {
+        if (layout_.batch != 0) throw;
+        // An exporter that traces can declare the batch size free, yet build its example's size of 1 into the graph.
+        layout_.batch = 1;
+        try_out(first);
+    }
+    require_repeatable(first);
+}
+
+void Graph::require_repeatable(ConstBatch first) {
+    constexpr float float16_rounding = 1e-2F;
+    std::vector<float> alone(outputs_);
+    forward(first, alone);
+    const float largest = std::abs(std::ranges::max(alone, {}, [](float value) { return std::abs(value); }));
+    for (std::size_t i = 0; i < alone.size(); ++i)
+        if (std::abs(alone[i] - trial_[i]) > float16_rounding * (1 + largest))
+            throw InputError(fmt::format("{} gives one image different outputs in different batches\n"
+                                         "call model.eval() before exporting it",
+                                         file_));
+}
+
+void Graph::try_out(ConstBatch images) {
+    const int count = images.count;
+    Session::Output output;
+    try {
+        output = run(images);
+    } catch (const Error& error) {
+        throw InputError(fmt::format("{}\ncheck model.size and model.layout", error.what()));
+    }
+
+    const bool batched = !output.shape.empty() && output.shape.front() == count;
+    const auto long_axes = std::count_if(output.shape.begin() + (batched ? 1 : 0), output.shape.end(),
+                                         [](std::int64_t length) { return length != 1; });
+    if ((!batched && count != 1) || long_axes > 1 || output.values.empty())
+        throw InputError(
+            fmt::format("{} gives an output of shape {} for a batch of {}, not one row of numbers an image\n"
+                        "export the model with its classifier, or choose another by model.output_name",
+                        file_, output.shape, count));
+    outputs_ = static_cast<int>(output.values.size() / count);
+    trial_ = std::move(output.values);
+}
+
+void Graph::forward(ConstBatch images, std::span<float> outputs) {
+    const int step = layout_.batch != 0 ? layout_.batch : images.count;
+    for (int first = 0; first < images.count; first += step) {
+        const int count = std::min(step, images.count - first);
+        const Session::Output output = run({images[first].data, count, images.height, images.width});
+        if (std::ssize(output.values) != std::ptrdiff_t{step} * outputs_)
+            throw Error(fmt::format("{} gives an output of shape {} for a batch of {}", file_, output.shape, step));
+        std::copy_n(output.values.begin(), count * outputs_, outputs.begin() + first * outputs_);
+    }
+}
+
+Session::Output Graph::run(ConstBatch images) {
+    const int rows = std::max(layout_.batch, images.count);
+    input_.resize(rows * images[0].size());
+    std::ranges::fill(std::span(input_).subspan(images.size()), 0.0F);
+    for (int i = 0; i < images.count; ++i) normalise(images[i], input_.data() + i * images[i].size());
+    return session_->run(input_, layout_.channels_last ? Shape{rows, size_.height, size_.width, 3}
+                                                       : Shape{rows, 3, size_.height, size_.width});
+}
+
+void Graph::normalise(ConstImage image, float* out) const {
+    for (int channel = 0; channel < 3; ++channel) {
+        const std::span<const float> plane = image.plane(channel);
+        const auto normalised = [mean = mean_[channel], scale = scale_[channel]](float x) {
+            return (x - mean) * scale;
+        };
+        if (layout_.channels_last)
+            for (std::size_t i = 0; i < plane.size(); ++i) out[3 * i + channel] = normalised(plane[i]);
+        else std::ranges::transform(plane, out + channel * plane.size(), normalised);
+    }
+}
+
+} // namespace fovea::onnx

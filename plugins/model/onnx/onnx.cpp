@@ -1,0 +1,78 @@
+#include "files/hash.hpp"
+#include "graph.hpp"
+#include "weights/model_config.hpp"
+#include "weights/output_kind.hpp"
+#include "weights/source.hpp"
+
+#include <fovea/model.hpp>
+
+namespace fovea::onnx {
+namespace {
+
+std::string hash_of(const std::filesystem::path& file) {
+    files::Hash hash;
+    hash.add_file(file);
+    for (const std::filesystem::path& data : weights::external_data_of(file))
+        if (exists(data)) hash.add_file(data);
+    return hash.finish();
+}
+
+/// Any image classifier that was exported to ONNX. Its input is the normalised image.
+class Onnx {
+public:
+    struct Options : ModelOptions {
+        std::filesystem::path weights;
+        std::string device = "auto";
+        std::string layout = "auto";
+        std::string output_name;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("Any architecture, exported to ONNX");
+        params.files({"*.onnx", "hf://*"});
+        params.add("weights", &Options::weights, "An ONNX file, its folder, or hf://owner/name[@revision]").required();
+        params.add("device", &Options::device, "Where it runs: auto (a GPU if there is one), cpu, cuda or cuda:N");
+        params.add("layout", &Options::layout, "Order of the input's axes, if its shape does not show it")
+            .choices({"auto", "nchw", "nhwc"});
+        params.add("output_name", &Options::output_name, "Which of several outputs to use, if not \"logits\"");
+    }
+
+    /// Weights beside a graph are left to a native model, which also has gradients, unless the graph is an export
+    /// that the config was written for.
+    static bool accepts(Host host, const std::string& weights) {
+        if (!weights::offers(host, weights, {".onnx"})) return false;
+        return !weights::offers(host, weights, {".safetensors"}) ||
+               weights::read_config(weights::config_folder(host, weights))["exported"] == Value("onnx");
+    }
+
+    Onnx(const Options& options, Host host) : Onnx(options, host, weights::locate(host, options.weights, {".onnx"})) {}
+
+    ModelInfo info() const { return info_; }
+    void forward(ConstBatch images, std::span<float> outputs) { graph_->forward(images, outputs); }
+
+private:
+    Onnx(const Options& options, Host host, const weights::Source& source)
+        : session_(source.file, {host.threads(), options.device, options.output_name}) {
+        if (session_.device() != "cpu") host.note("the model runs on " + session_.device());
+        const weights::ModelConfig config(source.folder, options);
+        const InputLayout layout(session_.input_shape(), options.layout, source.file);
+        graph_.emplace(session_, layout, config.finish({.size = layout.size}), source.file);
+
+        const Value& architecture = config.raw()["architecture"];
+        info_ = config.finish(
+            {.outputs = graph_->outputs(),
+             .size = layout.size,
+             .output = weights::output_kind(host, config.info().output, graph_->trial(), graph_->outputs()),
+             .hash = hash_of(source.file),
+             .about = architecture.is_text() ? architecture.text() + " in ONNX" : "an ONNX graph"});
+    }
+
+    Session session_;
+    std::optional<Graph> graph_;
+    ModelInfo info_;
+};
+
+} // namespace
+} // namespace fovea::onnx
+
+FOVEA_MODEL(fovea::onnx::Onnx, "onnx")

@@ -1,0 +1,176 @@
+#include "session.hpp"
+
+#include "weights/mapped_file.hpp"
+
+#include <fovea/error.hpp>
+
+#include <fmt/ranges.h>
+#include <onnxruntime_cxx_api.h>
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+namespace fovea::onnx {
+namespace {
+
+/// The index in "cuda:N"; 0 for "cuda" and "auto".
+int cuda_index(std::string_view device) {
+    if (device == "auto" || device == "cuda") return 0;
+    int index = -1;
+    if (device.starts_with("cuda:")) {
+        const std::string_view digits = device.substr(5);
+        if (std::from_chars(digits.begin(), digits.end(), index).ptr != digits.end()) index = -1;
+    }
+    if (index < 0)
+        throw InputError(fmt::format("model.device is \"{}\"\nit must be auto, cpu, cuda or cuda:N", device));
+    return index;
+}
+
+/// Options for the CPU, or for the GPU with this index.
+Ort::SessionOptions session_options(int threads, std::optional<int> gpu) {
+    Ort::SessionOptions options;
+    options.SetIntraOpNumThreads(threads);
+    // Between batches the host's threads need the cores.
+    options.AddConfigEntry("session.intra_op.allow_spinning", "0");
+    if (gpu) {
+        Ort::CUDAProviderOptions cuda;
+        // TF32 keeps 10 bits, which is enough to move a margin across zero.
+        cuda.Update({{"device_id", std::to_string(*gpu)}, {"use_tf32", "0"}, {"cudnn_conv_algo_search", "HEURISTIC"}});
+        options.AppendExecutionProvider_CUDA_V2(*cuda);
+    }
+    return options;
+}
+
+ONNXTensorElementDataType floating_type(const Ort::TypeInfo& info, const std::string& what) {
+    const auto type = info.GetONNXType() == ONNX_TYPE_TENSOR ? info.GetTensorTypeAndShapeInfo().GetElementType()
+                                                             : ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    if (type != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT && type != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16 &&
+        type != ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE)
+        throw InputError(
+            fmt::format("{} is not a tensor of float16, float32 or float64\nexport the model with one", what));
+    return type;
+}
+
+/// Calls `body` with a value of the element type.
+template <class Body> auto with_element(ONNXTensorElementDataType type, const Body& body) {
+    if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16) return body(Ort::Float16_t());
+    if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE) return body(double());
+    return body(float());
+}
+
+std::size_t choose_output(const std::vector<std::string>& names, const std::string& given, const std::string& file) {
+    if (given.empty() && names.size() == 1) return 0;
+    const auto found = std::ranges::find(names, given.empty() ? "logits" : given);
+    if (found == names.end())
+        throw InputError(fmt::format("{} has {}\nset model.output_name to one of: {}", file,
+                                     given.empty() ? "several outputs" : fmt::format("no output \"{}\"", given),
+                                     fmt::join(names, ", ")));
+    return found - names.begin();
+}
+
+} // namespace
+
+struct Session::State {
+    // Faults arrive as exceptions; the log would only repeat them.
+    Ort::Env environment{ORT_LOGGING_LEVEL_FATAL, "fovea"};
+    Ort::Session session{nullptr};
+    std::string file;
+    std::string device = "cpu";
+    std::string input_name;
+    std::string output_name;
+    ONNXTensorElementDataType input_type{};
+    ONNXTensorElementDataType output_type{};
+    Shape input_shape;
+
+    void open(const Settings& settings) {
+        if (settings.device != "cpu") open_on_gpu(settings);
+        if (session != nullptr) return;
+        try {
+            session = Ort::Session(environment, file.c_str(), session_options(settings.threads, std::nullopt));
+        } catch (const Ort::Exception& error) {
+            throw InputError(fmt::format("cannot read {} as ONNX: {}", file, error.what()));
+        }
+    }
+
+    /// With "auto", any failure leaves the session to the CPU.
+    void open_on_gpu(const Settings& settings) {
+        const int index = cuda_index(settings.device);
+        std::string failure =
+            "this ONNX Runtime has no CUDA provider\nbuild with FOVEA_CUDA=1, or set model.device = \"cpu\"";
+        if (std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") > 0) {
+            try {
+                session = Ort::Session(environment, file.c_str(), session_options(settings.threads, index));
+                device = fmt::format("cuda:{}", index);
+                return;
+            } catch (const Ort::Exception& error) {
+                failure = error.what();
+            }
+        }
+        if (settings.device != "auto") throw InputError(fmt::format("cannot run on {}: {}", settings.device, failure));
+    }
+};
+
+Session::Session(const std::filesystem::path& file, const Settings& settings) : state_(std::make_unique<State>()) {
+    // Mapping it names an empty file or a Git LFS pointer, which ONNX Runtime calls a fault of parsing.
+    const weights::MappedFile readable(file);
+    State& state = *state_;
+    state.file = file;
+    state.environment.DisableTelemetryEvents();
+    state.open(settings);
+
+    const std::vector<std::string> inputs = state.session.GetInputNames();
+    if (inputs.size() != 1)
+        throw InputError(fmt::format("{} has {} inputs: {}\nexport it with the image as its only input", state.file,
+                                     inputs.size(), fmt::join(inputs, ", ")));
+    const Ort::TypeInfo input = state.session.GetInputTypeInfo(0);
+    state.input_name = inputs.front();
+    state.input_type = floating_type(input, fmt::format("input \"{}\" of {}", state.input_name, state.file));
+    state.input_shape = input.GetTensorTypeAndShapeInfo().GetShape();
+
+    const std::vector<std::string> outputs = state.session.GetOutputNames();
+    const std::size_t index = choose_output(outputs, settings.output_name, state.file);
+    state.output_name = outputs[index];
+    state.output_type = floating_type(state.session.GetOutputTypeInfo(index),
+                                      fmt::format("output \"{}\" of {}", state.output_name, state.file));
+}
+
+Session::~Session() = default;
+
+const Shape& Session::input_shape() const {
+    return state_->input_shape;
+}
+
+const std::string& Session::device() const {
+    return state_->device;
+}
+
+Session::Output Session::run(std::span<float> input, const Shape& shape) try {
+    const Ort::Value tensor = with_element(state_->input_type, [&]<class Element>(Element) {
+        const Ort::AllocatorWithDefaultOptions allocator;
+        if constexpr (std::same_as<Element, float>) {
+            return Ort::Value::CreateTensor(allocator.GetInfo(), input.data(), input.size(), shape.data(),
+                                            shape.size());
+        } else {
+            Ort::Value converted = Ort::Value::CreateTensor<Element>(allocator, shape.data(), shape.size());
+            std::ranges::transform(input, converted.GetTensorMutableData<Element>(),
+                                   [](float value) { return Element(value); });
+            return converted;
+        }
+    });
+    const char* input_name = state_->input_name.c_str();
+    const char* output_name = state_->output_name.c_str();
+    const auto results = state_->session.Run(Ort::RunOptions(nullptr), &input_name, &tensor, 1, &output_name, 1);
+
+    const auto layout = results.front().GetTensorTypeAndShapeInfo();
+    Output output{layout.GetShape(), std::vector<float>(layout.GetElementCount())};
+    with_element(state_->output_type, [&]<class Element>(Element) {
+        const std::span values(results.front().GetTensorData<Element>(), output.values.size());
+        std::ranges::transform(values, output.values.begin(), [](Element value) { return static_cast<float>(value); });
+    });
+    return output;
+} catch (const Ort::Exception& error) {
+    throw Error(fmt::format("{} fails on an input of shape {}: {}", state_->file, shape, error.what()));
+}
+
+} // namespace fovea::onnx

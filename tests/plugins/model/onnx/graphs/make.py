@@ -1,0 +1,46 @@
+"""Writes the graphs in this folder: `./dev python make.py`.
+
+Each takes the mean of R, G and B over the image, and multiplies it by WEIGHTS.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnx.parser
+
+os.chdir(Path(__file__).parent)
+WEIGHTS = np.array([[1, 0], [2, -1], [0, 4]])
+
+
+def write(name, image, result, last="y = Identity(z)", axes="2, 3", weights=WEIGHTS, more="", **saving):
+    model = onnx.parser.parse_model(f"""
+        <ir_version: 8, opset_import: ["" : 17]>
+        test ({image} x{more}) => ({result}) {{
+            mean = ReduceMean <axes = [{axes}], keepdims = 0> (x)
+            z = MatMul(mean, weights)
+            {last}
+        }}""")
+    precision = np.float16 if image.startswith("float16") else np.float32
+    model.graph.initializer.append(onnx.numpy_helper.from_array(weights.astype(precision), "weights"))
+    Path(f"{name}.onnx.data").unlink(missing_ok=True)
+    onnx.save(model, f"{name}.onnx", **saving)
+
+
+write("plain", "float[n, 3, 4, 6]", "float[n, 2] y")
+write("free-size", "float[n, 3, h, w]", "float[n, 2] y")
+write("free-axes", "float[n, a, b, c]", "float[n, 2] y", axes="1, 2")
+write("fixed-batch", "float[2, 3, 4, 6]", "float[2, 2] y")
+write("nhwc", "float[n, 4, 6, 3]", "float[n, 2] y", axes="1, 2")
+write("float16", "float16[n, 3, 4, 6]", "float16[n, 2] y")
+write("traced", "float[n, 3, 4, 6]", "float[1, 2] y", "s = Constant <value_ints = [1, 2]> () y = Reshape(z, s)")
+write("squeezed", "float[1, 3, 4, 6]", "float[2] y", "y = Squeeze(z)")
+write("several", "float[n, 3, 4, 6]", "float[n, 3, 4, 6] map, float[n, 2] y", "map = Relu(x) y = Identity(z)")
+write("softmax", "float[n, 3, 4, 6]", "float[n, 2] y", "y = Softmax(z)")
+write("batch-mean", "float[n, 3, 4, 6]", "float[n, 2] y", "m = ReduceMean <axes = [0]> (z) y = Sub(z, m)")
+write("single", "float[n, 3, 4, 6]", "float[n] y", weights=WEIGHTS[:, 0])
+write("grey", "float[n, 1, 4, 6]", "float[n, 2] y", weights=WEIGHTS[:1])
+write("two-inputs", "float[n, 3, 4, 6]", "float[n, 2] y", "y = Add(z, age)", more=", float[n, 1] age")
+external = {"save_as_external_data": True, "location": "external.onnx.data", "size_threshold": 0}
+write("external", "float[n, 3, 4, 6]", "float[n, 2] y", **external)
