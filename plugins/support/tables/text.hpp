@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fovea::tables {
+
+/// From UTF-8, UTF-16 or Windows-1252, whichever the bytes are, and without a byte order mark.
+std::string to_utf8(std::string_view bytes, const std::string& origin);
+
+/// Without the space around it, non-breaking and zero-width spaces included.
+std::string_view trimmed(std::string_view text);
+
+/// For comparing: trimmed, in lower case (Latin-1, Greek and Cyrillic), and with one blank for each run of spaces.
+std::string folded(std::string_view text);
+
+/// A finite number, written with a decimal point or a decimal comma.
+std::optional<double> number_in(std::string_view text);
+
+/// For messages: `"a", "b" and 7 more`.
+std::string quoted_list(const std::vector<std::string>& names, std::size_t most = 12);
+
+} // namespace fovea::tables

@@ -1,0 +1,84 @@
+#include "tables/text.hpp"
+#include "tables/workbook.hpp"
+
+#include <fovea/error.hpp>
+
+#include <fmt/format.h>
+#include <freexl.h>
+
+#include <memory>
+
+namespace fovea::tables {
+namespace {
+
+class Xls {
+public:
+    explicit Xls(const std::filesystem::path& file) : origin_(file) {
+        const void* opened = nullptr;
+        const int status = freexl_open(file.c_str(), &opened);
+        book_.reset(opened);
+        check(status);
+        check(info(FREEXL_BIFF_PASSWORD) == FREEXL_BIFF_OBFUSCATED ? FREEXL_INVALID_HANDLE : FREEXL_OK);
+    }
+
+    unsigned info(unsigned short what) const {
+        unsigned answer = 0;
+        check(freexl_get_info(book_.get(), what, &answer));
+        return answer;
+    }
+
+    std::string name(unsigned short sheet) const {
+        const char* text = nullptr;
+        check(freexl_get_worksheet_name(book_.get(), sheet, &text));
+        return text == nullptr ? "" : text;
+    }
+
+    std::vector<Row> rows(unsigned short sheet) const {
+        unsigned height = 0;
+        unsigned short width = 0;
+        check(freexl_select_active_worksheet(book_.get(), sheet));
+        check(freexl_worksheet_dimensions(book_.get(), &height, &width));
+        std::vector<Row> rows(height);
+        for (unsigned y = 0; y < height; ++y) {
+            rows[y].line = y + 1;
+            for (unsigned short x = 0; x < width; ++x) rows[y].cells.push_back(cell(y, x));
+        }
+        return rows;
+    }
+
+private:
+    struct Close {
+        void operator()(const void* book) const { freexl_close(book); }
+    };
+
+    std::string cell(unsigned y, unsigned short x) const {
+        FreeXL_CellValue cell{};
+        check(freexl_get_cell_value(book_.get(), y, x, &cell));
+        if (cell.type == FREEXL_CELL_INT) return std::to_string(cell.value.int_value);
+        if (cell.type == FREEXL_CELL_DOUBLE) return shown(cell.value.double_value);
+        if (cell.type == FREEXL_CELL_NULL || cell.value.text_value == nullptr) return {};
+        return std::string(trimmed(cell.value.text_value));
+    }
+
+    void check(int status) const {
+        if (status == FREEXL_OK) return;
+        throw InputError(fmt::format("cannot read {}: the workbook is damaged or has a password\nsave it again as "
+                                     ".xlsx or CSV, without a password",
+                                     origin_));
+    }
+
+    std::string origin_;
+    std::unique_ptr<const void, Close> book_;
+};
+
+} // namespace
+
+std::vector<Tab> xls_tabs(const std::filesystem::path& file) {
+    const auto book = std::make_shared<Xls>(file);
+    std::vector<Tab> tabs;
+    for (unsigned sheet = 0; sheet < book->info(FREEXL_BIFF_SHEET_COUNT); ++sheet)
+        tabs.push_back({book->name(sheet), false, [book, sheet] { return book->rows(sheet); }});
+    return tabs;
+}
+
+} // namespace fovea::tables
