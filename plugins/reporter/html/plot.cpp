@@ -20,7 +20,7 @@ constexpr double line_height = 18;
 
 /// A generous guess, as the reader's font is unknown.
 double width_of(std::string_view text) {
-    return 6.7 * std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
+    return 7.2 * std::ranges::count_if(text, [](unsigned char byte) { return (byte & 0xc0U) != 0x80U; });
 }
 
 /// Text that would be wider than `room` is squeezed into it.
@@ -123,7 +123,7 @@ std::string draw_legend(const std::vector<Trace>& traces, double left, double& f
         }
         svg += fmt::format(R"(<g class="marks">{}</g>)", draw_key(trace, x + 10, foot - 4)) +
                text_at(x + 26, foot, trace.series.name, "", width - x - 26);
-        x += needed + 10;
+        x += needed + 14;
     }
     return svg;
 }
@@ -154,7 +154,7 @@ std::string render_plot(const Value& block, std::size_t number) {
     svg += draw_legend(traces, left, foot);
     return figure(block, R"(class="plot")",
                   fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}" fill="currentColor" )"
-                              R"(font-family="Helvetica, Arial, sans-serif" font-size="12">{}</svg>)",
+                              R"(font-family="Helvetica, Arial, sans-serif" font-size="13">{}</svg>)",
                               width, foot + 6, escape(block, "title"), svg));
 }
 

@@ -165,9 +165,10 @@ std::string render_table(const Value& block) {
 std::string render_matrix(const Value& block) {
     const std::size_t width = block["columns"].size();
     std::vector<Column> columns{{block["row_label"].value_or(""), "text"}};
-    std::string html = fmt::format(R"(<div class="scroll"><table><thead><tr><th></th><th class="label" colspan="{}">)"
-                                   R"({}</th></tr><tr><th class="label side">{}</th>)",
-                                   width, escape(block, "column_label"), escape(block, "row_label"));
+    std::string html = fmt::format(
+        R"(<div class="scroll"><table style="--columns:{0}"><thead><tr><th></th><th class="label" colspan="{0}">)"
+        R"({1}</th></tr><tr><th class="label side">{2}</th>)",
+        width, escape(block, "column_label"), escape(block, "row_label"));
     for (const Value& name : block["columns"].items()) {
         html += fmt::format(R"(<th scope="col">{}</th>)", escape(name.text()));
         columns.push_back({name.text(), "integer"});
