@@ -1,0 +1,1 @@
+fovea_add_plugin(calibrator-platt SOURCES platt.cpp)

@@ -1,0 +1,1 @@
+fovea_add_support(calibration SOURCES calibration.cpp PRIVATE support::files)

@@ -1,0 +1,76 @@
+#include "calibration/calibration.hpp"
+
+#include "files/bytes.hpp"
+#include "files/json.hpp"
+
+#include <fmt/format.h>
+
+namespace fovea::calibration {
+namespace {
+
+constexpr int format = 1;
+
+double logit(double probability) {
+    return std::log(probability / (1 - probability));
+}
+
+} // namespace
+
+Value Fitted::to_value() const {
+    return Value::table({{"format", format},
+                         {"type", type},
+                         {"fit", fit},
+                         {"diseased_share", diseased_share},
+                         {"prevalence", prevalence},
+                         {"threshold", threshold},
+                         {"support", support},
+                         {"weights", weights},
+                         {"healthy", healthy}});
+}
+
+Fitted Fitted::from_value(const Value& value) {
+    if (value["format"].value_or(format) != format)
+        throw InputError(
+            fmt::format("it has format {}, and this Fovea reads format {}", value["format"].number(), format));
+    for (const char* key : {"format", "type", "fit", "diseased_share", "threshold", "support"})
+        if (!value.has(key)) throw InputError(fmt::format("it has no \"{}\"", key));
+    if (value["support"].size() != 2) throw InputError("its \"support\" is not two numbers");
+    Fitted fitted{value["type"].text(),
+                  value["fit"],
+                  value["diseased_share"].number(),
+                  value["prevalence"].as<std::optional<double>>(),
+                  value["threshold"].number(),
+                  value["support"].as<Range>(),
+                  value["weights"].value_or(""),
+                  value["healthy"].as<std::vector<std::string>>()};
+    if (!std::isfinite(logit(fitted.diseased_share) + logit(fitted.prevalence.value_or(0.5))))
+        throw InputError(R"(its "diseased_share" and "prevalence" must lie between 0 and 1)");
+    return fitted;
+}
+
+Fitted read_fitted(Host host, const Value& table) {
+    const auto options = read_shared<CalibratorOptions>(table);
+    if (options.fitted.empty())
+        throw InputError(
+            "[calibrator] needs `fitted` here\nset it to the calibrator.json that the task \"calibrate\" wrote");
+    const Value document = files::parse_json(files::read_bytes(options.fitted), options.fitted.string());
+    try {
+        auto fitted = document.as<Fitted>();
+        if (options.prevalence) fitted.prevalence = options.prevalence;
+        // A damaged fit, or a missing plugin, must show before any work.
+        probabilities(host, fitted, std::vector{fitted.support.low, fitted.threshold, fitted.support.high});
+        return fitted;
+    } catch (const Error& error) {
+        throw InputError(fmt::format("cannot use the calibrator in {}: {}\nthe task \"calibrate\" writes such a file",
+                                     options.fitted.string(), error.what()));
+    }
+}
+
+std::vector<double> probabilities(Host host, const Fitted& fitted, std::span<const double> scores) {
+    const double shift = logit(fitted.prevalence.value_or(fitted.diseased_share)) - logit(fitted.diseased_share);
+    std::vector<double> values = Calibrator(host, Value::table({{"type", fitted.type}})).log_odds(fitted.fit, scores);
+    for (double& value : values) value = 1 / (1 + std::exp(-(value + shift)));
+    return values;
+}
+
+} // namespace fovea::calibration

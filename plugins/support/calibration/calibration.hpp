@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fovea/calibrator.hpp>
+
+namespace fovea::calibration {
+
+/// What calibrator.json holds.
+struct Fitted {
+    std::string type; ///< the plugin that made `fit`, and reads it
+    Value fit;
+    double diseased_share = undefined; ///< among the scores that were fitted
+    std::optional<double> prevalence = {};
+    double threshold = undefined; ///< on the raw score: from here up the answer is "diseased"
+    /// From the 5% quantile of the healthy scores to the 95% quantile of the diseased. Beyond, the fit rests on little.
+    Range support = {};
+    std::string weights = {};              ///< the hash of the model that gave the scores, if known
+    std::vector<std::string> healthy = {}; ///< the labels that counted as healthy, if known
+
+    bool supports(double score) const { return score >= support.low && score <= support.high; }
+
+    Value to_value() const;
+    static Fitted from_value(const Value& value);
+};
+
+/// Reads the file that a [calibrator] table names as `fitted`. The table's `prevalence` wins over the file's.
+Fitted read_fitted(Host host, const Value& table);
+
+/// The probability of disease at each score, at the prevalence if there is one.
+std::vector<double> probabilities(Host host, const Fitted& fitted, std::span<const double> scores);
+
+} // namespace fovea::calibration
