@@ -17,6 +17,8 @@ struct Fitted {
     std::vector<std::string> healthy = {}; ///< the labels that counted as healthy, if known
 
     bool supports(double score) const { return score >= support.low && score <= support.high; }
+    /// Whether it is known to have been fitted to other weights than those with this hash.
+    bool is_of_other(const std::string& hash) const { return !weights.empty() && !hash.empty() && hash != weights; }
 
     Value to_value() const;
     static Fitted from_value(const Value& value);

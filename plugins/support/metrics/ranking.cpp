@@ -47,6 +47,15 @@ std::vector<OperatingPoint> Ranking::operating_points() const {
     return points;
 }
 
+OperatingPoint Ranking::at_cut(double cut) const {
+    const auto share_right = [&](bool positive) {
+        const auto is_right = [&](const Entry& entry) { return entry.positive == positive && (entry.score >= cut) == positive; };
+        return static_cast<double>(std::ranges::count_if(entries_, is_right)) /
+               static_cast<double>(std::ranges::count(entries_, positive, &Entry::positive));
+    };
+    return {cut, share_right(true), share_right(false)};
+}
+
 OperatingPoint Ranking::at_sensitivity(double wanted) const {
     for (const OperatingPoint& point : operating_points())
         if (point.sensitivity >= wanted) return point;

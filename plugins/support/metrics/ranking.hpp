@@ -24,6 +24,7 @@ public:
 
     /// One for each distinct score, from the highest down. Empty unless both kinds occur.
     std::vector<OperatingPoint> operating_points() const;
+    OperatingPoint at_cut(double cut) const;
     /// The highest cut with at least this sensitivity.
     OperatingPoint at_sensitivity(double wanted) const;
     /// The cut with the greatest sum of sensitivity and specificity (Youden, 1950).

@@ -56,6 +56,8 @@ TEST_CASE("a cut is the highest that reaches the sensitivity, and lies between t
     const Ranking ranking(scores, positive);
     CHECK(ranking.at_sensitivity(0.8).cut == Approx(0.375));
     CHECK(ranking.at_sensitivity(0.8).specificity == Approx(0.4));
+    CHECK(ranking.at_cut(0.4).sensitivity == 0.8);
+    CHECK(ranking.at_cut(0.4).specificity == 0.4);
     CHECK(ranking.at_sensitivity(0.81).cut == Approx(0.275));
     CHECK(Ranking(std::vector{1.0, 2.0, 4.0, 5.0}, std::vector<char>{0, 0, 1, 1}).most_informed().cut == 3);
 }
