@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-equalise SOURCES equalise.cpp)

@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-geometric SOURCES geometric.cpp LIBRARIES support::optics)

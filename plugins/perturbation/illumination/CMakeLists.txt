@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-illumination SOURCES illumination.cpp LIBRARIES support::optics)

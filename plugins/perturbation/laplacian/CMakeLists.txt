@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-laplacian SOURCES laplacian.cpp LIBRARIES support::optics)

@@ -1,0 +1,45 @@
+#include "optics/blur.hpp"
+#include "optics/side.hpp"
+
+namespace {
+
+using namespace fovea;
+
+/// A hand or an eye that moves during the exposure. Its box does not hold the sharp image, so its boxes do not nest.
+class MotionBlur {
+public:
+    struct Options {
+        int strength = 5;
+        std::optional<Range> angle, direction;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("A straight streak of blur, as from a shaking hand");
+        params.add("strength", &Options::strength, "The streak's length in pixels of the model's input; odd").range(1, 255);
+        params.add("angle", &Options::angle, "In degrees; by default ±90, which holds every kernel. One number fixes it").range(-360, 360);
+        params.add("direction", &Options::direction, "Which end of the streak weighs more; by default ±1").range(-1, 1);
+    }
+
+    explicit MotionBlur(Options options) : options_(options) {
+        if (options_.strength % 2 == 0)
+            throw InputError("its strength is the size of a kernel, so it must be odd, not " + std::to_string(options_.strength));
+    }
+
+    Box box() const {
+        // Half a turn with the direction reversed gives the same kernel, so half the circle is enough if the
+        // directions are symmetric.
+        const Parameter direction = optics::side("direction", options_.direction, 0, 1);
+        return {optics::side("angle", options_.angle, 0, direction.low == -direction.high ? 90 : 180, "°"), direction};
+    }
+
+    void apply(ConstImage in, std::span<const double> theta, Image out) const {
+        optics::correlate(in, optics::motion_kernel(options_.strength, theta[0], theta[1]), out);
+    }
+
+private:
+    Options options_;
+};
+
+} // namespace
+
+FOVEA_PERTURBATION(MotionBlur, "motion-blur")

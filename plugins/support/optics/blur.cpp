@@ -1,0 +1,71 @@
+#include "optics/blur.hpp"
+
+#include "optics/dispatch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace fovea::optics {
+namespace {
+
+/// Pixels summed at once, in registers.
+constexpr int block = 32;
+
+double tent(double distance) {
+    return std::max(0.0, 1 - std::abs(distance));
+}
+
+/// `centre` is the row's first pixel in a plane padded with zeros, so that no tap or block leaves it.
+FOVEA_VECTORISED void correlate_row(const float* centre, std::ptrdiff_t stride, std::span<const Tap> taps, int width, float* out) {
+    for (int x = 0; x < width; x += block) {
+        std::array<float, block> sums{};
+        for (const Tap& tap : taps) {
+            const float* source = centre + tap.row * stride + tap.column + x;
+#pragma omp simd
+            for (int i = 0; i < block; ++i) sums[i] += tap.weight * source[i];
+        }
+        for (float& sum : sums) sum = std::min(std::max(sum, 0.0F), 1.0F);
+        if (x + block <= width) std::copy_n(sums.begin(), block, out + x);
+        else std::copy_n(sums.begin(), width - x, out + x);
+    }
+}
+
+} // namespace
+
+std::vector<Tap> motion_kernel(int size, double angle, double direction) {
+    if (size == 1) return {{0, 0, 1}};
+    const int radius = size / 2;
+    const double cos = std::cos(angle * std::numbers::pi / 180);
+    const double sin = std::sin(angle * std::numbers::pi / 180);
+    const auto weight_at = [&](int i) { return i < 0 || i >= size ? 0 : (1 + direction) / 2 - direction * i / (size - 1); };
+
+    std::vector<Tap> taps;
+    double total = 0;
+    for (int row = -radius; row <= radius; ++row) {
+        for (int column = -radius; column <= radius; ++column) {
+            const double along = radius + column * cos - row * sin;
+            const int before = static_cast<int>(std::floor(along));
+            const double weight = tent(column * sin + row * cos) * std::lerp(weight_at(before), weight_at(before + 1), along - before);
+            if (weight < 1e-12) continue;
+            taps.push_back({column, row, static_cast<float>(weight)});
+            total += weight;
+        }
+    }
+    for (Tap& tap : taps) tap.weight = static_cast<float>(tap.weight / total);
+    return taps;
+}
+
+void correlate(ConstImage in, std::span<const Tap> taps, Image out) {
+    int radius = 0;
+    for (const Tap& tap : taps) radius = std::max({radius, std::abs(tap.column), std::abs(tap.row)});
+    const std::ptrdiff_t stride = in.width + 2 * radius;
+    std::vector<float> padded(stride * (in.height + 2 * radius) + block);
+    float* origin = padded.data() + radius * stride + radius;
+    for (int channel = 0; channel < ConstImage::channels; ++channel) {
+        for (int y = 0; y < in.height; ++y) std::copy_n(in.row(channel, y), in.width, origin + y * stride);
+        for (int y = 0; y < in.height; ++y) correlate_row(origin + y * stride, stride, taps, in.width, out.row(channel, y));
+    }
+}
+
+} // namespace fovea::optics
