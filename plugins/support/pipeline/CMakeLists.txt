@@ -1,0 +1,3 @@
+fovea_add_support(pipeline
+  SOURCES data.cpp decision.cpp decision_rules.cpp ledger.cpp predictions.cpp predictor.cpp reader.cpp recorded.cpp setup.cpp
+  PUBLIC support::files support::imaging)

@@ -1,0 +1,138 @@
+#include "pipeline/data.hpp"
+
+#include "files/bytes.hpp"
+#include "files/hash.hpp"
+#include "imaging/decode.hpp"
+#include "pipeline/names.hpp"
+
+#include <fovea/random.hpp>
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <set>
+
+namespace fovea::pipeline {
+namespace {
+
+std::string hash_of(ConstImage image) {
+    return files::sha256({reinterpret_cast<const char*>(image.data), image.size() * sizeof(float)});
+}
+
+std::string tally(const std::map<std::string, std::size_t>& counts) {
+    if (counts.size() > 12) return fmt::format("{} different", counts.size());
+    std::string text;
+    for (const auto& [name, count] : counts) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, count);
+    return text;
+}
+
+} // namespace
+
+Data::Data(Host host, const Value& table, std::uint64_t seed)
+    : dataset_(host, table), options_(read_shared<DatasetOptions>(dataset_.options())), items_(dataset_.list()),
+      listed_at_(items_.size()) {
+    if (std::ranges::all_of(items_, [](const Item& item) { return !item.skipped.empty(); }))
+        throw InputError(dataset_.title() + " has no image to use" + (items_.empty() ? "" : ": " + items_.front().skipped));
+    std::iota(listed_at_.begin(), listed_at_.end(), 0);
+    map_labels(host);
+    sample(seed);
+}
+
+void Data::map_labels(Host host) {
+    std::vector<std::string> from;
+    from.reserve(options_.label_map.size());
+    for (const auto& [label, ignored] : options_.label_map) from.push_back(label);
+    std::set<std::string> unused(from.begin(), from.end());
+    for (Item& item : items_) {
+        const std::optional<std::size_t> index = find_name(from, item.label);
+        if (!index) continue;
+        item.label = options_.label_map.at(from[*index]);
+        unused.erase(from[*index]);
+    }
+    if (!unused.empty()) host.warn(fmt::format("data.label_map maps labels that no image has: {}", fmt::join(unused, ", ")));
+}
+
+void Data::sample(std::uint64_t seed) {
+    if (!options_.sample) return;
+    // Each name draws its own rank, so a larger sample holds a smaller one, and other files make no difference.
+    std::vector<std::pair<std::uint64_t, std::size_t>> ranked;
+    for (std::size_t i = 0; i < items_.size(); ++i)
+        if (items_[i].skipped.empty()) ranked.emplace_back(seed_for(seed, items_[i].name), i);
+    if (std::cmp_less_equal(ranked.size(), *options_.sample)) return;
+    std::ranges::sort(ranked);
+    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank) listed_at_[ranked[rank].second] = items_.size();
+    std::erase(listed_at_, items_.size());
+
+    std::vector<Item> chosen;
+    chosen.reserve(listed_at_.size());
+    for (const std::size_t index : listed_at_) chosen.push_back(std::move(items_[index]));
+    items_ = std::move(chosen);
+}
+
+std::map<std::string, std::size_t> Data::labels() const {
+    std::map<std::string, std::size_t> counts;
+    for (const Item& item : items_)
+        if (!item.label.empty() && item.skipped.empty()) ++counts[item.label];
+    return counts;
+}
+
+void Data::skip_unlabelled() {
+    if (labels().empty()) return;
+    for (Item& item : items_)
+        if (item.label.empty() && item.skipped.empty()) item.skipped = "it has no label, though other images do";
+}
+
+Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit) const {
+    const Item& item = items_[index];
+    Loaded loaded{.index = index, .skipped = item.skipped};
+    if (!item.skipped.empty()) return loaded;
+    try {
+        if (item.path.empty()) {
+            loaded.picture = dataset_.image(listed_at_[index]);
+            loaded.original = loaded.picture.extent();
+            loaded.hash = hash_of(loaded.picture);
+            if (fit) loaded.picture = imaging::fit(loaded.picture, *fit, loaded.warnings);
+            return loaded;
+        }
+        const std::string bytes = files::read_bytes(item.path);
+        loaded.hash = files::sha256(bytes);
+        imaging::Decoded decoded = imaging::decode(bytes, item.path, fit);
+        loaded.picture = std::move(decoded.picture);
+        loaded.original = decoded.original;
+        loaded.warnings = std::move(decoded.warnings);
+    } catch (const InputError& error) {
+        const std::string cause = error.what();
+        if (options_.on_error == "stop")
+            throw InputError(cause + "\nto list such images and go on, set data.on_error = \"skip\"");
+        loaded.skipped = cause.substr(0, cause.find('\n'));
+    }
+    return loaded;
+}
+
+std::string Data::hash(std::size_t index) const {
+    const Item& item = items_[index];
+    if (!item.skipped.empty()) return "";
+    try {
+        if (item.path.empty()) return hash_of(dataset_.image(listed_at_[index]));
+        return files::sha256(files::read_bytes(item.path));
+    } catch (const InputError&) {
+        return "";
+    }
+}
+
+std::string Data::description() const {
+    std::map<std::string, std::size_t> sources;
+    std::size_t usable = 0;
+    for (const Item& item : items_) {
+        if (!item.skipped.empty()) continue;
+        ++usable;
+        if (!item.source.empty()) ++sources[item.source];
+    }
+    const auto counts = labels();
+    std::string text = counted(usable, "image") + (counts.empty() ? " without labels" : "; labels: " + tally(counts));
+    if (!sources.empty()) text += "; sources: " + tally(sources);
+    if (usable < items_.size()) text += fmt::format("; {} more skipped", items_.size() - usable);
+    return text;
+}
+
+} // namespace fovea::pipeline

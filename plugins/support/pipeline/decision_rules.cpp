@@ -1,0 +1,143 @@
+// Builds a Decision from its options, and refuses those that do not suit the model.
+#include "pipeline/decision.hpp"
+#include "pipeline/names.hpp"
+
+#include <fmt/ranges.h>
+
+namespace fovea::pipeline {
+namespace {
+
+std::vector<std::string> indices(std::size_t count) {
+    std::vector<std::string> names(count);
+    for (std::size_t i = 0; i < count; ++i) names[i] = std::to_string(i);
+    return names;
+}
+
+std::size_t class_named(const std::vector<std::string>& classes, const std::string& name, const char* key) {
+    if (const auto index = find_name(classes, name)) return *index;
+    throw InputError(fmt::format("decision.{} names \"{}\", which is no class of the model\nits classes are: {:.400}", key,
+                                 name, fmt::to_string(fmt::join(classes, ", "))));
+}
+
+void refuse_mismatch(const DecisionOptions& options, const ModelInfo& model) {
+    const bool scores = model.output == "score";
+    if (model.outputs < 1) throw InputError("the model has no head, so it gives features but no answer");
+    if (model.outputs == 1 && model.output.empty())
+        throw InputError("the model has one output, and does not say what it is\n"
+                         "set model.output to \"logits\", \"probabilities\" or \"score\"");
+    if (scores && model.outputs > 1 && options.select.empty())
+        throw InputError(fmt::format("the model gives {} scores\npick one with decision.select", model.outputs));
+    if (!scores && !options.cuts.empty())
+        throw InputError("decision.cuts divide a score, but the model gives logits or probabilities\n"
+                         "use decision.threshold, or set model.output = \"score\"");
+    if (scores && options.threshold)
+        throw InputError("decision.threshold is a probability, but the model gives a score\nuse decision.cuts");
+    if (std::ranges::adjacent_find(options.cuts, std::greater_equal()) != options.cuts.end())
+        throw InputError("decision.cuts must rise");
+    if (options.threshold && (*options.threshold <= 0 || *options.threshold >= 1))
+        throw InputError("decision.threshold must lie between 0 and 1, and be neither");
+}
+
+} // namespace
+
+void DecisionOptions::declare(Params<DecisionOptions>& params) {
+    using Self = DecisionOptions;
+    params.add("healthy", &Self::healthy, "The classes that mean no disease; gives sensitivity and specificity");
+    params.add("groups", &Self::groups, R"(Answers made of classes: { refer = ["dr", "amd"], clear = ["normal"] })");
+    params.add("threshold", &Self::threshold, "Of two answers, the one that is not healthy from this probability up")
+        .range(0, 1);
+    params.add("select", &Self::select, "The one output of a multi-label model that decides");
+    params.add("cuts", &Self::cuts, "Where a score passes from one class to the next");
+}
+
+Decision::Decision(const DecisionOptions& options, const ModelInfo& model)
+    : scores_(model.output == "score"), probabilities_(model.output == "probabilities"), threshold_(options.threshold),
+      cuts_(options.cuts) {
+    refuse_mismatch(options, model);
+    name_classes(options, model);
+    if (classes_.empty()) return;
+    group_classes(options);
+    mark_healthy(options);
+    place_threshold();
+}
+
+void Decision::name_classes(const DecisionOptions& options, const ModelInfo& model) {
+    const auto outputs = static_cast<std::size_t>(model.outputs);
+    std::vector<std::string> given = model.classes.empty() ? indices(outputs) : model.classes;
+    if (outputs > 1 && given.size() != outputs)
+        throw InputError(fmt::format("model.classes has {} names, but the model has {} outputs", given.size(), outputs));
+    if (outputs > 1 && !options.select.empty()) {
+        selected_ = class_named(given, options.select, "select");
+        negatives_ = given;
+        given = {given[*selected_]};
+    }
+    single_ = outputs == 1 || selected_;
+    if (!single_) classes_ = given;
+    if (!single_ || (scores_ && cuts_.empty())) return;
+
+    const std::size_t count = scores_ ? cuts_.size() + 1 : 2;
+    const bool unnamed = !selected_ && given == indices(given.size());
+    if (unnamed || (given.size() == 1 && count > 2)) classes_ = indices(count);
+    else if (given.size() == 1) classes_ = {"not " + given.front(), given.front()};
+    else if (given.size() == count) classes_ = given;
+    else throw InputError(fmt::format("model.classes has {} names, but the decision has {} classes", given.size(), count));
+
+    // A model that names one side or none learns its healthy labels from the config.
+    if (count > 2 || (!unnamed && given.size() == 2)) return;
+    for (const std::string& name : options.healthy) {
+        if (find_name(classes_, name)) continue;
+        negatives_.push_back(name);
+        open_ = unnamed;
+    }
+    if (open_) classes_ = {"healthy", "diseased"};
+}
+
+void Decision::group_classes(const DecisionOptions& options) {
+    answer_of_class_.assign(classes_.size(), -1);
+    if (options.groups.empty()) {
+        answers_ = classes_;
+        for (std::size_t i = 0; i < classes_.size(); ++i) answer_of_class_[i] = static_cast<int>(i);
+        return;
+    }
+    for (const auto& [group, members] : options.groups) {
+        if (members.empty()) throw InputError(fmt::format("decision.groups.{} is empty", group));
+        for (const std::string& member : members) {
+            int& answer = answer_of_class_[class_named(classes_, member, "groups")];
+            if (answer >= 0) throw InputError(fmt::format("decision.groups names \"{}\" twice", member));
+            answer = static_cast<int>(answers_.size());
+        }
+        answers_.push_back(group);
+    }
+    for (std::size_t i = 0; i < classes_.size(); ++i)
+        if (answer_of_class_[i] < 0)
+            throw InputError(fmt::format("decision.groups leaves out \"{}\"\nput each class in one group", classes_[i]));
+    if (answers_.size() < 2) throw InputError("decision.groups needs at least two groups");
+}
+
+void Decision::mark_healthy(const DecisionOptions& options) {
+    if (options.healthy.empty()) {
+        // The one output of a two-class model stands for the disease.
+        if (single_ && classes_.size() == 2) healthy_ = {answer_of_class_[0] == 0, answer_of_class_[0] == 1};
+        return;
+    }
+    healthy_.assign(answers_.size(), false);
+    for (const std::string& name : options.healthy) {
+        const bool negative = !find_name(classes_, name) && find_name(negatives_, name);
+        healthy_[answer_of_class_[negative ? 0 : class_named(classes_, name, "healthy")]] = true;
+    }
+    if (std::ranges::find(healthy_, false) == healthy_.end())
+        throw InputError("decision.healthy leaves no answer that means disease");
+}
+
+void Decision::place_threshold() {
+    if (!threshold_) return;
+    if (answers_.size() != 2)
+        throw InputError(fmt::format("decision.threshold needs two answers, but there are {}\nmake them two with "
+                                     "decision.groups = {{ refer = [...], clear = [...] }}, or pick one output with "
+                                     "decision.select", answers_.size()));
+    if (!knows_health())
+        throw InputError("decision.threshold applies to the answer that is not healthy\n"
+                         "say which class is healthy with decision.healthy");
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,100 @@
+#include "pipeline/ledger.hpp"
+
+#include "files/hash.hpp"
+
+#include <fmt/format.h>
+
+namespace fovea::pipeline {
+namespace {
+
+constexpr const char* start_again = "\nresults of both cannot be mixed: start again with --fresh, or use another --out";
+
+std::string hash_of_listing(const Data& data) {
+    files::Hash hash;
+    for (const Item& item : data.items())
+        hash.add(fmt::format("{:?}{:?}{:?}{:?}\n", item.name, item.label, item.group, item.source));
+    return hash.finish();
+}
+
+} // namespace
+
+std::string image_key(std::size_t index) {
+    return fmt::format("image/{:08}", index);
+}
+
+Ledger::Ledger(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details)
+    : host_(host), run_(run), data_(&data) {
+    const Value setup = Value::table({{"images", data.items().size()}, {"listing", hash_of_listing(data)},
+                                      {"model", model != nullptr ? Value(*model) : Value()}, {"details", details}});
+    check_setup(setup);
+    find_pending();
+    show_progress();
+}
+
+void Ledger::check_setup(const Value& setup) const {
+    const Value stored = run_.find("setup");
+    if (stored.is_null()) {
+        run_.append("setup", setup);
+        return;
+    }
+    const std::string since = " changed since the run in " + run_.directory().string() + " began";
+    if (stored["listing"] != setup["listing"])
+        throw InputError(fmt::format("the images or their labels have{} ({} then, {} now){}", since,
+                                     stored["images"].number(), setup["images"].number(), start_again));
+    if (stored["model"]["hash"] != setup["model"]["hash"]) throw InputError("the weights have" + since + start_again);
+    for (const std::string& key : stored["model"].keys())
+        if (key != "about" && stored["model"][key] != setup["model"][key])
+            throw InputError(fmt::format("the model's \"{}\" has{}{}", key, since, start_again));
+}
+
+void Ledger::find_pending() {
+    std::vector<std::pair<std::size_t, std::string>> finished;
+    for (std::size_t index = 0; index < data_->items().size(); ++index) {
+        if (!run_.owns(index)) continue;
+        const Value record = run_.find(image_key(index));
+        if (record.is_null()) pending_.push_back(index);
+        else finished.emplace_back(index, record["hash"].value_or(""));
+    }
+    host_.parallel_for(finished.size(), [&](std::size_t i) {
+        host_.throw_if_cancelled();
+        const auto& [index, hash] = finished[i];
+        if (data_->hash(index) != hash)
+            throw InputError(fmt::format("the image {} has changed since it was used in {}{}", data_->items()[index].name,
+                                         run_.directory().string(), start_again));
+    });
+    for (const auto& [index, hash] : finished) first_with_hash_.emplace(hash, index);
+    done_ = finished.size();
+    total_ = done_ + pending_.size();
+}
+
+void Ledger::finish(const Loaded& image, const Value& result) {
+    const auto [first, unique] = first_with_hash_.emplace(image.hash, image.index);
+    if (!unique)
+        warn_sparingly(duplicates_, fmt::format("{} is a duplicate of {}; both are evaluated",
+                                                data_->items()[image.index].name, data_->items()[first->second].name));
+    append(image, result);
+}
+
+void Ledger::skip(const Loaded& image) {
+    warn_sparingly(skipped_, fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
+    append(image, Value::table({{"skipped", image.skipped}}));
+}
+
+void Ledger::append(const Loaded& image, const Value& result) {
+    const Item& item = data_->items()[image.index];
+    const Item named{.name = item.name, .label = item.label, .group = item.group, .source = item.source};
+    run_.append(image_key(image.index), Value(named).set("index", image.index).set("hash", image.hash).update(result));
+    ++done_;
+    show_progress();
+}
+
+void Ledger::show_progress(const std::string& note) const {
+    host_.progress("images", done_, total_, note);
+}
+
+void Ledger::warn_sparingly(std::size_t& count, const std::string& message) const {
+    constexpr std::size_t shown = 10;
+    if (++count <= shown) host_.warn(message + (count == shown ? "\nno more of these are shown" : ""));
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "pipeline/data.hpp"
+
+#include <fovea/model_info.hpp>
+#include <fovea/run.hpp>
+
+#include <unordered_map>
+
+namespace fovea::pipeline {
+
+/// The records of a task that works image by image: one "setup", then one "image/N" for each image.
+/// Recorded reads them back.
+class Ledger {
+public:
+    /// Starts the records, or checks that they were made from these very weights and images. `model` may be null.
+    /// `details` is whatever else the task needs to summarise.
+    Ledger(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details = {});
+
+    /// The images of this shard that have no record yet.
+    const std::vector<std::size_t>& pending() const { return pending_; }
+
+    /// Records an image. `result` is a table, in which `forward_passes` and `model_seconds` count towards the totals.
+    void finish(const Loaded& image, const Value& result);
+    /// Records an image that has `skipped` set, and warns of it.
+    void skip(const Loaded& image);
+    void show_progress(const std::string& note = {}) const;
+
+private:
+    void check_setup(const Value& setup) const;
+    void find_pending();
+    void append(const Loaded& image, const Value& result);
+    /// Only the first few of a kind are shown; the results hold them all.
+    void warn_sparingly(std::size_t& count, const std::string& message) const;
+
+    Host host_;
+    Run run_;
+    const Data* data_;
+    std::vector<std::size_t> pending_;
+    std::size_t done_ = 0;
+    std::size_t total_ = 0;
+    std::size_t skipped_ = 0;
+    std::size_t duplicates_ = 0;
+    std::unordered_map<std::string, std::size_t> first_with_hash_;
+};
+
+/// The key of the record of an image.
+std::string image_key(std::size_t index);
+
+} // namespace fovea::pipeline

@@ -1,0 +1,66 @@
+#include "pipeline/predictor.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace fovea::pipeline {
+
+Predictor::Predictor(Host host, const Value& table)
+    : host_(host), model_(host, table), fit_{.size = info().size, .crop = info().crop} {
+    if (!info().fit.empty()) fit_.mode = info().fit;
+    if (!info().interpolation.empty()) fit_.interpolation = info().interpolation;
+    for (const Value& filter : info().filter)
+        if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
+            throw InputError(fmt::format("{} cannot be a [[model.filter]], because it has parameters to search\n"
+                                         "fix each of them to one value", filters_.back().title()));
+}
+
+void Predictor::warn_if_stretched(Extent original) const {
+    const double distortion = 1.0 * original.width * fit_.size.height / original.height / fit_.size.width;
+    if (info().fit.empty() && std::abs(distortion - 1) > 0.02)
+        host_.warn("the photographs are not square, and are stretched to the model's size\nset model.fit to what the "
+                   "model was trained with: \"stretch\", \"center-crop\" or \"fundus\"");
+}
+
+void Predictor::filter(Image image) const {
+    for (const Perturbation& filter : filters_) filter.apply(Picture(image), theta_at(filter.box(), {}), 0, image);
+}
+
+std::span<const float> Predictor::forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill) {
+    images_.resize(std::max(images_.size(), count * 3 * fit_.size.area()));
+    outputs_.assign(count * info().outputs, std::numeric_limits<float>::quiet_NaN());
+    const Batch batch{images_.data(), static_cast<int>(count), fit_.size.height, fit_.size.width};
+    host_.parallel_for(count, [&](std::size_t i) {
+        fill(i, batch[i]);
+        filter(batch[i]);
+    });
+    const auto start = std::chrono::steady_clock::now();
+    model_.forward(batch, outputs_);
+    seconds_per_image_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / batch.count;
+    return outputs_;
+}
+
+std::span<const float> Predictor::outputs(std::size_t index, const std::string& image) const {
+    const auto row = std::span(outputs_).subspan(index * info().outputs, info().outputs);
+    for (const float output : row) {
+        if (!std::isfinite(output))
+            throw Error(fmt::format("{} gives {} for {}\nno verdict can rest on that; check its weights and the "
+                                    "perturbation", model_.title(), std::isnan(output) ? "NaN" : "infinity", image));
+        if (info().output == "probabilities" && (output < -1e-3F || output > 1 + 1e-3F))
+            throw InputError(fmt::format("model.output is \"probabilities\", but {} gives {} for {}\n"
+                                         "its outputs are probably \"logits\"", model_.title(), output, image));
+    }
+    return row;
+}
+
+std::string Predictor::description() const {
+    std::string text = model_.type() + (info().about.empty() ? "" : " (" + info().about + ')');
+    text += fmt::format("; {}x{}, {}, {}", fit_.size.width, fit_.size.height, fit_.mode, fit_.interpolation);
+    if (fit_.crop != 1) text += fmt::format(", crop {:.4g}", fit_.crop);
+    for (const Perturbation& filter : filters_) text += ", " + filter.type();
+    return text;
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "imaging/fit.hpp"
+
+#include <fovea/model.hpp>
+#include <fovea/perturbation.hpp>
+
+namespace fovea::pipeline {
+
+/// A model with what belongs to it: how a photograph is fitted to it, its filters, and the room for a batch.
+class Predictor {
+public:
+    Predictor(Host host, const Value& table);
+
+    const Model& model() const { return model_; }
+    const ModelInfo& info() const { return model_.info(); }
+    const imaging::Fit& fit() const { return fit_; }
+    /// Warns if a photograph of this shape is stretched only because nobody said how to fit it.
+    void warn_if_stretched(Extent original) const;
+
+    /// Runs `count` images through the filters and the model. `fill(i, image)` writes each, on the host's threads.
+    /// The outputs, image by image, are valid until the next call.
+    std::span<const float> forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill);
+    /// The outputs of one image of the last batch. If they are no valid answer, throws an error that names `image`.
+    std::span<const float> outputs(std::size_t index, const std::string& image) const;
+
+    /// What the last batch spent inside the model, for each of its images.
+    double seconds_per_image() const { return seconds_per_image_; }
+
+    /// "resnet (ResNet-18), 224x224, stretch, bilinear".
+    std::string description() const;
+
+private:
+    void filter(Image image) const;
+
+    Host host_;
+    Model model_;
+    imaging::Fit fit_;
+    std::vector<Perturbation> filters_;
+    std::vector<float> images_;
+    std::vector<float> outputs_;
+    double seconds_per_image_ = 0;
+};
+
+} // namespace fovea::pipeline

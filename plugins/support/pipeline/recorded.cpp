@@ -1,0 +1,89 @@
+#include "pipeline/recorded.hpp"
+
+#include "files/hash.hpp"
+#include "pipeline/names.hpp"
+
+#include <fmt/format.h>
+
+namespace fovea::pipeline {
+
+Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit) : run_(run), setup_(run.find("setup")) {
+    if (setup_.is_null()) throw Error("the run has no records to summarise");
+    files::Hash hash;
+    run.each("image/", [&](const Value& record) {
+        Item item = record.as<Item>();
+        hash.add(fmt::format("{:?}{:?}{}\n", item.name, item.label, record["hash"].value_or("")));
+        add_cost(record);
+        if (!item.skipped.empty()) {
+            skipped_.push_back(std::move(item));
+            return;
+        }
+        has_groups_ = has_groups_ || !item.group.empty();
+        has_sources_ = has_sources_ || !item.source.empty();
+        items_.push_back(std::move(item));
+        visit(record);
+    });
+    data_hash_ = hash.finish();
+}
+
+bool Recorded::labelled() const {
+    return std::ranges::any_of(items_, [](const Item& item) { return !item.label.empty(); });
+}
+
+std::vector<int> Recorded::groups() const {
+    std::vector<int> numbers;
+    if (!has_groups_) return numbers;
+    // Two data sets may number their patients alike, and an image without a patient stands alone.
+    std::map<std::pair<std::string, std::string>, int> first;
+    for (const Item& item : items_) {
+        const auto own = static_cast<int>(numbers.size());
+        numbers.push_back(item.group.empty() ? own : first.try_emplace({item.source, item.group}, own).first->second);
+    }
+    return numbers;
+}
+
+std::map<std::string, std::vector<std::size_t>> Recorded::sources() const {
+    std::map<std::string, std::vector<std::size_t>> images;
+    for (std::size_t i = 0; i < items_.size(); ++i)
+        if (!items_[i].source.empty()) images[items_[i].source].push_back(i);
+    return images;
+}
+
+void Recorded::add_cost(const Value& record) {
+    forward_passes_ += record["forward_passes"].value_or(std::int64_t{0});
+    model_seconds_ += record["model_seconds"].value_or(0.0);
+}
+
+void Recorded::add_origin_columns(std::vector<std::string>& header) const {
+    if (has_groups_) header.emplace_back("group");
+    if (has_sources_) header.emplace_back("source");
+}
+
+void Recorded::add_origin(std::vector<Value>& row, std::size_t image) const {
+    if (has_groups_) row.emplace_back(items_[image].group);
+    if (has_sources_) row.emplace_back(items_[image].source);
+}
+
+void Recorded::complete(Summary& summary) const {
+    Value skipped = Value::list();
+    files::CsvWriter csv({"image", "label", "reason"});
+    blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Reason"}}};
+    for (const Item& item : skipped_) {
+        skipped.push(Value::table({{"image", item.name}, {"reason", item.skipped}}));
+        csv.row(table.rows.emplace_back(std::vector<Value>{item.name, item.label, item.skipped}));
+    }
+    if (!skipped_.empty()) {
+        run_.write("skipped.csv", csv.text());
+        const std::string count = counted(skipped_.size(), "image");
+        summary.table.caption += fmt::format("{}Skipped {}; skipped.csv says why.", summary.table.caption.empty() ? "" : "\n", count);
+        summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Not assessed"},
+                               blocks::Text{"No figure above counts the " + count + " listed here.", "warning"}, table});
+    }
+    summary.figures = Value::table({{"images", items_.size()}}).update(summary.figures);
+    summary.figures.set("skipped", skipped)
+        .set("forward_passes", forward_passes_)
+        .set("hashes", Value::table({{"weights", setup_["model"]["hash"]}, {"data", data_hash_}}))
+        .set("timing", Value::table({{"model_seconds", model_seconds_}}).update(summary.figures["timing"]));
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "files/csv_writer.hpp"
+
+#include <fovea/dataset.hpp>
+#include <fovea/model_info.hpp>
+#include <fovea/task.hpp>
+
+namespace fovea::pipeline {
+
+/// What a Ledger wrote, read back to be summarised.
+class Recorded {
+public:
+    /// Calls `visit` with the record of each image that was not skipped, in the order of `items`.
+    Recorded(Run run, const std::function<void(const Value&)>& visit);
+
+    const std::vector<Item>& items() const { return items_; }
+    const std::vector<Item>& skipped() const { return skipped_; }
+    ModelInfo model() const { return setup_["model"].as<ModelInfo>(); }
+    const Value& details() const { return setup_["details"]; }
+    bool labelled() const;
+
+    /// A number for each image's patient, for intervals; empty if no patient is known.
+    std::vector<int> groups() const;
+    /// The images of each source.
+    std::map<std::string, std::vector<std::size_t>> sources() const;
+
+    /// Counts work that belongs to no one image.
+    void add_cost(const Value& record);
+
+    /// Adds "group" and "source" to a CSV header where any image has them; `add_origin` does so to a row.
+    void add_origin_columns(std::vector<std::string>& header) const;
+    void add_origin(std::vector<Value>& row, std::size_t image) const;
+
+    /// Adds what every such task reports: counts, hashes, timing, and the skipped images (also as skipped.csv).
+    void complete(Summary& summary) const;
+
+private:
+    Run run_;
+    Value setup_;
+    std::vector<Item> items_;
+    std::vector<Item> skipped_;
+    bool has_groups_ = false;
+    bool has_sources_ = false;
+    std::string data_hash_;
+    std::int64_t forward_passes_ = 0;
+    double model_seconds_ = 0;
+};
+
+} // namespace fovea::pipeline

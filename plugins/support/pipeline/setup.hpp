@@ -1,0 +1,46 @@
+#pragma once
+
+#include "pipeline/data.hpp"
+#include "pipeline/decision.hpp"
+#include "pipeline/predictor.hpp"
+
+namespace fovea::pipeline {
+
+/// The keys of every task that runs a model over data. A task's Options derive from this.
+struct SetupOptions {
+    std::int64_t seed = 0;
+    Value data;
+    Value model;
+    DecisionOptions decision;
+    int batch_size = 16;
+
+    template <class Options> static void declare_setup(Params<Options>& params) {
+        using Self = SetupOptions;
+        params.add("seed", &Self::seed, "Seed of every random choice").top_level();
+        params.plugin("data", &Self::data, "dataset", "The photographs").top_level().required();
+        params.plugin("model", &Self::model, "model", "The model under test").top_level().required();
+        params.add("decision", &Self::decision, "How the model's outputs become its answer").top_level();
+        params.add("batch_size", &Self::batch_size, "Images that the model sees at once").range(1, 4096);
+    }
+};
+
+/// What a task does with labels.
+enum class Labels {
+    any,     ///< shows them, whether the model knows them or not
+    known,   ///< judges by them, so the model must know each; there may be none at all
+    required ///< as `known`, and there must be some
+};
+
+/// The data, the model and the decision of a run, created and tested against each other.
+struct Setup {
+    Setup(Host host, const SetupOptions& options, Labels labels);
+
+    /// A line each for the data, the model and the decision.
+    std::vector<std::string> plan() const;
+
+    Data data;
+    Predictor predictor;
+    Decision decision;
+};
+
+} // namespace fovea::pipeline

@@ -1,0 +1,1 @@
+fovea_add_plugin(task-perturb SOURCES perturb.cpp LIBRARIES support::pipeline)

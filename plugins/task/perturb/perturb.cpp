@@ -1,0 +1,171 @@
+#include "imaging/encode.hpp"
+#include "pipeline/ledger.hpp"
+#include "pipeline/names.hpp"
+#include "pipeline/predictor.hpp"
+#include "pipeline/preview.hpp"
+#include "pipeline/reader.hpp"
+#include "pipeline/recorded.hpp"
+
+#include <fovea/random.hpp>
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace {
+
+using namespace fovea;
+namespace fs = std::filesystem;
+
+constexpr std::size_t previews = 6;
+
+/// The point that `at` names, with the other parameters at the centre of the box.
+std::vector<double> point_in(const Box& box, const std::map<std::string, double>& at) {
+    std::vector<std::string> names;
+    std::vector<double> theta;
+    for (const Parameter& parameter : box) {
+        names.push_back(parameter.name);
+        const double value = theta.emplace_back(at.contains(parameter.name) ? at.at(parameter.name) : parameter.centre());
+        // A value copied from a table or a report has been rounded.
+        const double slack = 1e-3 * (parameter.high - parameter.low) + 1e-6 * std::abs(value);
+        if (value < parameter.low - slack || value > parameter.high + slack)
+            throw InputError(fmt::format("task.at.{} is {}, outside its range of {:.7g} to {:.7g}\n"
+                                         "raise the perturbation's strength", parameter.name, value, parameter.low, parameter.high));
+    }
+    for (const auto& [name, value] : at)
+        if (std::ranges::find(names, name) == names.end())
+            throw InputError(fmt::format("task.at names \"{}\", which the perturbation does not have\n"
+                                         "its parameters are: {}", name, fmt::join(names, ", ")));
+    return theta;
+}
+
+/// Where each image is written: under its own name, ending in .png, and never over another.
+std::vector<std::string> file_names(const std::vector<Item>& items) {
+    std::vector<std::string> files;
+    std::map<std::string, int> uses;
+    for (const Item& item : items) {
+        fs::path below = "images";
+        for (const fs::path& part : fs::path(item.name).relative_path()) below /= part == ".." ? "__" : part;
+        files.push_back(below.string());
+        ++uses[below.replace_extension(".png").string()];
+    }
+    std::set<std::string> taken;
+    for (std::string& file : files) {
+        const std::string plain = fs::path(file).replace_extension(".png").string();
+        if (uses[plain] == 1) file = plain;
+        while (!file.ends_with(".png") || (file != plain && uses.contains(file)) || !taken.insert(file).second) file += ".png";
+    }
+    return files;
+}
+
+/// Writes each photograph as it looks at one point of a perturbation's box.
+class Perturb {
+public:
+    struct Options {
+        std::int64_t seed = 0;
+        Value data;
+        Value model;
+        std::vector<Value> perturbation;
+        std::map<std::string, double> at;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("Writes each photograph at one point of a perturbation, as 16-bit PNG");
+        params.add("seed", &Options::seed, "Seed of every random choice").top_level();
+        params.plugin("data", &Options::data, "dataset", "The photographs").top_level().required();
+        params.plugin("model", &Options::model, "model", "If given, each photograph is first fitted to it").top_level();
+        params.plugins("perturbation", &Options::perturbation, "perturbation", "The one perturbation to apply").top_level().required();
+        params.add("at", &Options::at, "The parameters' values: { rotation = 5.0 }; the rest are at the box's centre");
+    }
+
+    Perturb(Options options, Host host) : options_(std::move(options)), host_(host) {
+        if (options_.perturbation.size() != 1)
+            throw InputError("it takes one [[perturbation]]\nto apply several, make them the steps of a \"chain\"");
+    }
+
+    std::vector<std::string> prepare() {
+        const Box& box = perturbation_.emplace(host_, options_.perturbation.front()).box();
+        theta_ = point_in(box, options_.at);
+        std::vector<std::string> plan{"data: " + data_.emplace(host_, options_.data, options_.seed).description()};
+        if (!options_.model.is_null()) plan.push_back("fitted to: " + predictor_.emplace(host_, options_.model).description());
+        for (std::size_t i = 0; i < box.size(); ++i) at_.set(box[i].name, theta_[i]);
+        plan.push_back("perturbation: " + point_text(at_));
+        return plan;
+    }
+
+    void run(Run run) {
+        pipeline::Ledger ledger(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr, Value::table({{"at", at_}}));
+        const auto at_once = static_cast<std::size_t>(std::min(host_.threads(), 8));
+        pipeline::Reader reader(host_, *data_, ledger.pending(), predictor_ ? std::optional(predictor_->fit()) : std::nullopt, at_once);
+        const std::vector<std::string> files = file_names(data_->items());
+        while (!reader.done()) {
+            host_.throw_if_cancelled();
+            std::vector<pipeline::Loaded> images;
+            while (!reader.done() && images.size() < at_once) images.push_back(reader.next());
+            std::vector<Value> results(images.size());
+            host_.parallel_for(images.size(), [&](std::size_t i) {
+                if (images[i].skipped.empty()) results[i] = write(run, images[i], files[images[i].index]);
+            });
+            for (std::size_t i = 0; i < images.size(); ++i) {
+                if (images[i].skipped.empty()) ledger.finish(images[i], results[i]);
+                else ledger.skip(images[i]);
+            }
+        }
+    }
+
+    Summary summarise(Run run) const {
+        std::vector<std::string> files;
+        std::vector<Value> cards;
+        const pipeline::Recorded recorded(run, [&](const Value& record) {
+            files.push_back(record["file"].text());
+            if (record.has("before"))
+                cards.emplace_back(blocks::Pictures{record["name"].text(), {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
+        });
+        files::CsvWriter csv({"image", "label", "file"});
+        for (std::size_t i = 0; i < files.size(); ++i) csv.row({recorded.items()[i].name, recorded.items()[i].label, files[i]});
+        run.write("images.csv", csv.text());
+
+        const Value& at = recorded.details()["at"];
+        Summary summary{"Perturbed photographs", Value::table({{"at", at}})};
+        summary.table = {.columns = {{"images", "integer"}, {"written to"}}, .rows = {{files.size(), (run.directory() / "images").string()}}};
+        summary.blocks = {blocks::Text{fmt::format("Applied {} to {}. The folder images holds the results as 16-bit PNG.",
+                                                   point_text(at), pipeline::counted(files.size(), "photograph")), "finding"}};
+        summary.blocks.insert(summary.blocks.end(), cards.begin(), cards.end());
+        recorded.complete(summary);
+        return summary;
+    }
+
+private:
+    std::string point_text(const Value& at) const {
+        std::string text = options_.perturbation.front()["type"].text();
+        for (const std::string& name : at.keys()) text += fmt::format("{} {} {:.4g}", name == at.keys().front() ? " at" : ",", name, at[name].number());
+        return text;
+    }
+
+    Value write(Run run, const pipeline::Loaded& image, const std::string& file) const {
+        if (predictor_) predictor_->warn_if_stretched(image.original);
+        Picture perturbed(image.picture.extent());
+        perturbation_->apply(image.picture, theta_, seed_for(options_.seed, data_->items()[image.index].name), perturbed);
+        run.write(file, imaging::encode_png16(perturbed));
+        Value result = Value::table({{"file", file}});
+        if (image.index >= previews) return result;
+        for (const auto& [side, picture] : {std::pair{"before", &image.picture}, {"after", &perturbed}}) {
+            const std::string name = fmt::format("pictures/{}-{}.jpg", image.index, side);
+            run.write(name, pipeline::preview(*picture));
+            result.set(side, name);
+        }
+        return result;
+    }
+
+    Options options_;
+    Host host_;
+    std::optional<pipeline::Data> data_;
+    std::optional<pipeline::Predictor> predictor_;
+    std::optional<Perturbation> perturbation_;
+    std::vector<double> theta_;
+    Value at_ = Value::table();
+};
+
+} // namespace
+
+FOVEA_TASK(Perturb, "perturb")

@@ -1,0 +1,123 @@
+#include "search/attack.hpp"
+
+#include "search/effects.hpp"
+
+#include <fovea/random.hpp>
+
+#include <charconv>
+
+namespace fovea::robustness {
+
+Theta rounded_theta(const Box& box, std::span<const double> point) {
+    Theta theta = theta_at(box, point);
+    for (std::size_t i = 0; i < theta.size(); ++i) {
+        if (std::abs(theta[i]) < 1e-12 * (box[i].high - box[i].low)) theta[i] = 0;
+        std::array<char, 32> digits{};
+        const char* end = std::to_chars(digits.begin(), digits.end(), theta[i], std::chars_format::general, 7).ptr;
+        std::from_chars(digits.data(), end, theta[i]);
+        theta[i] = std::clamp(theta[i], box[i].low, box[i].high);
+    }
+    return theta;
+}
+
+Attack::Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory)
+    : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
+    const std::size_t free = dimensions(perturbation.box());
+    if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_verdict ? 0 : undefined);
+    begin_round(search_ ? search_->ask() : std::vector<std::vector<double>>(1));
+    if (round_.empty()) throw Error(optimizer.title() + " asked for no point at all");
+}
+
+void Attack::begin_round(const std::vector<std::vector<double>>& points) {
+    round_.clear();
+    next_ = 0;
+    for (const std::vector<double>& point : points) {
+        round_.push_back(rounded_theta(perturbation_->box(), point));
+        if (!finding_.audit) points_.insert(points_.end(), point.begin(), point.end());
+    }
+}
+
+std::vector<Theta> Attack::wanted(std::size_t count) const {
+    std::vector<Theta> missing;
+    for (std::size_t i = next_; !done_ && i < round_.size() && missing.size() < count; ++i) {
+        const Theta& theta = round_[i];
+        const bool known = memory_->used.contains(theta) || memory_->ahead.contains(theta);
+        if (!known && std::ranges::find(missing, theta) == missing.end()) missing.push_back(theta);
+    }
+    return missing;
+}
+
+void Attack::advance() {
+    while (!done_) {
+        const bool broken = finding_.margin <= 0;
+        if (broken && finding_.audit) {
+            finding_.verdict = Verdict::broken;
+            finding_.audit->overturned = done_ = true;
+        } else if (broken && rules_.stop_at_verdict) {
+            finding_.bound = undefined;
+            conclude();
+        } else if (next_ == round_.size()) end_round();
+        else if (!take_next()) return;
+    }
+}
+
+bool Attack::take_next() {
+    const Theta& theta = round_[next_];
+    if (!memory_->used.contains(theta)) {
+        auto judged = memory_->ahead.extract(theta);
+        if (judged.empty()) return false;
+        memory_->used.insert(std::move(judged));
+        if (!finding_.audit) ++finding_.queries;
+    }
+    const pipeline::Judgement judgement = memory_->used.at(theta);
+    if (finding_.audit) {
+        ++finding_.audit->samples;
+        if (judgement.margin < finding_.bound) ++finding_.audit->below_bound;
+    } else {
+        margins_.push_back(judgement.margin);
+    }
+    if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) {
+        finding_.margin = judgement.margin;
+        finding_.answer = judgement.answer;
+        finding_.theta = theta;
+    }
+    ++next_;
+    return true;
+}
+
+void Attack::end_round() {
+    if (finding_.audit) {
+        done_ = true;
+        return;
+    }
+    if (search_) search_->tell(std::span(margins_).last(round_.size()));
+    // A box of one point has been seen whole.
+    if (perturbation_->smooth()) finding_.bound = search_ ? search_->bound() : finding_.margin;
+    const bool settled = !search_ || (rules_.stop_at_verdict && finding_.bound > 0);
+    if (!settled) begin_round(search_->ask());
+    if (settled || round_.empty()) conclude();
+}
+
+void Attack::conclude() {
+    if (finding_.margin <= 0) finding_.verdict = Verdict::broken;
+    else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
+
+    const Box& box = perturbation_->box();
+    const std::vector<double> effects = axis_effects(std::span(points_).first(margins_.size() * dimensions(box)), margins_);
+    for (std::size_t i = 0, axis = 0; i < box.size() && !effects.empty(); ++i)
+        finding_.effects.push_back(box[i].fixed() ? 0 : effects[axis++]);
+
+    if (finding_.verdict == Verdict::robust && rules_.audit > 0) begin_audit();
+    else done_ = true;
+}
+
+void Attack::begin_audit() {
+    finding_.audit.emplace();
+    // A stream of its own: the guarantee needs samples that owe nothing to the search.
+    Random random(seed_for(rules_.seed, "audit"));
+    std::vector samples(rules_.audit, std::vector<double>(dimensions(perturbation_->box())));
+    for (std::vector<double>& point : samples) std::ranges::generate(point, [&] { return random.uniform(); });
+    begin_round(samples);
+}
+
+} // namespace fovea::robustness

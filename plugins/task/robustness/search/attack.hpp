@@ -1,0 +1,62 @@
+#pragma once
+
+#include "pipeline/decision.hpp"
+#include "records.hpp"
+
+#include <fovea/optimizer.hpp>
+
+namespace fovea::robustness {
+
+/// The model's judgements of one image under one perturbation.
+struct Memory {
+    /// Those that a search has used. Asking for one again is free.
+    std::map<Theta, pipeline::Judgement> used;
+    /// Those that the model gave ahead of need, to fill a batch. They count only once a search comes to them in
+    /// its own order, so that no result depends on the batches.
+    std::map<Theta, pipeline::Judgement> ahead;
+};
+
+/// The parameters at a point of the unit cube, to the 7 digits of images.csv, so that a row reproduces exactly.
+Theta rounded_theta(const Box& box, std::span<const double> point);
+
+/// One search of one box, from its first query to its verdict and through its audit. It never calls the model.
+class Attack {
+public:
+    struct Rules {
+        bool stop_at_verdict = true;
+        int audit = 0;
+        std::uint64_t seed = 0;
+    };
+
+    Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory);
+
+    /// Goes on as far as the memory allows.
+    void advance();
+    bool done() const { return done_; }
+    /// The next points that the memory lacks: at least one unless `done`, and at most `count`.
+    std::vector<Theta> wanted(std::size_t count) const;
+
+    const Perturbation& perturbation() const { return *perturbation_; }
+    const Finding& finding() const { return finding_; }
+
+private:
+    /// False if the model has yet to judge the next point.
+    bool take_next();
+    void end_round();
+    void begin_round(const std::vector<std::vector<double>>& points);
+    void conclude();
+    void begin_audit();
+
+    const Perturbation* perturbation_;
+    Rules rules_;
+    Memory* memory_;
+    std::optional<Search> search_; ///< none if every parameter is fixed
+    std::vector<Theta> round_;
+    std::size_t next_ = 0;
+    std::vector<double> points_; ///< all that the optimizer asked for, and their margins
+    std::vector<double> margins_;
+    Finding finding_{Verdict::undecided};
+    bool done_ = false;
+};
+
+} // namespace fovea::robustness

@@ -1,0 +1,150 @@
+#include "search/gallery.hpp"
+
+#include "exhibit.hpp"
+#include "pipeline/preview.hpp"
+
+#include <fovea/random.hpp>
+
+namespace fovea::robustness {
+namespace {
+
+/// Points along each side of a map. It costs about as much as one more search.
+constexpr int map_side = 6;
+
+struct Candidate {
+    Alarm alarm;
+    Exhibit exhibit;
+    int truth;
+    Finding finding;
+};
+
+/// For each sweep, its `count` most alarming images, each in its most alarming case.
+std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipeline::Decision& decision, std::size_t count) {
+    std::vector<std::vector<Candidate>> chosen(plan.sweeps.size());
+    run.each("image/", [&](const Value& record) {
+        if (record.has("skipped")) return;
+        const Eye eye = record.as<Eye>();
+        std::map<std::size_t, Candidate> worst;
+        for (std::size_t i = 0; i < eye.findings.size() && eye.margin > 0; ++i) {
+            const Candidate candidate{alarm_of(eye, i, plan.cases[i], decision), {record["index"].as<std::size_t>(), i}, eye.truth, eye.findings[i]};
+            Candidate& held = worst.try_emplace(plan.cases[i].sweep, candidate).first->second;
+            if (candidate.alarm < held.alarm) held = candidate;
+        }
+        for (const auto& [sweep, candidate] : worst) {
+            std::vector<Candidate>& ranked = chosen[sweep];
+            ranked.insert(std::ranges::upper_bound(ranked, candidate.alarm, {}, &Candidate::alarm), candidate);
+            if (ranked.size() > count) ranked.pop_back();
+        }
+    });
+    return chosen;
+}
+
+/// Asks the model about one image at points of one's choosing.
+class Surveyor {
+public:
+    Surveyor(Host host, const Options& options, pipeline::Setup& setup) : host_(host), options_(&options), setup_(&setup) {}
+
+    std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image, const Candidate& worst) {
+        const Box& box = perturbation.box();
+        if (dimensions(box) < 2) return std::nullopt;
+        const Theta& centre = worst.finding.theta;
+        const auto margins_at = [&](const std::vector<Theta>& points) { return margins(perturbation, image, worst.truth, points); };
+
+        std::vector<std::size_t> free;
+        std::vector<Theta> probes;
+        for (std::size_t i = 0; i < box.size(); ++i) {
+            if (box[i].fixed()) continue;
+            free.push_back(i);
+            // The worst case mostly lies at one end of a side, so the far end shows what the parameter does.
+            probes.emplace_back(centre)[i] = centre[i] < box[i].centre() ? box[i].high : box[i].low;
+            probes.emplace_back(centre)[i] = box[i].centre();
+        }
+        if (free.size() > 2) {
+            const std::vector<double> probed = margins_at(probes);
+            std::vector<double> swing(box.size());
+            for (std::size_t i = 0; i < probed.size(); ++i)
+                swing[free[i / 2]] = std::max(swing[free[i / 2]], std::abs(probed[i] - worst.finding.margin));
+            std::ranges::stable_sort(free, std::greater(), [&](std::size_t i) { return swing[i]; });
+        }
+
+        MarginMap map{free[0], free[1]};
+        std::vector<Theta> grid;
+        for (int row = 0; row < map_side; ++row) {
+            for (int column = 0; column < map_side; ++column) {
+                Theta& theta = grid.emplace_back(centre);
+                theta[map.x] = std::lerp(box[map.x].low, box[map.x].high, column / (map_side - 1.0));
+                theta[map.y] = std::lerp(box[map.y].low, box[map.y].high, row / (map_side - 1.0));
+            }
+        }
+        const std::vector<double> values = margins_at(grid);
+        for (auto row = values.begin(); row != values.end(); row += map_side) map.rows.emplace_back(row, row + map_side);
+        return map;
+    }
+
+    Value cost() const { return Value::table({{"forward_passes", passes_}, {"model_seconds", seconds_}}); }
+
+private:
+    std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, int truth, std::span<const Theta> points) {
+        const std::string& name = setup_->data.items()[image.index].name;
+        std::vector<double> margins;
+        while (!points.empty()) {
+            host_.throw_if_cancelled();
+            const std::size_t count = std::min<std::size_t>(points.size(), options_->batch_size);
+            setup_->predictor.forward(count, [&](std::size_t i, Image out) {
+                perturbation.apply(image.picture, points[i], seed_for(options_->seed, name), out);
+            });
+            for (std::size_t i = 0; i < count; ++i)
+                margins.push_back(setup_->decision.judge(setup_->predictor.outputs(i, name), truth).margin);
+            passes_ += count;
+            seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(count);
+            points = points.subspan(count);
+        }
+        return margins;
+    }
+
+    Host host_;
+    const Options* options_;
+    pipeline::Setup* setup_;
+    std::size_t passes_ = 0;
+    double seconds_ = 0;
+};
+
+} // namespace
+
+void record_gallery(Host host, Run run, const Options& options, pipeline::Setup& setup, const Plan& plan) {
+    const std::string key = gallery_prefix + std::to_string(run.get()->shard);
+    if (!run.find(key).is_null()) return;
+    std::vector<Candidate> candidates;
+    std::vector<bool> mapped;
+    for (const std::vector<Candidate>& ranked : choose(run, plan, setup.decision, options.pictures)) {
+        candidates.insert(candidates.end(), ranked.begin(), ranked.end());
+        for (int rank = 0; rank < std::ssize(ranked); ++rank) mapped.push_back(rank < options.maps);
+    }
+
+    std::vector<pipeline::Loaded> images(candidates.size());
+    host.parallel_for(candidates.size(), [&](std::size_t i) {
+        host.throw_if_cancelled();
+        Exhibit& exhibit = candidates[i].exhibit;
+        pipeline::Loaded image = setup.data.load(exhibit.image, setup.predictor.fit());
+        if (!image.skipped.empty()) throw InputError(image.skipped);
+        Picture perturbed(image.picture.extent());
+        const std::uint64_t seed = seed_for(options.seed, setup.data.items()[exhibit.image].name);
+        plan.perturbation_of(exhibit.case_index).apply(image.picture, candidates[i].finding.theta, seed, perturbed);
+        exhibit.before = fmt::format("pictures/{}-{}-before.jpg", exhibit.image, exhibit.case_index);
+        exhibit.after = fmt::format("pictures/{}-{}-after.jpg", exhibit.image, exhibit.case_index);
+        run.write(exhibit.before, pipeline::preview(image.picture));
+        run.write(exhibit.after, pipeline::preview(perturbed));
+        if (mapped[i]) images[i] = std::move(image);
+    });
+
+    Surveyor surveyor(host, options, setup);
+    Value exhibits = Value::list();
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        Exhibit& exhibit = candidates[i].exhibit;
+        if (mapped[i]) exhibit.map = surveyor.map(plan.perturbation_of(exhibit.case_index), images[i], candidates[i]);
+        exhibits.push(exhibit);
+    }
+    run.append(key, surveyor.cost().set("exhibits", exhibits));
+}
+
+} // namespace fovea::robustness

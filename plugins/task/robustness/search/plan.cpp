@@ -1,0 +1,93 @@
+#include "search/plan.hpp"
+
+#include "pipeline/names.hpp"
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+namespace fovea::robustness {
+namespace {
+
+/// The plugin's name, unless a row of the results would then be ambiguous: then "chain#2".
+std::string unique_name(const Instance& plugin, const std::vector<Value>& strengths, std::set<std::string>& taken) {
+    const std::string wanted = plugin.options()["name"].value_or(plugin.type());
+    const auto keys_of = [&](const std::string& name) {
+        std::set<std::string> keys;
+        for (const Value& strength : strengths) keys.insert(fmt::format("{} {}", name, strength.number()));
+        return keys;
+    };
+    std::string name = wanted;
+    for (int copy = 2; std::ranges::any_of(keys_of(name), [&](const auto& key) { return taken.contains(key); }); ++copy)
+        name = fmt::format("{}#{}", wanted, copy);
+    taken.merge(keys_of(name));
+    return name;
+}
+
+} // namespace
+
+Sweep::Sweep(Host host, Value table) : host_(host), table_(std::move(table)) {
+    const Value given = table_["strength"];
+    strengths_ = given.is_list() ? given.items() : std::vector<Value>(1, given.is_number() ? given : Value());
+    std::ranges::sort(strengths_, {}, &Value::number);
+    strengths_.erase(std::ranges::unique(strengths_).begin(), strengths_.end());
+    for (const Value& strength : strengths_)
+        listed_.emplace_back(host, strength.is_null() ? table_ : Value(table_).set("strength", strength));
+    if (!listed_.front().smooth())
+        host.warn(listed_.front().title() + " is not smooth, so no bound holds for it and no verdict can be `robust`");
+}
+
+const Perturbation* Sweep::at(double strength) const {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, added] = others_.try_emplace(strength);
+    try {
+        if (added) entry->second.emplace(host_, Value(table_).set("strength", strength));
+    } catch (const InputError&) {
+        return nullptr;
+    }
+    return entry->second ? &*entry->second : nullptr;
+}
+
+Plan::Plan(Host host, const Options& options) {
+    std::set<std::string> taken;
+    std::vector<std::string> optimizer_names;
+    for (const Value& table : options.optimizer.empty() ? std::vector(1, Value::table()) : options.optimizer)
+        optimizer_names.push_back(unique_name(optimizers.emplace_back(host, table), std::vector<Value>(1), taken));
+
+    taken.clear();
+    for (const Value& table : options.perturbation) {
+        const Sweep& sweep = sweeps.emplace_back(host, table);
+        const std::string name = unique_name(sweep.listed(0), sweep.strengths(), taken);
+        if (options.critical && sweep.strengths().front().is_null())
+            host.warn(sweep.listed(0).title() + " has no strength, so it has no critical strength either");
+        for (std::size_t rung = 0; rung < sweep.strengths().size(); ++rung)
+            for (const std::string& optimizer : optimizer_names)
+                cases.push_back({name, sweep.strengths()[rung], optimizer, sweeps.size() - 1, sweep.listed(rung).box()});
+    }
+}
+
+std::size_t Plan::case_of(std::size_t sweep, std::size_t rung, std::size_t optimizer) const {
+    const auto first = static_cast<std::size_t>(std::ranges::find(cases, sweep, &Case::sweep) - cases.begin());
+    return first + rung * optimizers.size() + optimizer;
+}
+
+const Perturbation& Plan::perturbation_of(std::size_t case_index) const {
+    const std::size_t sweep = cases[case_index].sweep;
+    return sweeps[sweep].listed((case_index - case_of(sweep, 0, 0)) / optimizers.size());
+}
+
+std::vector<std::string> Plan::description() const {
+    std::vector<std::string> lines;
+    for (std::size_t i = 0; i < sweeps.size(); ++i) {
+        const Case& first = cases[case_of(i, 0, 0)];
+        std::string line = "perturbation: " + first.perturbation;
+        if (!first.strength.is_null())
+            line += fmt::format(" at {}", fmt::join(Value(sweeps[i].strengths()).as<std::vector<double>>(), ", "));
+        lines.push_back(line + "; " + pipeline::counted(dimensions(sweeps[i].listed(sweeps[i].strengths().size() - 1).box()), "parameter"));
+    }
+    for (std::size_t i = 0; i < optimizers.size(); ++i)
+        lines.push_back(fmt::format("optimizer: {}; at most {} queries a search", cases[i].optimizer, optimizers[i].max_queries()));
+    return lines;
+}
+
+} // namespace fovea::robustness

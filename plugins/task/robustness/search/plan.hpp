@@ -1,0 +1,51 @@
+#pragma once
+
+#include "options.hpp"
+#include "records.hpp"
+
+#include <fovea/optimizer.hpp>
+
+#include <mutex>
+
+namespace fovea::robustness {
+
+/// One [[perturbation]], at each of its strengths.
+class Sweep {
+public:
+    Sweep(Host host, Value table);
+
+    /// As the config lists them, but rising. A perturbation without a strength has one, which is null.
+    const std::vector<Value>& strengths() const { return strengths_; }
+    const Perturbation& listed(std::size_t rung) const { return listed_[rung]; }
+    bool nested() const { return listed_.front().nested(); }
+    /// Whether strengths are whole numbers, like the size of a kernel.
+    bool discrete() const { return strengths_.front().type() == FOVEA_INTEGER; }
+
+    /// The perturbation at any other strength; null if it refuses that one. Any thread may call it.
+    const Perturbation* at(double strength) const;
+
+private:
+    Host host_;
+    Value table_;
+    std::vector<Value> strengths_;
+    std::vector<Perturbation> listed_;
+    mutable std::mutex mutex_;
+    mutable std::map<double, std::optional<Perturbation>> others_;
+};
+
+/// Every search that an image goes through.
+struct Plan {
+    Plan(Host host, const Options& options);
+
+    /// The place in `cases` of a sweep's rung, searched by an optimizer.
+    std::size_t case_of(std::size_t sweep, std::size_t rung, std::size_t optimizer) const;
+    const Perturbation& perturbation_of(std::size_t case_index) const;
+    /// A line for each perturbation and optimizer.
+    std::vector<std::string> description() const;
+
+    std::deque<Sweep> sweeps;
+    std::vector<Optimizer> optimizers;
+    std::vector<Case> cases; ///< by sweep, then strength, then optimizer
+};
+
+} // namespace fovea::robustness

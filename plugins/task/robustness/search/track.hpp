@@ -1,0 +1,53 @@
+#pragma once
+
+#include "search/attack.hpp"
+#include "search/plan.hpp"
+
+namespace fovea::robustness {
+
+/// One image through one sweep with one optimizer: an Attack at each listed strength, from the least up, and then
+/// those that narrow down the critical strength. Where boxes nest, each builds on what the others saw.
+class Track {
+public:
+    Track(const Sweep& sweep, const Optimizer& optimizer, const Options& options, std::uint64_t seed);
+    Track(const Track&) = delete;
+    Track& operator=(const Track&) = delete;
+
+    /// Goes on as far as the judgements delivered allow. Call it before the first `wanted`.
+    void advance();
+    bool done() const { return !attack_; }
+
+    const Perturbation& perturbation() const { return attack_->perturbation(); }
+    /// At most `count` points for the model to judge.
+    std::vector<Theta> wanted(std::size_t count) const;
+    /// `seconds` is the point's share of its batch's time.
+    void deliver(const Theta& theta, pipeline::Judgement judgement, double seconds);
+
+    /// Once it is done: the finding at a listed strength, and the critical strength.
+    const Finding& finding(std::size_t rung) const { return trials_[rung].finding; }
+    Bracket bracket() const;
+
+private:
+    struct Trial {
+        double strength;
+        const Perturbation* perturbation;
+        Finding finding = {};
+    };
+
+    std::optional<Trial> next_trial() const;
+    std::optional<Trial> next_critical_trial() const;
+    void begin_attack();
+    /// Lets a finding profit from every point that was seen within its box.
+    void learn_from_memory(Trial& trial) const;
+
+    const Sweep* sweep_;
+    const Optimizer* optimizer_;
+    const Options* options_;
+    std::uint64_t seed_;
+    Memory memory_;
+    std::vector<Trial> trials_; ///< the listed strengths come first
+    std::optional<Attack> attack_;
+    double seconds_ = 0;
+};
+
+} // namespace fovea::robustness

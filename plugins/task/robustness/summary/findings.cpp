@@ -1,0 +1,92 @@
+#include "summary/findings.hpp"
+
+#include "pipeline/names.hpp"
+
+namespace fovea::robustness {
+namespace {
+
+std::vector<std::string> parameter_names(const std::vector<Case>& cases) {
+    std::vector<std::string> names;
+    for (const Case& each : cases)
+        for (const Parameter& parameter : each.box)
+            if (std::ranges::find(names, parameter.name) == names.end()) names.push_back(parameter.name);
+    return names;
+}
+
+Value value_of(const std::string& name, const Box& box, const Theta& theta) {
+    const auto place = static_cast<std::size_t>(std::ranges::find(box, name, &Parameter::name) - box.begin());
+    return place < theta.size() ? Value(theta[place]) : Value();
+}
+
+} // namespace
+
+Findings::Findings(Run run, const Options& options)
+    : recorded_(run, [this](const Value& record) {
+          eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
+          eyes_.push_back(record.as<Eye>());
+      }),
+      decision_(options.decision, recorded_.model()), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
+      critical_(options.critical) {
+    run.each(gallery_prefix, [this](const Value& record) {
+        recorded_.add_cost(record);
+        for (Exhibit exhibit : record["exhibits"].as<std::vector<Exhibit>>()) {
+            if (!eye_of_image_.contains(exhibit.image)) continue;
+            exhibit.image = eye_of_image_[exhibit.image];
+            exhibits_.push_back(std::move(exhibit));
+        }
+    });
+}
+
+bool Findings::several_optimizers() const {
+    return cases_.front().optimizer != cases_.back().optimizer;
+}
+
+std::string Findings::title(std::size_t case_index) const {
+    const Case& each = cases_[case_index];
+    return each.title() + (several_optimizers() ? ", " + each.optimizer : "");
+}
+
+std::vector<std::vector<std::size_t>> Findings::series() const {
+    std::vector<std::vector<std::size_t>> all;
+    for (std::size_t i = 0; i < cases_.size(); ++i) {
+        const auto same = std::ranges::find_if(all, [&](const std::vector<std::size_t>& series) {
+            return cases_[series.front()].sweep == cases_[i].sweep && cases_[series.front()].optimizer == cases_[i].optimizer;
+        });
+        (same == all.end() ? all.emplace_back() : *same).push_back(i);
+    }
+    return all;
+}
+
+void Findings::write_images_csv(Run run) const {
+    const std::vector<Item>& items = recorded_.items();
+    bool grouped = false;
+    for (std::size_t i = 0; i < eyes_.size(); ++i)
+        grouped = grouped || (!items[i].label.empty() && !pipeline::same_name(items[i].label, answer(eyes_[i].truth)));
+
+    const std::vector<std::string> parameters = parameter_names(cases_);
+    std::vector<std::string> header{"image", "label", "perturbation", "strength", "optimizer", "predicted", "clean_margin",
+                                    "verdict", "worst_margin", "worst_prediction", "lower_bound", "queries"};
+    header.insert(header.end(), parameters.begin(), parameters.end());
+    if (critical_) header.insert(header.end(), {"critical_low", "critical_high"});
+    if (grouped) header.emplace_back("expected");
+    recorded_.add_origin_columns(header);
+
+    files::CsvWriter csv(header);
+    for (std::size_t i = 0; i < eyes_.size(); ++i) {
+        const Eye& eye = eyes_[i];
+        for (std::size_t c = 0; c < cases_.size(); ++c) {
+            const Finding& finding = eye.findings[c];
+            std::vector<Value> row{items[i].name, items[i].label, cases_[c].perturbation, cases_[c].strength, cases_[c].optimizer,
+                                   answer(eye.predicted), eye.margin, name_of(finding.verdict), finding.margin,
+                                   answer(finding.answer), finding.bound, finding.queries};
+            for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
+            if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
+            if (grouped) row.emplace_back(answer(eye.truth));
+            recorded_.add_origin(row, i);
+            csv.row(row);
+        }
+    }
+    run.write("images.csv", csv.text());
+}
+
+} // namespace fovea::robustness

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "exhibit.hpp"
+#include "options.hpp"
+#include "pipeline/recorded.hpp"
+
+namespace fovea::robustness {
+
+/// A run's records, read back.
+class Findings {
+public:
+    Findings(Run run, const Options& options);
+
+    const pipeline::Recorded& recorded() const { return recorded_; }
+    const pipeline::Decision& decision() const { return decision_; }
+    const std::vector<Case>& cases() const { return cases_; }
+    /// In step with `recorded().items()`.
+    const std::vector<Eye>& eyes() const { return eyes_; }
+    /// Here an exhibit's `image` is its place in `eyes`.
+    const std::vector<Exhibit>& exhibits() const { return exhibits_; }
+
+    const std::string& answer(int index) const { return decision_.answers().at(index); }
+    bool several_optimizers() const;
+    /// "geometric 0.05", with the optimizer if there are several.
+    std::string title(std::size_t case_index) const;
+    /// The cases of each pair of a sweep and an optimizer, by rising strength.
+    std::vector<std::vector<std::size_t>> series() const;
+
+    void write_images_csv(Run run) const;
+
+private:
+    std::vector<Eye> eyes_;
+    std::map<std::size_t, std::size_t> eye_of_image_;
+    pipeline::Recorded recorded_;
+    pipeline::Decision decision_;
+    std::vector<Case> cases_;
+    std::vector<Exhibit> exhibits_;
+    bool critical_;
+};
+
+} // namespace fovea::robustness

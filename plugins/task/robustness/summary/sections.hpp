@@ -1,0 +1,31 @@
+// The sections of the report, in their order. Each adds its blocks, and its figures if it has any of its own.
+#pragma once
+
+#include "summary/figures.hpp"
+
+namespace fovea::robustness {
+
+/// What every section draws on.
+struct Evidence {
+    const Findings& findings;
+    const std::vector<Figures>& figures; ///< one for each case, over all the images
+    const Options& options;
+};
+
+/// The finding in words, the table of results, and their plots against strength; also the terminal's table.
+void add_overview(const Evidence& evidence, Summary& summary);
+/// Pairs of pictures, before and after.
+void add_worst_cases(const Evidence& evidence, Summary& summary);
+void add_transitions(const Evidence& evidence, Summary& summary);
+/// Which parameters do the damage, and maps of the margin.
+void add_damage(const Evidence& evidence, Summary& summary);
+void add_critical(const Evidence& evidence, Summary& summary);
+/// The cost of the searches, the audit, and what the verdicts mean.
+void add_trust(const Evidence& evidence, Summary& summary);
+void add_each_image(const Evidence& evidence, Summary& summary);
+
+inline void add(Summary& summary, std::initializer_list<Value> blocks) {
+    summary.blocks.insert(summary.blocks.end(), blocks);
+}
+
+} // namespace fovea::robustness
