@@ -1,8 +1,5 @@
 #include "folded_network.hpp"
-#include "networks/device.hpp"
-#include "networks/network_model.hpp"
-#include "weights/model_config.hpp"
-#include "weights/source.hpp"
+#include "networks/checkpoint.hpp"
 
 #include <fovea/model.hpp>
 
@@ -11,16 +8,11 @@ namespace {
 
 class ResNet : public networks::NetworkModel {
 public:
-    struct Options : ModelOptions {
-        std::filesystem::path weights;
-        std::string device = "auto";
-    };
+    using Options = networks::StateDictOptions;
 
     static void declare(Params<Options>& params) {
         params.about("ResNet, Wide ResNet or ResNeXt, as torchvision, timm or Hugging Face saves it");
-        params.files(networks::state_dict_patterns());
-        params.add("weights", &Options::weights, "A state dict, its folder, or hf://owner/name").required();
-        params.add("device", &Options::device, networks::device_help);
+        Options::declare_weights(params);
     }
 
     static bool accepts(Host host, const std::string& weights) {
@@ -31,18 +23,11 @@ public:
 
 private:
     static Parts load(const Options& options, Host host) {
-        const c10::Device device = networks::open_device(options.device, host);
-        const weights::Source source = weights::locate(host, options.weights, weights::state_dict_extensions());
-        const weights::ModelConfig config(source.folder, options);
-        const weights::StateDict file(source.file);
-        networks::Inventory inventory(file, renaming());
-        const Architecture architecture(inventory, config.raw());
-
-        const ModelInfo info =
-            config.finish({.outputs = architecture.outputs, .hash = file.hash(), .about = architecture.name()});
-        networks::Parameters parameters = inventory.load(device);
-        auto network = std::make_unique<FoldedNetwork>(architecture, parameters, info.size);
-        return {info, device, std::move(parameters), std::move(network)};
+        networks::Checkpoint checkpoint(options, renaming(), host);
+        const Architecture architecture(checkpoint.inventory, checkpoint.config.raw());
+        Parts parts = checkpoint.read({.outputs = architecture.outputs, .about = architecture.name()});
+        parts.network = std::make_unique<FoldedNetwork>(architecture, parts.parameters, parts.info.size);
+        return parts;
     }
 };
 

@@ -12,13 +12,13 @@ namespace fovea::networks {
 /// It must copy what it keeps, since the next layer may overwrite it.
 using Probe = std::function<bool(const std::string& layer, at::Tensor& activation)>;
 
-/// An architecture with its weights, prepared for one input size. Several threads may run it at once.
+/// An architecture with its weights, prepared for one input size.
 class Network {
 public:
     virtual ~Network() = default;
 
     virtual std::vector<Layer> layers() const = 0;
-    /// How many images one thread does best to take at once.
+    /// How many images one thread does best to take at once; 0 if only one thread may run it, on the whole batch.
     virtual int images_at_once() const = 0;
 
     /// From normalised images with their channels last to the outputs. `probe` may be empty. It is shown

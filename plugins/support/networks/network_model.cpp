@@ -99,7 +99,8 @@ void NetworkModel::share(ConstBatch images, const std::function<void(ConstBatch,
     const auto part = [&](int first, int count) {
         body({images[first].data, count, images.height, images.width}, first);
     };
-    if (parts_.device.is_cpu()) share_images(images.count, parts_.network->images_at_once(), part);
+    const int longest = parts_.network->images_at_once();
+    if (parts_.device.is_cpu() && longest > 0) share_images(images.count, longest, part);
     else part(0, images.count);
 }
 

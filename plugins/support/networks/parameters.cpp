@@ -58,9 +58,12 @@ int Inventory::count(const std::string& prefix, int first) const {
     return end - first;
 }
 
+std::string Inventory::stored_name(const std::string& name) const {
+    return has(name) ? (claimed_.contains(name) ? claimed_ : unclaimed_).at(name) : "";
+}
+
 const weights::Shape* Inventory::shape_of(const std::string& name) const {
-    if (!has(name)) return nullptr;
-    return &file_->shape((claimed_.contains(name) ? claimed_ : unclaimed_).at(name));
+    return has(name) ? &file_->shape(stored_name(name)) : nullptr;
 }
 
 std::int64_t Inventory::length(const std::string& name, std::size_t axis) const {
@@ -125,11 +128,10 @@ Parameters Inventory::load(c10::Device device) const {
     return parameters;
 }
 
-std::vector<std::string> state_dict_patterns() {
-    std::vector<std::string> patterns = weights::state_dict_extensions();
-    for (std::string& pattern : patterns) pattern.insert(0, "*");
-    patterns.emplace_back("hf://*");
-    return patterns;
+std::vector<std::string> patterns_of(std::vector<std::string> extensions) {
+    for (std::string& extension : extensions) extension.insert(0, "*");
+    extensions.emplace_back("hf://*");
+    return extensions;
 }
 
 bool holds_tensors(Host host, const std::string& weights, const Renaming& renaming,

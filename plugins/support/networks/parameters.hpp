@@ -28,6 +28,8 @@ public:
 
     std::string file_name() const { return file_->file().string(); }
     bool has(const std::string& name) const { return unclaimed_.contains(name) || claimed_.contains(name); }
+    /// What the file calls the tensor; empty if it has none.
+    std::string stored_name(const std::string& name) const;
     /// Whether any name contains `part`, which may start with `^`.
     bool mentions(const std::string& part) const;
     /// How many of PREFIX0., PREFIX1., ... there are from `first` on. One missing among others is counted.
@@ -59,8 +61,8 @@ private:
     std::vector<std::string> misshapen_;
 };
 
-/// For a plugin's `files`: any state dict, here or on the hub.
-std::vector<std::string> state_dict_patterns();
+/// For a plugin's `files`: any file with one of `extensions`, and any repository on the hub.
+std::vector<std::string> patterns_of(std::vector<std::string> extensions);
 
 /// For a plugin's `accepts`: whether `weights` is a state dict whose names, once renamed, contain all of `parts`.
 bool holds_tensors(Host host, const std::string& weights, const Renaming& renaming,

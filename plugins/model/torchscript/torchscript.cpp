@@ -1,0 +1,93 @@
+#include "files/hash.hpp"
+#include "networks/device.hpp"
+#include "networks/network_model.hpp"
+#include "script_network.hpp"
+#include "weights/model_config.hpp"
+#include "weights/output_kind.hpp"
+#include "weights/source.hpp"
+
+#include <fovea/model.hpp>
+
+namespace fovea::torchscript {
+namespace {
+
+std::vector<std::string> extensions() {
+    return {".torchscript", ".ts", ".jit", ".pt", ".pth"};
+}
+
+/// Three images that differ in colour and pattern.
+at::Tensor trial_images(const ModelInfo& info, c10::Device device) {
+    constexpr int count = 3;
+    std::vector<float> pixels(count * 3 * info.size.area());
+    for (std::size_t i = 0; i < pixels.size(); ++i) {
+        const float share = static_cast<float>(i) / static_cast<float>(pixels.size());
+        pixels[i] = share * (0.6F + 0.4F * std::sin(std::sqrt(static_cast<float>(i))));
+    }
+    return networks::normalised({pixels.data(), count, info.size.height, info.size.width}, {info.mean, info.std},
+                                device);
+}
+
+/// Any image classifier that `torch.jit.save` wrote. Its input is the normalised image.
+class TorchScript {
+public:
+    struct Options : ModelOptions, Settings {
+        std::filesystem::path weights;
+        std::string device = "auto";
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("Any architecture, saved as TorchScript. The file is a program: use only one that you trust");
+        params.files(networks::patterns_of(extensions()));
+        params.add("weights", &Options::weights, "A TorchScript file, its folder, or hf://owner/name[@revision]")
+            .required();
+        params.add("device", &Options::device, networks::device_help);
+        params.add("layout", &Options::layout, "Order of the input's axes; auto takes the first that runs")
+            .choices({"auto", "nchw", "nhwc"});
+        params
+            .add("batch_size", &Options::batch_size,
+                 "The only batch size that it takes, if that is not 1, 2, 4, ... 32")
+            .range(1, 1024);
+        params.add("output_name", &Options::output_name, "Key or index of the output to use, if not \"logits\"");
+    }
+
+    static bool accepts(Host host, const std::string& weights) {
+        return weights::offers(host, weights, extensions()) &&
+               weights::is_torchscript(weights::locate(host, weights, extensions()).file);
+    }
+
+    TorchScript(const Options& options, Host host) : model_(load(options, host)) {}
+
+    ModelInfo info() const { return model_.info(); }
+    void forward(ConstBatch images, std::span<float> outputs) const { model_.forward(images, outputs); }
+    /// It shows no inner layers, so this is for "input" alone.
+    void gradient(ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
+                  std::span<float> activation, std::span<float> gradient) const {
+        model_.gradient(images, d_outputs, layer, activation, gradient);
+    }
+
+private:
+    static networks::NetworkModel::Parts load(const Options& options, Host host) {
+        const c10::Device device = networks::open_device(options.device, host);
+        const weights::Source source = weights::locate(host, options.weights, extensions());
+        const weights::ModelConfig config(source.folder, options);
+        auto network = std::make_unique<ScriptNetwork>(source.file, options, trial_images(config.finish({}), device));
+
+        const at::Tensor& trial = network->trial();
+        const std::span<const float> values(trial.const_data_ptr<float>(), trial.numel());
+        const auto outputs = static_cast<int>(trial.size(1));
+        const Value& architecture = config.raw()["architecture"];
+        const ModelInfo info = config.finish(
+            {.outputs = outputs,
+             .output = weights::output_kind(host, config.info().output, values, outputs),
+             .hash = files::Hash().add_file(source.file).finish(),
+             .about = architecture.is_text() ? architecture.text() + " in TorchScript" : "TorchScript module"});
+        return {info, device, {}, std::move(network)};
+    }
+
+    networks::NetworkModel model_;
+};
+
+} // namespace
+} // namespace fovea::torchscript
+
+FOVEA_MODEL(fovea::torchscript::TorchScript, "torchscript")

@@ -1,0 +1,1 @@
+fovea_add_plugin(model-vit SOURCES architecture.cpp folded_network.cpp vit.cpp LIBRARIES support::networks)

@@ -1,0 +1,127 @@
+#include "folded_network.hpp"
+
+#include <ATen/ops/_upsample_bicubic2d_aa.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/scaled_dot_product_attention.h>
+#include <ATen/ops/upsample_bicubic2d.h>
+
+namespace fovea::vit {
+namespace {
+
+using networks::Linear;
+using networks::Parameters;
+
+/// The layer called `name`, with the layer scale `gamma` folded in if there is one.
+Linear fold(const Parameters& parameters, const std::string& name, std::int64_t rows, const std::string& gamma = {}) {
+    const at::Tensor& weight = parameters.at(name + ".weight");
+    const at::Tensor bias = parameters.contains(name + ".bias") ? parameters.at(name + ".bias") : at::Tensor();
+    if (!parameters.contains(gamma)) return {weight.flatten(1), bias, rows};
+    return {weight.mul(parameters.at(gamma).unsqueeze(1)), bias.mul(parameters.at(gamma)), rows};
+}
+
+/// Brings (1, patches, width) from the grid `trained` to `grid`.
+at::Tensor resample(const at::Tensor& positions, Extent trained, Extent grid, Resampling as) {
+    if (grid == trained) return positions;
+    const at::Tensor planes = positions.view({1, trained.height, trained.width, -1}).permute({0, 3, 1, 2});
+    const std::array<std::int64_t, 2> size{grid.height, grid.width};
+    const at::Tensor resized = as == Resampling::timm
+                                   ? at::_upsample_bicubic2d_aa(planes, size, false)
+                                   : at::upsample_bicubic2d(planes, size, as == Resampling::torchvision);
+    return resized.flatten(2).transpose(1, 2).contiguous();
+}
+
+} // namespace
+
+FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters& parameters, Extent input)
+    : architecture_(architecture), grid_(architecture.grid(input)),
+      patches_(parameters.at("patch_embed.proj.weight").permute({0, 2, 3, 1}).flatten(1),
+               parameters.at("patch_embed.proj.bias"), grid_.area()),
+      class_token_(parameters.at("cls_token")), pools_first_(parameters.contains("fc_norm.weight")) {
+    const at::Tensor& positions = parameters.at("pos_embed");
+    const Extent trained = architecture.trained.area() > 0 ? architecture.trained : grid_;
+    const std::int64_t first = architecture.positions - trained.area();
+    if (first > 0) class_token_ = class_token_.add(positions.narrow(1, 0, 1));
+    positions_ = resample(positions.slice(1, first), trained, grid_, architecture.resampling);
+
+    const auto norm = [&](const std::string& name) {
+        return Norm{parameters.at(name + ".weight"), parameters.at(name + ".bias"), architecture.epsilon};
+    };
+    const std::int64_t rows = grid_.area() + 1;
+    for (int b = 0; b < architecture.depth; ++b) {
+        const std::string name = "blocks." + std::to_string(b);
+        blocks_.push_back({name, norm(name + ".norm1"), fold(parameters, name + ".attn.qkv", rows),
+                           fold(parameters, name + ".attn.proj", rows, name + ".ls1.gamma"), norm(name + ".norm2"),
+                           fold(parameters, name + ".mlp.fc1", rows),
+                           fold(parameters, name + ".mlp.fc2", rows, name + ".ls2.gamma")});
+    }
+    norm_ = norm(pools_first_ ? "fc_norm" : "norm");
+    if (architecture.outputs > 0) head_ = fold(parameters, "head", 1);
+}
+
+std::vector<Layer> FoldedNetwork::layers() const {
+    const auto width = static_cast<int>(architecture_.width);
+    const int depth = architecture_.depth;
+    std::vector<Layer> layers;
+    for (int b = 0; b < depth; ++b) {
+        // After the last attention the patches no longer reach the class token, and their gradient is zero.
+        if (b + 1 == depth)
+            layers.push_back(
+                {.name = blocks_[b].name + ".norm1", .channels = width, .extent = grid_, .for_maps = true});
+        const bool middle = b == (depth - 1) / 2 || b == (depth - 1) * 3 / 4;
+        layers.push_back({.name = blocks_[b].name, .channels = width, .extent = grid_, .for_features = middle});
+    }
+    if (!pools_first_) layers.push_back({"norm", width, grid_});
+    return layers;
+}
+
+int FoldedNetwork::images_at_once() const {
+    return 2;
+}
+
+at::Tensor FoldedNetwork::Norm::operator()(const at::Tensor& x) const {
+    return at::layer_norm(x, weight.sizes(), weight, bias, epsilon);
+}
+
+at::Tensor FoldedNetwork::Block::operator()(const at::Tensor& x, const at::Tensor& normed, int heads) const {
+    const at::Tensor split = qkv(normed).view({x.size(0), normed.size(1), 3, heads, -1}).permute({2, 0, 3, 1, 4});
+    const at::Tensor attended = at::scaled_dot_product_attention(split[0].narrow(2, 0, x.size(1)), split[1], split[2]);
+    const at::Tensor y = projection.add(attended.transpose(1, 2).flatten(2), x);
+    return fc2.add(fc1.gelu(norm2(y)), y);
+}
+
+at::Tensor FoldedNetwork::embed(const at::Tensor& images) const {
+    const std::int64_t count = images.size(0);
+    const std::int64_t patch = architecture_.patch;
+    const at::Tensor patches = images.permute({0, 2, 3, 1})
+                                   .reshape({count, grid_.height, patch, grid_.width, 3 * patch})
+                                   .transpose(2, 3)
+                                   .reshape({count, -1, 3 * patch * patch});
+    return at::cat({class_token_.expand({count, 1, -1}), patches_.add(patches, positions_)}, 1);
+}
+
+at::Tensor FoldedNetwork::pool(const at::Tensor& tokens) const {
+    if (architecture_.pool == Pool::token) return tokens.select(1, 0);
+    const at::Tensor mean = tokens.slice(1, 1).mean(1);
+    return architecture_.pool == Pool::mean ? mean : at::cat({tokens.select(1, 0), mean}, 1);
+}
+
+at::Tensor FoldedNetwork::run(at::Tensor x, const networks::Probe& probe) const {
+    x = embed(x);
+    for (const Block& block : blocks_) {
+        at::Tensor normed = block.norm1(x);
+        if (&block == &blocks_.back()) {
+            if (probe && probe(block.name + ".norm1", normed)) return {};
+            // Nobody reads what the last block would make of the patches.
+            if (!probe && architecture_.pool == Pool::token) x = x.narrow(1, 0, 1);
+        }
+        x = block(x, normed, architecture_.heads);
+        if (probe && probe(block.name, x)) return {};
+    }
+    if (pools_first_) return head_.value()(norm_(pool(x)));
+    x = norm_(x);
+    if (probe && probe("norm", x)) return {};
+    return head_.value()(pool(x));
+}
+
+} // namespace fovea::vit

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "architecture.hpp"
+#include "networks/layers.hpp"
+#include "networks/network.hpp"
+
+namespace fovea::vit {
+
+/// A ViT for inference: each layer scale is folded into the linear layer before it.
+class FoldedNetwork : public networks::Network {
+public:
+    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input);
+
+    std::vector<Layer> layers() const override;
+    int images_at_once() const override;
+    at::Tensor run(at::Tensor x, const networks::Probe& probe) const override;
+
+private:
+    struct Norm {
+        at::Tensor operator()(const at::Tensor& x) const;
+
+        at::Tensor weight;
+        at::Tensor bias;
+        double epsilon;
+    };
+
+    struct Block {
+        /// The block's output for as many of the first tokens as `x` holds. `normed` is norm1 of all of them.
+        at::Tensor operator()(const at::Tensor& x, const at::Tensor& normed, int heads) const;
+
+        std::string name;
+        Norm norm1;
+        networks::Linear qkv;
+        networks::Linear projection;
+        Norm norm2;
+        networks::Linear fc1;
+        networks::Linear fc2;
+    };
+
+    at::Tensor embed(const at::Tensor& images) const;
+    at::Tensor pool(const at::Tensor& tokens) const;
+
+    Architecture architecture_;
+    Extent grid_;
+    networks::Linear patches_;
+    at::Tensor class_token_; ///< with its position added
+    at::Tensor positions_;   ///< of the patches
+    std::vector<Block> blocks_;
+    bool pools_first_; ///< whether the last norm is `fc_norm`, which follows the pooling
+    Norm norm_;
+    std::optional<networks::Linear> head_;
+};
+
+} // namespace fovea::vit

@@ -1,0 +1,46 @@
+// From a plugin's options to a network's parameters.
+#pragma once
+
+#include "networks/device.hpp"
+#include "networks/network_model.hpp"
+#include "weights/model_config.hpp"
+#include "weights/source.hpp"
+
+namespace fovea::networks {
+
+struct StateDictOptions : ModelOptions {
+    std::filesystem::path weights;
+    std::string device = "auto";
+
+    template <class Options> static void declare_weights(Params<Options>& params) {
+        params.files(patterns_of(weights::state_dict_extensions()));
+        params.add("weights", &StateDictOptions::weights, "A state dict, its folder, or hf://owner/name[@revision]")
+            .required();
+        params.add("device", &StateDictOptions::device, device_help);
+    }
+};
+
+/// A state dict and the config beside it, opened but not yet read.
+struct Checkpoint {
+    Checkpoint(const StateDictOptions& options, const Renaming& renaming, Host host)
+        : device(open_device(options.device, host)),
+          source(weights::locate(host, options.weights, weights::state_dict_extensions())),
+          config(source.folder, options), file(source.file), inventory(file, renaming) {}
+    Checkpoint(const Checkpoint&) = delete;
+    Checkpoint& operator=(const Checkpoint&) = delete;
+
+    /// All but the network. `found` is what the tensors show; see `ModelConfig::finish`.
+    NetworkModel::Parts read(const ModelInfo& found) const {
+        NetworkModel::Parts parts{config.finish(found), device, inventory.load(device), nullptr};
+        parts.info.hash = file.hash();
+        return parts;
+    }
+
+    c10::Device device;
+    weights::Source source;
+    weights::ModelConfig config;
+    weights::StateDict file;
+    Inventory inventory;
+};
+
+} // namespace fovea::networks
