@@ -1,10 +1,20 @@
 find_package(OpenCV CONFIG REQUIRED QUIET COMPONENTS core imgcodecs)
 find_package(JPEG REQUIRED)
-# CMake's own FindPNG insists on zlib's headers, which nothing here includes.
-find_path(FOVEA_PNG_INCLUDE png.h REQUIRED)
-find_library(FOVEA_PNG png REQUIRED)
+
+# These are found by name, since their CMake packages ask for the headers of zlib and others, which nothing includes.
+add_library(fovea_codecs INTERFACE)
+foreach(header png.h tiffio.h webp/decode.h dcmtk/config/osconfig.h)
+  string(MAKE_C_IDENTIFIER FOVEA_${header} folder)
+  find_path(${folder} ${header} REQUIRED)
+  target_include_directories(fovea_codecs SYSTEM INTERFACE ${${folder}})
+endforeach()
+foreach(library png tiff webp dcmjpeg dcmjpls dcmimage dcmimgle dcmdata oflog ofstd)
+  find_library(FOVEA_${library} ${library} REQUIRED)
+  target_link_libraries(fovea_codecs INTERFACE ${FOVEA_${library}})
+endforeach()
+target_link_libraries(fovea_codecs INTERFACE opencv_core opencv_imgcodecs JPEG::JPEG)
 
 fovea_add_support(imaging
-  SOURCES decode.cpp encode.cpp fit.cpp jpeg.cpp listing.cpp png.cpp raster.cpp resample.cpp
-  PRIVATE opencv_core opencv_imgcodecs JPEG::JPEG ${FOVEA_PNG})
-target_include_directories(support_imaging SYSTEM PRIVATE ${FOVEA_PNG_INCLUDE})
+  SOURCES bmp.cpp decode.cpp dicom.cpp encode.cpp fit.cpp jpeg.cpp listing.cpp masks.cpp png.cpp pnm.cpp raster.cpp
+          resample.cpp tiff.cpp webp.cpp
+  PRIVATE fovea_codecs)

@@ -11,11 +11,16 @@
 namespace fovea::imaging {
 namespace {
 
-Raster read(std::string_view bytes, const std::optional<Fit>& fit) {
+Raster read(std::string_view bytes) {
     switch (format_of(bytes)) {
-    case Format::jpeg: return read_jpeg(bytes, fit);
+    case Format::jpeg: return read_jpeg(bytes);
     case Format::png: return read_png(bytes);
-    default: break;
+    case Format::tiff: return read_tiff(bytes);
+    case Format::bmp: return read_bmp(bytes);
+    case Format::webp: return read_webp(bytes);
+    case Format::pnm: return read_pnm(bytes);
+    case Format::dicom: return read_dicom(bytes);
+    case Format::unknown: break;
     }
     if (bytes.empty()) throw InputError("the file is empty\ncopy or download it again");
     if (bytes.starts_with("version https://git-lfs"))
@@ -44,8 +49,7 @@ template <class Sample>
 Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const std::optional<Fit>& how) {
     const Pixels<Sample> stored{samples.data(), raster.extent, std::ptrdiff_t{3} * raster.extent.width, 3, 1};
     const Pixels<Sample> pixels = stored.upright(raster.orientation);
-    Decoded decoded{
-        {}, {pixels.extent.height * raster.reduction, pixels.extent.width * raster.reduction}, raster.warnings};
+    Decoded decoded{{}, pixels.extent, raster.warnings};
     decoded.picture = how ? fit(pixels, *how, decoded.warnings) : picture_of(pixels);
     return decoded;
 }
@@ -54,7 +58,7 @@ Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const s
 
 Decoded decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit) {
     try {
-        Raster raster = read(bytes, fit);
+        Raster raster = read(bytes);
         narrow_if_exact(raster);
         return raster.words.empty() ? finish(raster, raster.bytes, fit) : finish(raster, raster.words, fit);
     } catch (const InputError& cause) {

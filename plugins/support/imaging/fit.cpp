@@ -25,8 +25,7 @@ Kernel kernel_of(const Fit& how) {
     throw InputError(fmt::format("there is no interpolation \"{}\"\nuse bilinear or bicubic", how.interpolation));
 }
 
-} // namespace
-
+/// The size to which an image is resized before its centre is cut out.
 Extent resized_extent(Extent image, const Fit& how) {
     if (how.size.height < 1 || how.size.width < 1 || how.crop <= 0 || how.crop > 1)
         throw InputError(
@@ -47,6 +46,8 @@ Extent resized_extent(Extent image, const Fit& how) {
     if (height * least.width <= width * least.height) return {least.height, side(least.height * width / height)};
     return {side(least.width * height / width), least.width};
 }
+
+} // namespace
 
 template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
     Pixels<Sample> source = pixels;

@@ -27,7 +27,7 @@ inline Format format_of(std::string_view bytes) {
     if (has(0, "RIFF") && has(8, "WEBP")) return Format::webp;
     if (has(0, "P") && among(1, "2356") && among(2, " \t\r\n")) return Format::pnm;
     // Old exports have no preamble, and start with an element of group 2 or 8.
-    if (among(0, "\x02\x08") && has(1, "\0"sv) && has(3, "\0"sv)) return Format::dicom;
+    if (among(0, "\x02\x08") && has(1, "\0"sv) && has(3, "\0"sv) && has(7, "\0"sv)) return Format::dicom;
     return Format::unknown;
 }
 

@@ -1,6 +1,8 @@
 // libjpeg makes up what a file lacks, and merely warns; here such a warning is an error. Errors leave the library as
 // exceptions, in place of its longjmp: its frames own nothing that jpeg_destroy does not free.
-#include "imaging/pixels.hpp"
+//
+// A large photograph is decoded in full. Shrinking it in the inverse DCT, even by two, changes how the fitted pixels
+// round, and that moves the logits of a pretrained ResNet by more than 0.1.
 #include "imaging/raster.hpp"
 
 #include <algorithm>
@@ -50,21 +52,6 @@ int orientation_of(const jpeg_decompress_struct& jpeg) {
     return 1;
 }
 
-/// By how much the inverse DCT may shrink the image. It averages boxes, which is close to the fit's own kernel only
-/// while plenty of reduction is left to that; and a part of a box at the edge would shift the picture.
-int reduction_for(Extent image, const std::optional<Fit>& fit) {
-    constexpr int least_left = 4;
-    if (!fit || fit->mode == "fundus") return 1;
-    const Extent resized = resized_extent(image, *fit);
-    for (const int factor : {8, 4, 2}) {
-        const auto allows = [&](int side, int target) {
-            return side % factor == 0 && side / factor / least_left >= target;
-        };
-        if (allows(image.height, resized.height) && allows(image.width, resized.width)) return factor;
-    }
-    return 1;
-}
-
 /// A file of several scans that is cut between two of them raises no warning.
 bool has_all_scans(const jpeg_decompress_struct& jpeg) {
     for (int c = 0; c < jpeg.num_components; ++c) {
@@ -90,7 +77,7 @@ void read_rows(jpeg_decompress_struct& jpeg, Raster& raster) {
 
 } // namespace
 
-Raster read_jpeg(std::string_view bytes, const std::optional<Fit>& fit) {
+Raster read_jpeg(std::string_view bytes, bool rgb) {
     Flaws flaws;
     jpeg_error_mgr errors{};
     jpeg_decompress_struct jpeg{};
@@ -106,19 +93,15 @@ Raster read_jpeg(std::string_view bytes, const std::optional<Fit>& fit) {
     jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&jpeg, TRUE);
     check_size(jpeg.image_height, jpeg.image_width);
+    const bool says = jpeg.saw_JFIF_marker != 0 || jpeg.saw_Adobe_marker != 0 || jpeg.max_h_samp_factor > 1;
+    if (rgb && !says && jpeg.num_components == 3) jpeg.jpeg_color_space = JCS_RGB;
 
-    const int orientation = orientation_of(jpeg);
-    Extent upright{static_cast<int>(jpeg.image_height), static_cast<int>(jpeg.image_width)};
-    if (orientation > 4) std::swap(upright.height, upright.width);
-    jpeg.scale_num = 1;
-    jpeg.scale_denom = reduction_for(upright, fit);
     jpeg.out_color_space = jpeg.num_components == 4 ? JCS_CMYK : JCS_RGB;
     jpeg_start_decompress(&jpeg);
     if (!has_all_scans(jpeg)) refuse_truncated();
 
     Raster raster(jpeg.output_height, jpeg.output_width, 8);
-    raster.orientation = orientation;
-    raster.reduction = static_cast<int>(jpeg.image_width / jpeg.output_width);
+    raster.orientation = orientation_of(jpeg);
     read_rows(jpeg, raster);
     jpeg_finish_decompress(&jpeg);
     // Arithmetic coding cannot tell the end of its data from the end of the file.

@@ -42,9 +42,6 @@ template <class Sample> struct Pixels {
     }
 };
 
-/// The size to which an image is resized before its centre is cut out.
-Extent resized_extent(Extent image, const Fit& how);
-
 template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings);
 
 } // namespace fovea::imaging

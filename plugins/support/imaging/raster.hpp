@@ -1,9 +1,8 @@
 // The readers of each format. A reader throws an InputError with the cause alone; `decode` adds the name.
 #pragma once
 
-#include "imaging/fit.hpp"
+#include <fovea/image.hpp>
 
-#include <optional>
 #include <string_view>
 
 namespace fovea::imaging {
@@ -23,7 +22,6 @@ struct Raster {
     std::vector<std::uint8_t> bytes;
     std::vector<std::uint16_t> words;
     int orientation = 1; ///< as in EXIF
-    int reduction = 1;   ///< the file's image is this many times as high and wide
     std::vector<std::string> warnings;
 };
 
@@ -39,8 +37,8 @@ std::uint32_t integer_at(std::string_view bytes, std::size_t offset, std::size_t
 /// The orientation in a block of EXIF data; 1 if it states none.
 int exif_orientation(std::string_view exif);
 
-/// With a fit, a large photograph may come reduced.
-Raster read_jpeg(std::string_view bytes, const std::optional<Fit>& fit);
+/// `rgb` is what a container says of a stream that does not say.
+Raster read_jpeg(std::string_view bytes, bool rgb = false);
 Raster read_png(std::string_view bytes);
 Raster read_tiff(std::string_view bytes);
 Raster read_bmp(std::string_view bytes);

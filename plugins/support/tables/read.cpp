@@ -19,6 +19,15 @@ std::string key_of(std::string_view name) {
     return key;
 }
 
+/// Like 1,234, which may be a little over one or over a thousand.
+bool may_group_thousands(std::string_view cell) {
+    if (cell.starts_with('-')) cell.remove_prefix(1);
+    const std::size_t comma = cell.find(',');
+    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
+}
+
+} // namespace
+
 std::vector<std::size_t> columns_named(const Row& row, std::string_view name) {
     const std::string key = key_of(name);
     std::vector<std::size_t> exact;
@@ -29,15 +38,6 @@ std::vector<std::size_t> columns_named(const Row& row, std::string_view name) {
     }
     return exact.empty() ? alike : exact;
 }
-
-/// Like 1,234, which may be a little over one or over a thousand.
-bool may_group_thousands(std::string_view cell) {
-    if (cell.starts_with('-')) cell.remove_prefix(1);
-    const std::size_t comma = cell.find(',');
-    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
-}
-
-} // namespace
 
 Table::Table(Sheet sheet, std::size_t headings) : sheet_(std::move(sheet)) {
     if (headings >= sheet_.rows.size())
@@ -72,6 +72,10 @@ std::optional<std::size_t> Table::find(std::string_view name) const {
 
 std::size_t Table::column(std::string_view name) const {
     if (const auto found = find(name)) return *found;
+    refuse_missing(name);
+}
+
+void Table::refuse_missing(std::string_view name) const {
     std::vector<std::string> names = header_;
     std::erase(names, "");
     throw InputError(

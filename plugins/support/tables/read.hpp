@@ -26,6 +26,7 @@ public:
     std::optional<std::size_t> find(std::string_view name) const;
     /// Throws an InputError that lists the columns if none has the name.
     std::size_t column(std::string_view name) const;
+    [[noreturn]] void refuse_missing(std::string_view name) const;
     /// A finite number for each row, written with decimal points or with decimal commas; else an InputError.
     std::vector<double> numbers(std::size_t column) const;
 
@@ -37,6 +38,9 @@ private:
     std::vector<Row> headings_;
     std::vector<std::string> header_;
 };
+
+/// The columns in which a row of headings has this name.
+std::vector<std::size_t> columns_named(const Row& row, std::string_view name);
 
 /// The header is the first row that has all of `columns`; whatever stands above it is a title.
 Table read(const std::filesystem::path& file, const std::vector<std::string>& columns = {});

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace fovea::label_table {
+
+/// Finds the images of a folder by the ids that tables give them: with or without the extension and the folders, with
+/// either slash, in any case, and as numbers that have lost or gained leading zeros.
+class ImageIndex {
+public:
+    /// In `pattern`, `{}` stands for the id.
+    ImageIndex(std::filesystem::path folder, std::string pattern);
+
+    /// Positions in `names()`: none if the image is missing, and several if the id does not tell them apart.
+    std::vector<std::size_t> find(std::string_view id) const;
+
+    const std::filesystem::path& folder() const { return folder_; }
+    const std::vector<std::string>& names() const { return names_; }
+
+private:
+    using Lookup = std::unordered_map<std::string, std::vector<std::size_t>>;
+
+    std::vector<std::size_t> find_name(const std::string& name) const;
+    std::vector<std::size_t> closest(std::vector<std::size_t> found, const std::string& name) const;
+
+    std::filesystem::path folder_;
+    std::string pattern_;
+    std::vector<std::string> names_;
+    Lookup by_tail_;   ///< "c", "b/c" and "folder/b/c" for b/c.png
+    Lookup by_path_;   ///< the last of those alone
+    Lookup by_number_; ///< "7" for 007.png
+};
+
+} // namespace fovea::label_table

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "tables/read.hpp"
+
+#include <fovea/value.hpp>
+
+#include <set>
+
+namespace fovea::label_table {
+
+/// Selects rows by their values, ignoring case, and comparing numbers as numbers.
+class RowFilter {
+public:
+    /// For each column, a value or a list of values.
+    using Conditions = std::map<std::string, Value>;
+
+    RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude);
+
+    bool keeps(const tables::Row& row) const;
+
+private:
+    struct Condition {
+        std::size_t column = 0;
+        std::set<std::string> values;
+        bool wanted = true;
+    };
+
+    void add(const tables::Table& table, const Conditions& conditions, bool wanted);
+
+    std::vector<Condition> conditions_;
+};
+
+} // namespace fovea::label_table

@@ -1,0 +1,136 @@
+#include "entries.hpp"
+#include "imaging/masks.hpp"
+#include "labels.hpp"
+#include "layout.hpp"
+#include "row_filter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace fovea::label_table {
+
+using tables::Row;
+using tables::Table;
+
+/// Images that a table lists, with their labels, patients and sources.
+class LabelTable {
+public:
+    struct Options : DatasetOptions {
+        std::filesystem::path path;
+        std::filesystem::path images;
+        std::string sheet;
+        std::string image_column;
+        std::string image_name = "{}";
+        std::string label_column;
+        std::vector<std::string> class_columns;
+        bool labelled = true;
+        std::string group_column;
+        std::string source_column;
+        RowFilter::Conditions include;
+        RowFilter::Conditions exclude;
+        std::filesystem::path masks;
+        std::string source;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("Images listed in a CSV, TSV, .xlsx or .xls table, with their labels");
+        params.add("path", &Options::path, "The table").required();
+        params.add("images", &Options::images, "The folder of images, if not the table's own");
+        params.add("sheet", &Options::sheet, "Which sheet, if the workbook has several");
+        params.add("image_column", &Options::image_column, "The column that names the images, if several could");
+        params.add("image_name", &Options::image_name, "Makes an image's name from its id, which stands for {}");
+        params.add("label_column", &Options::label_column, "The column of labels, if several could be");
+        params.add("class_columns", &Options::class_columns, "In its place, one 0/1 column for each class");
+        params.add("labelled", &Options::labelled, "Whether to read labels");
+        params.add("group_column", &Options::group_column, "The patient; else a column called group, patient or patient_id");
+        params.add("source_column", &Options::source_column, "The data set or clinic; else a column called source");
+        params.add("include", &Options::include, "Use only rows that meet all of these: { quality = [0, 1] }");
+        params.add("exclude", &Options::exclude, "Leave out rows that meet any of these");
+        params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
+        params.add("source", &Options::source, "What the results call this data set, where no column says");
+    }
+
+    LabelTable(Options options, Host host) : options_(std::move(options)), host_(host) {
+        if (options_.images.empty()) options_.images = std::filesystem::absolute(options_.path).parent_path();
+        if (!options_.label_column.empty() && !options_.class_columns.empty())
+            throw InputError("both `label_column` and `class_columns` are given\nkeep one of them");
+        if (options_.class_columns.size() == 1)
+            throw InputError("`class_columns` names only one column\nname one for each class, or use `label_column`");
+    }
+
+    std::vector<Item> list() const {
+        tables::Sheet sheet = tables::read_sheet(options_.path, options_.sheet);
+        const ImageIndex images(options_.images, options_.image_name);
+        const Layout layout = find_layout(std::move(sheet), images, options_.image_column);
+        const Columns columns = columns_of(layout);
+        describe(layout, columns);
+
+        const RowFilter filter(layout.table, options_.include, options_.exclude);
+        Entries entries(layout.table, images);
+        Labels labels(layout.table, columns.label);
+        Spellings groups;
+        Spellings sources;
+        for (const Row& row : layout.table.rows()) {
+            if (!filter.keeps(row)) continue;
+            Item item{.name = {}, .label = labels.of(row)};
+            if (columns.group) item.group = groups.of(row[*columns.group]);
+            if (columns.source) item.source = sources.of(row[*columns.source]);
+            if (item.source.empty()) item.source = options_.source;
+            if (item.label.empty() && !columns.label.empty()) item.skipped = "its label is blank";
+            entries.add(row, row[layout.image_column], std::move(item));
+        }
+        std::vector<Item> items = entries.finish(options_.on_error == "skip", host_);
+        if (items.empty())
+            throw InputError(fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's", layout.table.origin()));
+        if (!options_.masks.empty()) imaging::attach_masks(items, options_.masks);
+        return items;
+    }
+
+private:
+    struct Columns {
+        std::optional<std::size_t> group;
+        std::optional<std::size_t> source;
+        std::vector<std::size_t> label = {};
+    };
+
+    Columns columns_of(const Layout& layout) const {
+        const Table& table = layout.table;
+        std::vector<std::size_t> label;
+        if (!options_.label_column.empty()) label.push_back(table.column(options_.label_column));
+        for (const std::string& name : options_.class_columns) label.push_back(table.column(name));
+
+        std::vector<std::size_t> taken = label;
+        taken.push_back(layout.image_column);
+        const auto take = [&](const std::string& given, std::initializer_list<const char*> usual) -> std::optional<std::size_t> {
+            if (!given.empty()) return taken.emplace_back(table.column(given));
+            for (const char* name : usual)
+                if (const auto found = table.find(name); found && std::ranges::count(taken, *found) == 0) return taken.emplace_back(*found);
+            return std::nullopt;
+        };
+        Columns columns{take(options_.group_column, {"patient_id", "patient", "group"}), take(options_.source_column, {"source"})};
+        if (!options_.labelled) return columns;
+        columns.label = label.empty() ? Labels::find_columns(table, taken) : label;
+        if (columns.label.empty() && table.rows().front().filled() > 1)
+            throw InputError(fmt::format("{}: no named column is left for the label\nchoose one with `label_column`, or set `labelled = false`", table.origin()));
+        return columns;
+    }
+
+    /// Says how the table was understood, since some of that may be a guess.
+    void describe(const Layout& layout, const Columns& columns) const {
+        const Table& table = layout.table;
+        std::string text = fmt::format("{}: data from line {}, images from {}", table.origin(), table.rows().front().line,
+                                       names_of(table, {layout.image_column}));
+        if (!columns.label.empty()) text += ", labels from " + names_of(table, columns.label);
+        if (columns.group) text += ", patients from " + names_of(table, {*columns.group});
+        if (columns.source) text += ", sources from " + names_of(table, {*columns.source});
+        host_.note(text);
+    }
+
+    Options options_;
+    Host host_;
+};
+
+} // namespace fovea::label_table
+
+FOVEA_DATASET(fovea::label_table::LabelTable, "table")
