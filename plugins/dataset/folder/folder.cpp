@@ -1,4 +1,5 @@
 #include "imaging/listing.hpp"
+#include "imaging/masks.hpp"
 #include "name_pattern.hpp"
 
 #include <fovea/dataset.hpp>
@@ -17,6 +18,7 @@ struct Folder {
         bool labelled = true;
         std::vector<std::string> include;
         std::vector<std::string> exclude;
+        std::filesystem::path masks;
         std::string source;
     };
 
@@ -28,6 +30,7 @@ struct Folder {
         params.add("labelled", &Options::labelled, "Whether the sub-folders are classes");
         params.add("include", &Options::include, "Use only files and folders that match one of these: \"*_left.*\"");
         params.add("exclude", &Options::exclude, "Leave out files and folders that match one of these");
+        params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
         params.add("source", &Options::source, "What the results call this data set");
     }
 
@@ -37,6 +40,7 @@ struct Folder {
         std::vector<Item> items;
         for (const std::string& name : single ? std::vector{options.path.filename().string()} : chosen_names())
             items.push_back({.name = name, .path = root / name, .source = options.source});
+        if (!options.masks.empty()) imaging::attach_masks(items, options.masks);
         if (options.labelled && options.pattern.find("{label}") == std::string::npos) label_by_folder(items);
         if (!options.pattern.empty()) read_names(items);
         return items;

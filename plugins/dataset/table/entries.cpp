@@ -43,8 +43,8 @@ void Entries::merge(const tables::Row& row, Entry& first, const Item& again) {
     if (first.item.label.empty() && !again.label.empty()) first = {again, row.line};
     for (const auto member : {&Item::label, &Item::group, &Item::source}) {
         if (first.item.*member == again.*member) continue;
-        first.item.skipped = fmt::format(R"({} has "{}" in line {}, but "{}" in line {})", again.name, first.item.*member,
-                                         first.line, again.*member, row.line);
+        first.item.skipped = fmt::format(R"({} has "{}" in line {}, but "{}" in line {})", again.name,
+                                         first.item.*member, first.line, again.*member, row.line);
         contradictions_.push_back(first.item.skipped);
         return;
     }
@@ -53,16 +53,19 @@ void Entries::merge(const tables::Row& row, Entry& first, const Item& again) {
 std::vector<Item> Entries::finish(bool skip, Host host) const {
     const std::string folder = images_->folder();
     if (const std::size_t faults = missing_.size() + contradictions_.size(); faults > 0 && !skip)
-        throw InputError(fmt::format("{}: {} of its rows cannot be used with the images in {}\n{}{}mend them, or go on without them with `on_error = \"skip\"`",
+        throw InputError(fmt::format("{}: {} of its rows cannot be used with the images in {}\n{}{}mend them, or go on "
+                                     "without them with `on_error = \"skip\"`",
                                      table_->origin(), faults, folder, lines_of(missing_), lines_of(contradictions_)));
-    if (repeats_ > 0) host.warn(fmt::format("{}: {} of its rows repeat an image, which is used once", table_->origin(), repeats_));
+    if (repeats_ > 0)
+        host.warn(fmt::format("{}: {} of its rows repeat an image, which is used once", table_->origin(), repeats_));
 
     std::vector<Item> items;
     items.reserve(entries_.size());
     for (const auto& [name, entry] : entries_) items.push_back(entry.item);
     const std::size_t listed = std::ranges::count_if(items, [](const Item& item) { return !item.path.empty(); });
     if (listed < images_->names().size())
-        host.note(fmt::format("{} selects {} of the {} images in {}", table_->origin(), listed, images_->names().size(), folder));
+        host.note(fmt::format("{} selects {} of the {} images in {}", table_->origin(), listed, images_->names().size(),
+                              folder));
     return items;
 }
 

@@ -15,7 +15,8 @@ public:
     /// `item` has what the row says of the image with this id.
     void add(const tables::Row& row, std::string_view id, Item item);
 
-    /// Sorted by name. Missing images and contradictions are thrown as one InputError, or with `skip` marked as skipped.
+    /// Sorted by name. Missing images and contradictions are thrown as one InputError, or with `skip` marked as
+    /// skipped.
     std::vector<Item> finish(bool skip, Host host) const;
 
 private:

@@ -34,15 +34,18 @@ std::string tail_of(const std::string& path) {
 ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern)
     : folder_(std::move(folder)), pattern_(std::move(pattern)), names_(imaging::list_images(folder_)) {
     if (pattern_.find("{}") == std::string::npos)
-        throw InputError(fmt::format("`image_name` is \"{}\", with no place for the id\nwrite it like \"{{}}_left\"", pattern_));
+        throw InputError(
+            fmt::format("`image_name` is \"{}\", with no place for the id\nwrite it like \"{{}}_left\"", pattern_));
     if (names_.empty())
-        throw InputError(fmt::format("there is no image in {}\npoint `images` at the folder of photographs", folder_.string()));
+        throw InputError(
+            fmt::format("there is no image in {}\npoint `images` at the folder of photographs", folder_.string()));
     const std::string root = (std::filesystem::absolute(folder_) / "").lexically_normal().parent_path().filename();
     for (std::size_t image = 0; image < names_.size(); ++image) {
         const std::string path = folded(root + '/' + std::string(without_extension(names_[image])));
         by_path_[path].push_back(image);
         for (std::string tail = path; !tail.empty(); tail = tail_of(tail)) by_tail_[tail].push_back(image);
-        if (const std::string key = number_key(imaging::file_name(path)); !key.empty()) by_number_[key].push_back(image);
+        if (const std::string key = number_key(imaging::file_name(path)); !key.empty())
+            by_number_[key].push_back(image);
     }
 }
 
@@ -51,7 +54,8 @@ std::vector<std::size_t> ImageIndex::find(std::string_view id) const {
     const auto named = [&](std::string_view text) {
         std::string name = std::string(pattern_).replace(pattern_.find("{}"), 2, text);
         std::ranges::replace(name, '\\', '/');
-        return find_name(name.find('/') == std::string::npos ? name : std::filesystem::path(name).lexically_normal().string());
+        return find_name(name.find('/') == std::string::npos ? name
+                                                             : std::filesystem::path(name).lexically_normal().string());
     };
     std::vector<std::size_t> found = named(id);
     // An id may be written #7 or 7.0.

@@ -38,7 +38,8 @@ std::string_view without_zero_fraction(std::string_view cell) {
 }
 
 bool is_unnamed(const tables::Table& table, std::size_t column) {
-    return column >= table.header().size() || table.header()[column].empty() || table.header()[column].starts_with("Unnamed: ");
+    return column >= table.header().size() || table.header()[column].empty() ||
+           table.header()[column].starts_with("Unnamed: ");
 }
 
 std::string names_of(const tables::Table& table, const std::vector<std::size_t>& columns) {
@@ -80,16 +81,16 @@ std::string Labels::of(const tables::Row& row) {
     for (const std::size_t column : columns_) {
         const Flag flag = flag_of(row[column]);
         if (flag == Flag::other)
-            throw InputError(fmt::format("{}: the column {} has \"{}\"\na column for a class holds 0 or 1", table_->place(row),
-                                         names_of(*table_, {column}), row[column]));
+            throw InputError(fmt::format("{}: the column {} has \"{}\"\na column for a class holds 0 or 1",
+                                         table_->place(row), names_of(*table_, {column}), row[column]));
         if (flag == Flag::on) marked.push_back(column);
         blank = blank && flag == Flag::blank;
     }
     if (blank) return {};
     if (marked.size() == 1) return table_->header()[marked.front()];
-    throw InputError(fmt::format("{}: this row has {}\nchoose one column with `label_column`, among {}", table_->place(row),
-                                 marked.empty() ? "no class" : "several classes, " + names_of(*table_, marked),
-                                 names_of(*table_, columns_)));
+    throw InputError(fmt::format(
+        "{}: this row has {}\nchoose one column with `label_column`, among {}", table_->place(row),
+        marked.empty() ? "no class" : "several classes, " + names_of(*table_, marked), names_of(*table_, columns_)));
 }
 
 } // namespace fovea::label_table

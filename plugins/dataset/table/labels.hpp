@@ -28,7 +28,8 @@ private:
 /// The label of each row: the value in one column, or the name of the one among several 0/1 columns that has the 1.
 class Labels {
 public:
-    Labels(const tables::Table& table, std::vector<std::size_t> columns) : table_(&table), columns_(std::move(columns)) {}
+    Labels(const tables::Table& table, std::vector<std::size_t> columns)
+        : table_(&table), columns_(std::move(columns)) {}
 
     /// The columns that hold the labels, given those that are `taken` for something else; none if no column is left.
     /// Throws an InputError that lists the candidates if there is more than one reading.

@@ -34,16 +34,22 @@ bool looks_like_an_id(std::string_view cell) {
 /// while they look like it, so that a missing image is reported and not taken for a heading.
 std::size_t count_headings(Rows rows, std::size_t known, std::size_t column) {
     const Rows body = sample(rows, known);
-    const auto is_data = [&](const Row& row, bool top) {
+    const auto is_data = [&](std::size_t index) {
+        const Row& row = rows[index];
+        const bool top = index == 0;
         if (looks_like_an_id(row[column])) return true;
-        if (top && looks_like_an_id(body.front()[column])) return false;
+        // Where ids are mere words, nothing tells a second header from a row whose image is missing.
+        const bool plain_ids = !looks_like_an_id(body.front()[column]);
+        if (top && !plain_ids) return false;
+        if (!top && plain_ids && rows[index - 1].filled() >= row.filled() && row.filled() > 1) return true;
         for (std::size_t other = 0; other < row.cells.size(); ++other) {
             const auto repeats = [&](const Row& below) { return below[other] == row[other]; };
-            if (!row[other].empty() && (tables::number_in(row[other]) || std::ranges::any_of(body, repeats))) return true;
+            if (!row[other].empty() && (tables::number_in(row[other]) || std::ranges::any_of(body, repeats)))
+                return true;
         }
         return false;
     };
-    while (known > 0 && is_data(rows[known - 1], known == 1)) --known;
+    while (known > 0 && is_data(known - 1)) --known;
     return known;
 }
 
@@ -75,7 +81,8 @@ Layout laid_out(tables::Sheet sheet, std::size_t column, std::size_t headings) {
     if (headings == 0) {
         Row numbers;
         for (const Row& row : sample(sheet.rows, 0))
-            while (numbers.cells.size() < row.cells.size()) numbers.cells.push_back(std::to_string(numbers.cells.size() + 1));
+            while (numbers.cells.size() < row.cells.size())
+                numbers.cells.push_back(std::to_string(numbers.cells.size() + 1));
         sheet.rows.insert(sheet.rows.begin(), numbers);
     }
     return {tables::Table(std::move(sheet), std::max<std::size_t>(headings, 1)), column};
@@ -88,7 +95,8 @@ Layout by_name(tables::Sheet sheet, const ImageIndex& images, const std::string&
     const std::size_t column = columns_named(*header, name).front();
     const std::size_t least = header - top.begin() + 1;
     const std::size_t known = first_image(sheet.rows, least, column, images);
-    const std::size_t headings = known < sheet.rows.size() ? std::max(least, count_headings(sheet.rows, known, column)) : least;
+    const std::size_t headings =
+        known < sheet.rows.size() ? std::max(least, count_headings(sheet.rows, known, column)) : least;
     Layout layout = laid_out(std::move(sheet), column, headings);
     layout.image_column = layout.table.column(name);
     return layout;
@@ -102,17 +110,19 @@ Layout find_layout(tables::Sheet sheet, const ImageIndex& images, const std::str
     std::vector<std::size_t> columns = columns_of_images(sheet.rows, images);
     if (columns.empty()) {
         const tables::Table table = tables::read(std::move(sheet), {});
-        throw InputError(fmt::format("no column of {} names an image in {}\nline {} has {}, and the images have names such as {}; check `images` and `image_name`",
+        throw InputError(fmt::format("no column of {} names an image in {}\nline {} has {}, and the images have names "
+                                     "such as {}; check `images` and `image_name`",
                                      table.origin(), images.folder().string(), table.rows().front().line,
                                      tables::quoted_list(table.rows().front().cells, 4), images.names().front()));
     }
-    const std::size_t headings = count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front());
+    const std::size_t headings =
+        count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front());
     Layout layout = laid_out(std::move(sheet), columns.front(), headings);
     const auto is_index = [&](std::size_t column) { return is_unnamed(layout.table, column); };
     if (!std::ranges::all_of(columns, is_index)) std::erase_if(columns, is_index);
     if (columns.size() > 1)
-        throw InputError(fmt::format("{}: several columns name images: {}\nchoose one with `image_column`", layout.table.origin(),
-                                     names_of(layout.table, columns)));
+        throw InputError(fmt::format("{}: several columns name images: {}\nchoose one with `image_column`",
+                                     layout.table.origin(), names_of(layout.table, columns)));
     layout.image_column = columns.front();
     return layout;
 }

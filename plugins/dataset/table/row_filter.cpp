@@ -19,7 +19,8 @@ std::string key_for(const Value& value, const std::string& column) {
     if (value.is_text()) return key_of(value.text());
     if (value.is_number()) return fmt::format("{}", value.number());
     if (value.is_list() || value.is_table())
-        throw InputError(fmt::format("the filter on \"{}\" is not a value\ngive text, a number, or a list of them", column));
+        throw InputError(
+            fmt::format("the filter on \"{}\" is not a value\ngive text, a number, or a list of them", column));
     return value.as<bool>() ? "true" : "false";
 }
 

@@ -43,7 +43,8 @@ public:
         params.add("label_column", &Options::label_column, "The column of labels, if several could be");
         params.add("class_columns", &Options::class_columns, "In its place, one 0/1 column for each class");
         params.add("labelled", &Options::labelled, "Whether to read labels");
-        params.add("group_column", &Options::group_column, "The patient; else a column called group, patient or patient_id");
+        params.add("group_column", &Options::group_column,
+                   "The patient; else a column called group, patient or patient_id");
         params.add("source_column", &Options::source_column, "The data set or clinic; else a column called source");
         params.add("include", &Options::include, "Use only rows that meet all of these: { quality = [0, 1] }");
         params.add("exclude", &Options::exclude, "Leave out rows that meet any of these");
@@ -82,7 +83,9 @@ public:
         }
         std::vector<Item> items = entries.finish(options_.on_error == "skip", host_);
         if (items.empty())
-            throw InputError(fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's", layout.table.origin()));
+            throw InputError(
+                fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's",
+                            layout.table.origin()));
         if (!options_.masks.empty()) imaging::attach_masks(items, options_.masks);
         return items;
     }
@@ -102,25 +105,30 @@ private:
 
         std::vector<std::size_t> taken = label;
         taken.push_back(layout.image_column);
-        const auto take = [&](const std::string& given, std::initializer_list<const char*> usual) -> std::optional<std::size_t> {
+        const auto take = [&](const std::string& given,
+                              std::initializer_list<const char*> usual) -> std::optional<std::size_t> {
             if (!given.empty()) return taken.emplace_back(table.column(given));
             for (const char* name : usual)
-                if (const auto found = table.find(name); found && std::ranges::count(taken, *found) == 0) return taken.emplace_back(*found);
+                if (const auto found = table.find(name); found && std::ranges::count(taken, *found) == 0)
+                    return taken.emplace_back(*found);
             return std::nullopt;
         };
-        Columns columns{take(options_.group_column, {"patient_id", "patient", "group"}), take(options_.source_column, {"source"})};
+        Columns columns{take(options_.group_column, {"patient_id", "patient", "group"}),
+                        take(options_.source_column, {"source"})};
         if (!options_.labelled) return columns;
         columns.label = label.empty() ? Labels::find_columns(table, taken) : label;
         if (columns.label.empty() && table.rows().front().filled() > 1)
-            throw InputError(fmt::format("{}: no named column is left for the label\nchoose one with `label_column`, or set `labelled = false`", table.origin()));
+            throw InputError(fmt::format(
+                "{}: no named column is left for the label\nchoose one with `label_column`, or set `labelled = false`",
+                table.origin()));
         return columns;
     }
 
     /// Says how the table was understood, since some of that may be a guess.
     void describe(const Layout& layout, const Columns& columns) const {
         const Table& table = layout.table;
-        std::string text = fmt::format("{}: data from line {}, images from {}", table.origin(), table.rows().front().line,
-                                       names_of(table, {layout.image_column}));
+        std::string text = fmt::format("{}: data from line {}, images from {}", table.origin(),
+                                       table.rows().front().line, names_of(table, {layout.image_column}));
         if (!columns.label.empty()) text += ", labels from " + names_of(table, columns.label);
         if (columns.group) text += ", patients from " + names_of(table, {*columns.group});
         if (columns.source) text += ", sources from " + names_of(table, {*columns.source});

@@ -1,0 +1,1 @@
+fovea_add_plugin(dataset-join SOURCES join.cpp LIBRARIES fmt::fmt)
