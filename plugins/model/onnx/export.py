@@ -83,7 +83,7 @@ def main() -> None:
         model.load_state_dict(read_state_dict(arguments.weights))
     model.eval()
     config |= {key: value for key in [*config, "classes"] if (value := getattr(arguments, key)) is not None}
-    config |= {"architecture": arguments.architecture, "exported": arguments.format, "output": "logits"}
+    config |= {"architecture": arguments.architecture, "exported": arguments.format}
 
     arguments.folder.mkdir(parents=True, exist_ok=True)
     if arguments.format == "torchscript":

@@ -38,7 +38,7 @@ PendingFile::~PendingFile() {
 
 void PendingFile::write(std::string_view bytes, std::uint64_t offset) {
     if (offset < size_) fs::resize_file(path_, offset);
-    if (!std::ofstream(path_, std::ios::binary | std::ios::app).write(bytes.data(), std::ssize(bytes)).flush())
+    if (!(std::ofstream(path_, std::ios::binary | std::ios::app) << bytes << std::flush))
         throw Error(fmt::format("cannot write {}: {}\nset HF_HOME to a folder that has room and may be written",
                                 target_.string(), std::strerror(errno)));
     size_ = offset + bytes.size();

@@ -39,7 +39,8 @@ public:
     /// Little-endian.
     template <class Integer> Integer number() {
         Integer value = 0;
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
+        const std::string_view bytes = take(sizeof value);
+        std::memcpy(&value, bytes.data(), bytes.size());
         return value;
     }
 

@@ -25,7 +25,8 @@ bool is_allowed(const Value& value, const Value& declaration, const std::string&
     if (type == "text") return value.is_text();
     if (type == "plugin") return value.is_table();
     if (type == "integer" ? value.type() != FOVEA_INTEGER : !value.is_number()) return false;
-    return !(value.number() < declaration["min"].number() || value.number() > declaration["max"].number());
+    const double number = value.number();
+    return number >= declaration["min"].value_or(number) && number <= declaration["max"].value_or(number);
 }
 
 /// Holds a file's value to the declaration that the user's values are held to. One item may stand for a list.
