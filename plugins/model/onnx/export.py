@@ -99,6 +99,8 @@ def main() -> None:
             output_names=["logits"],
             dynamic_shapes=({0: "batch"},),
             external_data=False,
+            # onnxscript 0.5.6 gives two convolutions of one input the same folded bias. ONNX Runtime folds by itself.
+            optimize=False,
             verbose=False,
         )
     (arguments.folder / "config.json").write_text(json.dumps(config, indent=2) + "\n")
