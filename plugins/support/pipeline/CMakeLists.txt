@@ -1,3 +1,4 @@
 fovea_add_support(pipeline
-  SOURCES data.cpp decision.cpp decision_rules.cpp ledger.cpp predictions.cpp predictor.cpp reader.cpp recorded.cpp setup.cpp
-  PUBLIC support::files support::imaging)
+  SOURCES data.cpp decision.cpp decision_rules.cpp detector.cpp ledger.cpp predictions.cpp predictor.cpp
+          reader.cpp recorded.cpp setup.cpp
+  PUBLIC support::calibration support::files support::imaging)

@@ -18,6 +18,13 @@ std::string hash_of_listing(const Data& data) {
 
 } // namespace
 
+void record_once(Run run, const std::string& key, const Value& record, const std::string& what) {
+    const Value stored = run.find(key);
+    if (stored.is_null()) run.append(key, record);
+    else if (stored != record)
+        throw InputError(fmt::format("{} has changed since the run in {} began{}", what, run.directory().string(), start_again));
+}
+
 std::string image_key(std::size_t index) {
     return fmt::format("image/{:08}", index);
 }
@@ -29,6 +36,11 @@ Ledger::Ledger(Host host, Run run, const Data& data, const ModelInfo* model, con
     check_setup(setup);
     find_pending();
     show_progress();
+}
+
+Ledger::Ledger(Host host, Run run, const Setup& setup, const Value& details)
+    : Ledger(host, run, setup.data, &setup.predictor.info(), details) {
+    if (setup.calibrator) record_once(run, "calibrator", *setup.calibrator, "the calibrator");
 }
 
 void Ledger::check_setup(const Value& setup) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/data.hpp"
+#include "pipeline/setup.hpp"
 
 #include <fovea/model_info.hpp>
 #include <fovea/run.hpp>
@@ -16,6 +16,8 @@ public:
     /// Starts the records, or checks that they were made from these very weights and images. `model` may be null.
     /// `details` is whatever else the task needs to summarise.
     Ledger(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details = {});
+    /// The same, with the setup's calibrator too.
+    Ledger(Host host, Run run, const Setup& setup, const Value& details = {});
 
     /// The images of this shard that have no record yet.
     const std::vector<std::size_t>& pending() const { return pending_; }
@@ -43,6 +45,9 @@ private:
     std::size_t duplicates_ = 0;
     std::unordered_map<std::string, std::size_t> first_with_hash_;
 };
+
+/// Appends a record, or checks that the run has this very one. `what` names it in the InputError.
+void record_once(Run run, const std::string& key, const Value& record, const std::string& what);
 
 /// The key of the record of an image.
 std::string image_key(std::size_t index);

@@ -9,7 +9,7 @@ namespace fovea::pipeline {
 
 void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size) {
     Predictor& predictor = setup.predictor;
-    Ledger ledger(host, run, setup.data, &predictor.info());
+    Ledger ledger(host, run, setup);
     Reader reader(host, setup.data, ledger.pending(), predictor.fit(), batch_size);
     while (!reader.done()) {
         host.throw_if_cancelled();
@@ -26,8 +26,11 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size) {
         for (std::size_t i = 0; i < batch.size(); ++i) {
             predictor.warn_if_stretched(batch[i].original);
             const std::span<const float> outputs = predictor.outputs(i, setup.data.items()[batch[i].index].name);
+            Value probability;
+            if (setup.calibrator)
+                probability = calibration::probabilities(host, *setup.calibrator, std::vector{setup.decision.score(outputs)}).front();
             ledger.finish(batch[i], Value::table({{"outputs", std::vector(outputs.begin(), outputs.end())},
-                                                  {"forward_passes", 1}, {"model_seconds", predictor.seconds_per_image()}}));
+                                                  {"probability", probability}, {"forward_passes", 1}, {"model_seconds", predictor.seconds_per_image()}}));
         }
     }
 }
@@ -36,14 +39,16 @@ Predictions::Predictions(Run run, const DecisionOptions& options)
     : run_(run), recorded_(run, [this](const Value& record) {
           outputs_.push_back(record["outputs"].as<std::vector<float>>());
           indices_.push_back(record["index"].as<std::size_t>());
+          probabilities_.push_back(record["probability"].number());
       }),
-      model_(recorded_.model()), decision_(options, model_), multi_label_(!options.select.empty() && model_.outputs > 1) {}
+      model_(recorded_.model()), decision_(recorded_.decision(options)), multi_label_(!options.select.empty() && model_.outputs > 1) {}
 
 std::string Predictions::predicted(std::size_t image) const {
     return decision_.answers().empty() ? "" : decision_.answers()[decision_.answer(outputs(image))];
 }
 
 std::vector<std::string> Predictions::output_columns() const {
+    if (recorded_.calibrator()) return {"score", "probability", "outside_support"};
     if (decision_.scores()) return {"score"};
     std::vector<std::string> columns;
     for (const char* prefix : {"logit_", "p_"})
@@ -53,6 +58,10 @@ std::vector<std::string> Predictions::output_columns() const {
 }
 
 std::vector<double> Predictions::output_cells(std::size_t image) const {
+    if (const auto& calibrator = recorded_.calibrator()) {
+        const double score = decision_.score(outputs(image));
+        return {score, probability(image), calibrator->supports(score) ? 0.0 : 1.0};
+    }
     if (decision_.scores()) return {decision_.score(outputs(image))};
     std::vector<double> logits = decision_.logits(outputs(image));
     std::vector<double> probabilities = decision_.class_probabilities(outputs(image));

@@ -22,6 +22,8 @@ public:
 
     /// The answer's name; empty if the decision gives none.
     std::string predicted(std::size_t image) const;
+    /// Of disease, by the calibrator; undefined without one.
+    double probability(std::size_t image) const { return probabilities_[image]; }
 
     void write_images_csv() const;
 
@@ -32,6 +34,7 @@ private:
     Run run_;
     std::vector<std::vector<float>> outputs_;
     std::vector<std::size_t> indices_;
+    std::vector<double> probabilities_;
     Recorded recorded_;
     ModelInfo model_;
     Decision decision_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "files/csv_writer.hpp"
+#include "pipeline/detector.hpp"
 
 #include <fovea/dataset.hpp>
 #include <fovea/model_info.hpp>
@@ -18,7 +19,11 @@ public:
     const std::vector<Item>& skipped() const { return skipped_; }
     ModelInfo model() const { return setup_["model"].as<ModelInfo>(); }
     const Value& details() const { return setup_["details"]; }
+    const std::optional<Fitted>& calibrator() const { return calibrator_; }
+    Decision decision(const DecisionOptions& options) const { return decide(options, model(), calibrator_); }
     bool labelled() const;
+    /// Whether every image of the data has its record.
+    bool finished() const { return items_.size() + skipped_.size() == setup_["images"].as<std::size_t>(); }
 
     /// A number for each image's patient, for intervals; empty if no patient is known.
     std::vector<int> groups() const;
@@ -38,6 +43,7 @@ public:
 private:
     Run run_;
     Value setup_;
+    std::optional<Fitted> calibrator_;
     std::vector<Item> items_;
     std::vector<Item> skipped_;
     bool has_groups_ = false;

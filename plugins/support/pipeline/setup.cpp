@@ -2,8 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace fovea::pipeline {
-namespace {
 
 void refuse_unknown_labels(const Data& data, const Decision& decision) {
     std::vector<std::string> all;
@@ -13,23 +14,27 @@ void refuse_unknown_labels(const Data& data, const Decision& decision) {
         if (!decision.answer_for(label)) unknown.push_back(label);
     }
     if (unknown.empty()) return;
+    const bool detector = decision.scores() && decision.answers().size() == 2;
     const auto listed = [](const auto& names) { return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", "))); };
     throw InputError(fmt::format("the data has labels that the model does not know: {}\nthe data's labels: {}\nthe "
                                  "model's classes: {}\nrename or merge labels with data.label_map = {{ \"{}\" = "
-                                 "\"{}\" }}, or name the classes with model.classes", listed(unknown), listed(all),
-                                 listed(decision.classes()), unknown.front(), decision.classes().front()));
+                                 "\"{}\" }}, or name the classes with model.classes{}", listed(unknown), listed(all),
+                                 listed(decision.classes()), unknown.front(), decision.classes().front(), detector ? "\nfor a detector it is enough to list the healthy labels in decision.healthy" : ""));
 }
 
-} // namespace
-
 Setup::Setup(Host host, const SetupOptions& options, Labels labels)
-    : data(host, options.data, options.seed), predictor(host, options.model), decision(options.decision, predictor.info()) {
+    : data(host, options.data, options.seed), predictor(host, options.model), calibrator(read_calibrator(host, options.calibrator, predictor.info())), decision(decide(options.decision, predictor.info(), calibrator)) {
     if (labels == Labels::any) return;
     if (labels == Labels::required && data.labels().empty())
         throw InputError("this task needs labels, and the data has none\n"
                          "put each class in a sub-folder of its own, or use the task \"predict\"");
     data.skip_unlabelled();
-    if (!decision.answers().empty()) refuse_unknown_labels(data, decision);
+    if (decision.answers().empty()) return;
+    refuse_unknown_labels(data, decision);
+    const auto labels_in_use = data.labels();
+    const auto is_healthy = [&](const auto& entry) { return decision.healthy(*decision.answer_for(entry.first)); };
+    if (calibrator && !labels_in_use.empty() && std::ranges::none_of(labels_in_use, is_healthy))
+        host.warn("every label of the data counts as diseased\nif some mean healthy, list them in decision.healthy");
 }
 
 std::vector<std::string> Setup::plan() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "pipeline/data.hpp"
-#include "pipeline/decision.hpp"
+#include "pipeline/detector.hpp"
 #include "pipeline/predictor.hpp"
 
 namespace fovea::pipeline {
@@ -11,6 +11,7 @@ struct SetupOptions {
     std::int64_t seed = 0;
     Value data;
     Value model;
+    Value calibrator;
     DecisionOptions decision;
     int batch_size = 16;
 
@@ -19,6 +20,7 @@ struct SetupOptions {
         params.add("seed", &Self::seed, "Seed of every random choice").top_level();
         params.plugin("data", &Self::data, "dataset", "The photographs").top_level().required();
         params.plugin("model", &Self::model, "model", "The model under test").top_level().required();
+        params.plugin("calibrator", &Self::calibrator, "calibrator", "A fitted one gives a detector its threshold and probabilities").top_level();
         params.add("decision", &Self::decision, "How the model's outputs become its answer").top_level();
         params.add("batch_size", &Self::batch_size, "Images that the model sees at once").range(1, 4096);
     }
@@ -40,7 +42,11 @@ struct Setup {
 
     Data data;
     Predictor predictor;
+    std::optional<Fitted> calibrator;
     Decision decision;
 };
+
+/// Throws an InputError unless the decision has an answer for each of the data's labels.
+void refuse_unknown_labels(const Data& data, const Decision& decision);
 
 } // namespace fovea::pipeline

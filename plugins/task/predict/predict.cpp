@@ -1,5 +1,5 @@
 #include "pipeline/names.hpp"
-#include "pipeline/predictions.hpp"
+#include "worklist.hpp"
 
 #include <fmt/ranges.h>
 
@@ -104,7 +104,9 @@ public:
             summary.table = as_table(matrix);
             summary.blocks.emplace_back(matrix);
         }
-        summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
+        if (predictions.recorded().calibrator())
+ summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Worklist"}, predict::write_worklist(run, predictions)});
+ else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
         predictions.recorded().complete(summary);
         return summary;
     }

@@ -33,13 +33,13 @@ public:
         const std::vector<std::string> searches = plan_.emplace(host_, options_).description();
         std::vector<std::string> lines = setup_.emplace(host_, options_, pipeline::Labels::known).plan();
         if (setup_->decision.answers().empty())
-            throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with decision.cuts");
+            throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with decision.cuts or a fitted [calibrator]");
         lines.insert(lines.end(), searches.begin(), searches.end());
         return lines;
     }
 
     void run(Run run) {
-        pipeline::Ledger ledger(host_, run, setup_->data, &setup_->predictor.info(), Value::table({{"cases", plan_->cases}}));
+        pipeline::Ledger ledger(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
         search_images(host_, options_, *setup_, *plan_, ledger);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }

@@ -25,7 +25,7 @@ Findings::Findings(Run run, const Options& options)
           eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
           eyes_.push_back(record.as<Eye>());
       }),
-      decision_(options.decision, recorded_.model()), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
+      decision_(recorded_.decision(options.decision)), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
       critical_(options.critical) {
     run.each(gallery_prefix, [this](const Value& record) {
         recorded_.add_cost(record);
