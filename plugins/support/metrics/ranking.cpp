@@ -49,7 +49,9 @@ std::vector<OperatingPoint> Ranking::operating_points() const {
 
 OperatingPoint Ranking::at_cut(double cut) const {
     const auto share_right = [&](bool positive) {
-        const auto is_right = [&](const Entry& entry) { return entry.positive == positive && (entry.score >= cut) == positive; };
+        const auto is_right = [&](const Entry& entry) {
+            return entry.positive == positive && (entry.score >= cut) == positive;
+        };
         return static_cast<double>(std::ranges::count_if(entries_, is_right)) /
                static_cast<double>(std::ranges::count(entries_, positive, &Entry::positive));
     };

@@ -43,7 +43,8 @@ TEST_CASE("guess picks CalibratR's distributions and gives its probabilities") {
                                                                               {"heavy", {"logistic", "t"}}};
     for (const auto& [name, expected] : families) {
         for (const std::string variant : {"1", "2"}) {
-            INFO(name, " variant ", variant);
+            CAPTURE(name);
+            CAPTURE(variant);
             const Calibrator guess = make("guess", ", variant = " + variant);
             const Value fit = fit_reference(guess, name);
             CHECK(fit["healthy"]["distribution"] == expected.first);

@@ -31,7 +31,7 @@ const std::vector<char> positive{0, 0, 1, 1, 1, 0, 0, 1, 0, 1};
 TEST_CASE("agreement equals scikit-learn's, with and without weights") {
     const std::vector truth{0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3};
     const std::vector answers{0, 0, 1, 3, 1, 1, 0, 2, 1, 3, 3, 2};
-    check_agreement(truth, answers, {}, {0.5833333, 0.5833333, 0.577381, 0.4433962, 0.5894737});
+    check_agreement(truth, answers, {}, {0.5833333, 0.5833333, 97.0 / 168, 0.4433962, 0.5894737});
     check_agreement(truth, answers, {2, 0, 1, 1, 3, 0, 1, 0, 1, 2, 1, 0},
                     {0.6666667, 0.6269841, 0.5238095, 0.5310548, 0.641791});
 }

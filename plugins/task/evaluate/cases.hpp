@@ -1,0 +1,44 @@
+#pragma once
+
+#include "pipeline/predictions.hpp"
+
+namespace fovea::evaluate {
+
+/// An image's truth beside what the model made of it.
+struct Case {
+    std::size_t image = 0; ///< its place in the Predictions
+    std::string label;
+    int group = 0;
+    int truth = 0;
+    int answer = 0;
+    std::vector<double> support = {};       ///< for each answer, a number that grows as the model leans to it
+    std::vector<double> probabilities = {}; ///< for each answer; none from a score without a calibrator
+    double margin = undefined;              ///< of the true answer
+    double score = undefined;
+
+    // Where the decision says what is healthy:
+    bool diseased = false;
+    bool flagged = false;
+    double suspicion = undefined; ///< grows as the model leans to disease
+    double disease_probability = undefined;
+};
+
+using Cases = std::vector<Case>;
+
+/// What the model is asked.
+struct Question {
+    bool decides;                ///< false for a score with no cut, which only ranks
+    pipeline::Decision decision; ///< for such a score, one that tells healthy labels from diseased ones
+};
+
+Cases cases_of(const pipeline::Predictions& predictions, const Question& question);
+
+/// One value for each case.
+template <class T, class Read> std::vector<T> column(const Cases& cases, const Read& read) {
+    std::vector<T> values;
+    values.reserve(cases.size());
+    for (const Case& each : cases) values.push_back(static_cast<T>(std::invoke(read, each)));
+    return values;
+}
+
+} // namespace fovea::evaluate

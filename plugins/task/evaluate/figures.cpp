@@ -1,0 +1,192 @@
+#include "figures.hpp"
+
+#include "metrics/agreement.hpp"
+#include "metrics/intervals.hpp"
+#include "metrics/reliability.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace fovea::evaluate {
+namespace {
+
+using metrics::Ranking;
+using metrics::Weights;
+
+/// Measures one set of cases. Every bootstrap sees the same resamples.
+class Meter {
+public:
+    Meter(const Cases& cases, std::uint64_t seed)
+        : cases_(&cases), groups_(column<int>(cases, &Case::group)), seed_(seed) {}
+
+    template <class Among, class Hit> blocks::Estimate share(const Among& among, const Hit& hit) const {
+        std::vector<char> hits;
+        std::vector<int> groups;
+        for (const Case& each : *cases_) {
+            if (!std::invoke(among, each)) continue;
+            hits.push_back(std::invoke(hit, each) ? 1 : 0);
+            groups.push_back(each.group);
+        }
+        return metrics::share(hits, groups, seed_);
+    }
+
+    /// `measure` gives a figure for each of `keys`.
+    void resample(Estimates& into, const std::vector<std::string>& keys,
+                  const std::function<std::vector<double>(Weights)>& measure) const {
+        into.resample(keys, groups_, seed_, measure);
+    }
+
+    /// The mean areas over those of `rankings` that have any.
+    void areas(Estimates& into, const std::string& prefix, std::span<const Ranking> rankings) const {
+        resample(into, {prefix + "auc", prefix + "average_precision"}, [&](Weights weights) {
+            Ranking::Areas sum{0, 0};
+            double count = 0;
+            for (const Ranking& ranking : rankings) {
+                const Ranking::Areas areas = ranking.areas(weights);
+                if (std::isnan(areas.auc)) continue;
+                sum = {sum.auc + areas.auc, sum.average_precision + areas.average_precision};
+                ++count;
+            }
+            return count > 0 ? std::vector{sum.auc / count, sum.average_precision / count} : std::vector(2, undefined);
+        });
+    }
+
+private:
+    const Cases* cases_;
+    std::vector<int> groups_;
+    std::uint64_t seed_;
+};
+
+bool any(const Case& /*each*/) {
+    return true;
+}
+
+std::vector<int> shown_answers(const Cases& cases, std::size_t count) {
+    std::set<int> shown;
+    for (int answer = 0; count <= 12 && std::cmp_less(answer, count); ++answer) shown.insert(answer);
+    for (const Case& each : cases) shown.insert({each.truth, each.answer});
+    return {shown.begin(), shown.end()};
+}
+
+void add_agreement(Estimates& into, const Cases& cases, const Meter& meter) {
+    into.figures.emplace_back("accuracy", meter.share(any, [](const Case& each) { return each.answer == each.truth; }));
+    const auto truth = column<int>(cases, &Case::truth);
+    const auto answers = column<int>(cases, &Case::answer);
+    meter.resample(into, {"f1_weighted", "f1_macro", "mcc", "kappa_quadratic"}, [&](Weights weights) {
+        const metrics::Agreement found = metrics::agreement(truth, answers, weights);
+        return std::vector{found.f1_weighted, found.f1_macro, found.mcc, found.kappa};
+    });
+}
+
+Estimates of_class(const Cases& cases, const Meter& meter, const std::string& name, int answer,
+                   const Ranking& ranking) {
+    const auto is = [&](const Case& each) { return each.truth == answer; };
+    const auto called = [&](const Case& each) { return each.answer == answer; };
+    Estimates estimates{name,
+                        static_cast<std::size_t>(std::ranges::count_if(cases, is)),
+                        {{"sensitivity", meter.share(is, called)},
+                         {"specificity", meter.share(std::not_fn(is), std::not_fn(called))},
+                         {"precision", meter.share(called, is)}}};
+    meter.areas(estimates, "", {&ranking, 1});
+    return estimates;
+}
+
+Estimates of_label(const std::string& name, const Cases& cases, bool decides, std::uint64_t seed) {
+    const Meter meter(cases, seed);
+    Estimates estimates{name, cases.size()};
+    if (decides) estimates.figures.emplace_back("called_diseased", meter.share(any, &Case::flagged));
+    for (const auto& [key, member] :
+         {std::pair{"mean_probability", &Case::disease_probability}, {"mean_score", &Case::score}}) {
+        const auto values = column<double>(cases, member);
+        if (std::isnan(values.front())) continue;
+        meter.resample(estimates, {key}, [&](Weights weights) {
+            double sum = 0;
+            double total = 0;
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                sum += metrics::weight_of(weights, i) * values[i];
+                total += metrics::weight_of(weights, i);
+            }
+            return std::vector{sum / total};
+        });
+    }
+    return estimates;
+}
+
+Value by_name(const std::vector<Estimates>& all) {
+    Value table;
+    for (const Estimates& each : all) table.append(each.name, each);
+    return table;
+}
+
+} // namespace
+
+Forecasts::Forecasts(const Cases& cases, const Question& question)
+    : of_disease(question.decision.knows_health() && question.decision.answers().size() == 2) {
+    for (const Case& each : cases) {
+        if (each.probabilities.empty()) continue;
+        const auto likeliest = std::ranges::max_element(each.probabilities);
+        const bool right = likeliest - each.probabilities.begin() == each.truth;
+        probabilities.push_back(of_disease ? each.disease_probability : *likeliest);
+        happened.push_back(static_cast<char>(of_disease ? each.diseased : right));
+    }
+}
+
+Ranking ranking_of_answer(const Cases& cases, int answer) {
+    return {column<double>(cases, [&](const Case& each) { return each.support[answer]; }),
+            column<char>(cases, [&](const Case& each) { return each.truth == answer; })};
+}
+
+Ranking ranking_of_disease(const Cases& cases) {
+    return {column<double>(cases, &Case::suspicion), column<char>(cases, &Case::diseased)};
+}
+
+Figures::Figures(const Cases& cases, const Question& question, std::uint64_t seed) : overall{.images = cases.size()} {
+    const pipeline::Decision& decision = question.decision;
+    const Meter meter(cases, seed);
+    const Forecasts forecasts(cases, question);
+    std::vector<Ranking> rankings;
+    if (question.decides) {
+        add_agreement(overall, cases, meter);
+        answers = shown_answers(cases, decision.answers().size());
+        confusion.assign(answers.size(), std::vector<double>(answers.size()));
+        const auto place = [&](int answer) { return std::ranges::lower_bound(answers, answer) - answers.begin(); };
+        for (const Case& each : cases) ++confusion[place(each.truth)][place(each.answer)];
+        for (const int answer : answers) {
+            rankings.push_back(ranking_of_answer(cases, answer));
+            classes.push_back(of_class(cases, meter, decision.answers()[answer], answer, rankings.back()));
+        }
+    }
+    // With two answers the areas are the disease's own; a mean with those of health would flatter a rare disease.
+    if (forecasts.of_disease) rankings = {ranking_of_disease(cases)};
+    meter.areas(overall, "", rankings);
+    if (!forecasts.probabilities.empty())
+        meter.resample(overall, {"ece"}, [&](Weights weights) {
+            return std::vector{metrics::reliability(forecasts.probabilities, forecasts.happened, weights).ece};
+        });
+    if (!decision.knows_health()) return;
+
+    if (question.decides) {
+        overall.figures.emplace_back("sensitivity", meter.share(&Case::diseased, &Case::flagged));
+        overall.figures.emplace_back("specificity",
+                                     meter.share(std::not_fn(&Case::diseased), std::not_fn(&Case::flagged)));
+    }
+    if (!forecasts.of_disease) meter.areas(overall, "disease_", std::vector{ranking_of_disease(cases)});
+    std::map<std::string, Cases> by_label;
+    for (const Case& each : cases) by_label[each.label].push_back(each);
+    for (const auto& [label, members] : by_label) labels.push_back(of_label(label, members, question.decides, seed));
+}
+
+Value Figures::to_value() const {
+    Value matrix;
+    for (std::size_t row = 0; row < classes.size(); ++row) {
+        Value counts;
+        for (std::size_t i = 0; i < classes.size(); ++i)
+            counts.append(classes[i].name, static_cast<std::int64_t>(confusion[row][i]));
+        matrix.append(classes[row].name, counts);
+    }
+    return overall.to_value().update(
+        Value::table({{"classes", by_name(classes)}, {"labels", by_name(labels)}, {"confusion", matrix}}));
+}
+
+} // namespace fovea::evaluate
