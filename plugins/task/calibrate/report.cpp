@@ -1,0 +1,186 @@
+#include "report.hpp"
+
+#include "metrics/estimates.hpp"
+#include "metrics/intervals.hpp"
+#include "metrics/ranking.hpp"
+#include "metrics/reliability.hpp"
+#include "metrics/wording.hpp"
+#include "plots.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace fovea::calibrate {
+namespace {
+
+using namespace blocks;
+using metrics::Estimates;
+using metrics::percent;
+
+constexpr std::size_t enough_of_each = 30;
+
+/// The share of a class that the threshold puts on its own side.
+Estimate share_right(const Sample& sample, const HeldOut& held, char diseased, std::uint64_t seed) {
+    std::vector<char> hits;
+    std::vector<int> groups;
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+        if (sample.diseased[i] != diseased) continue;
+        hits.push_back(held.flagged[i] == diseased ? 1 : 0);
+        groups.push_back(sample.groups[i]);
+    }
+    return metrics::share(hits, groups, seed);
+}
+
+/// Bayes's rule: the two predictive values, and the referrals among 1000.
+std::vector<double> in_population(const Sample& sample, const HeldOut& held, double prevalence,
+                                  metrics::Weights weights) {
+    std::array<double, 2> sizes{};
+    std::array<double, 2> flagged{};
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+        const std::size_t side = sample.diseased[i] != 0 ? 1 : 0;
+        sizes[side] += metrics::weight_of(weights, i);
+        flagged[side] += metrics::weight_of(weights, i) * held.flagged[i];
+    }
+    const double found = prevalence * (flagged[1] / sizes[1]);
+    const double alarms = (1 - prevalence) * (flagged[0] / sizes[0]);
+    const double cleared = 1 - prevalence - alarms;
+    return {found / (found + alarms), cleared / (cleared + (prevalence - found)), 1000 * (found + alarms)};
+}
+
+Estimates measure(const Sample& sample, const std::optional<HeldOut>& held, double prevalence, std::uint64_t seed) {
+    Estimates estimates{.images = sample.size()};
+    const metrics::Ranking ranking(sample.scores, sample.diseased);
+    estimates.resample({"auc"}, sample.groups, seed,
+                       [&](metrics::Weights weights) { return std::vector{ranking.areas(weights).auc}; });
+    if (!held) return estimates;
+    estimates.figures.emplace_back("sensitivity", share_right(sample, *held, 1, seed));
+    estimates.figures.emplace_back("specificity", share_right(sample, *held, 0, seed));
+    estimates.resample({"ppv", "npv", "referrals_per_1000"}, sample.groups, seed,
+                       [&](metrics::Weights weights) { return in_population(sample, *held, prevalence, weights); });
+    estimates.resample({"ece", "mce", "brier"}, sample.groups, seed, [&](metrics::Weights weights) {
+        const metrics::Reliability found = metrics::reliability(held->probabilities, sample.diseased, weights);
+        return std::vector{found.ece, found.mce, found.brier};
+    });
+    return estimates;
+}
+
+Table table_of(const std::string& title, const Estimates& estimates,
+               const std::vector<std::pair<const char*, Column>>& columns) {
+    Table table{title, {}, {{}}};
+    for (const auto& [key, column] : columns) {
+        if (estimates.find(key) == nullptr) continue;
+        table.columns.push_back(column);
+        table.rows.front().emplace_back(*estimates.find(key));
+    }
+    return table;
+}
+
+/// Whether the probability anywhere falls by more than a point as the score rises.
+bool falls(const Series& curve) {
+    double highest = 0;
+    for (const double probability : curve.y) {
+        if (probability < highest - 0.01) return true;
+        highest = std::max(highest, probability);
+    }
+    return false;
+}
+
+void add_doubts(std::vector<std::string>& doubts, const Sample& sample, const Estimates& estimates,
+                const Series& curve) {
+    const std::size_t fewest = std::min(sample.of_class(false).size(), sample.of_class(true).size());
+    if (fewest < enough_of_each)
+        doubts.push_back(
+            fmt::format("one class has only {} scores, so the probabilities and the threshold are rough", fewest));
+    if (estimates.find("auc")->value < 0.5)
+        doubts.emplace_back("diseased eyes mostly score lower than healthy ones, but the threshold calls high scores "
+                            "diseased; check the labels and the score's sign");
+    else if (falls(curve))
+        doubts.emplace_back("the curve is not monotone: in places a higher score gives a lower probability; the "
+                            "calibrators platt and isotonic, and variant 1 of guess, always rise");
+}
+
+std::string finding(const Estimates& estimates, double threshold, double prevalence) {
+    const std::string rule = fmt::format("From a score of {:.4g} up, an eye counts as diseased.", threshold);
+    if (estimates.find("sensitivity") == nullptr) return rule;
+    return fmt::format(
+        "{} On scores held out of the fit, that finds {} of the diseased eyes and clears {} of the healthy "
+        "ones. Where {} of eyes are diseased, it would refer {:.0f} in 1000.",
+        rule, metrics::share_in_words(*estimates.find("sensitivity")), percent(estimates.find("specificity")->value),
+        percent(prevalence), estimates.find("referrals_per_1000")->value);
+}
+
+void add_threshold(Summary& summary, const Estimates& estimates, const metrics::OperatingPoint& here,
+                   double prevalence) {
+    Table table = table_of(
+        "On scores held out of the fit", estimates,
+        {{"sensitivity", {"Sensitivity", "percent"}},
+         {"specificity", {"Specificity", "percent"}},
+         {"ppv", {"PPV", "percent", "positive predictive value, the share of referred eyes that are diseased"}},
+         {"npv", {"NPV", "percent", "negative predictive value, the share of cleared eyes that are healthy"}},
+         {"referrals_per_1000", {"Referrals per 1000", "integer"}}});
+    table.caption =
+        fmt::format("The last three hold where {} of eyes are diseased. Below each figure is its 95% interval.",
+                    percent(prevalence));
+    summary.blocks.insert(
+        summary.blocks.end(),
+        {Heading{"The threshold"},
+         Text{fmt::format("On all the scores together, the threshold has a sensitivity of {} and a specificity of {}.",
+                          percent(here.sensitivity), percent(here.specificity))},
+         table});
+}
+
+} // namespace
+
+Summary report(Host host, const calibration::Fitted& fitted, const Sample& sample, const std::optional<HeldOut>& held,
+               std::vector<std::string> doubts, std::uint64_t seed) {
+    const double prevalence = fitted.prevalence.value_or(fitted.diseased_share);
+    const Estimates estimates = measure(sample, held, prevalence, seed);
+    const Series curve = curve_of(host, fitted, sample);
+    const metrics::Ranking ranking(sample.scores, sample.diseased);
+    const metrics::OperatingPoint here = ranking.at_cut(fitted.threshold);
+    const std::size_t diseased = sample.of_class(true).size();
+
+    Summary summary{"Calibration", Value::table({{"calibrator", fitted},
+                                                 {"threshold", fitted.threshold},
+                                                 {"prevalence", prevalence},
+                                                 {"diseased", diseased},
+                                                 {"monotone", !falls(curve)},
+                                                 {"in_sample", Value::table({{"sensitivity", here.sensitivity},
+                                                                             {"specificity", here.specificity}})}})};
+    summary.figures.update(estimates);
+    std::vector<Value>& blocks = summary.blocks;
+    blocks.emplace_back(Text{finding(estimates, fitted.threshold, prevalence), "finding"});
+    add_doubts(doubts, sample, estimates, curve);
+    for (const std::string& doubt : doubts) {
+        host.warn(doubt);
+        blocks.emplace_back(Text{"Caution: " + doubt + '.', "warning"});
+    }
+
+    const std::string about = fitted.fit.has("about") ? " (" + fitted.fit["about"].text() + ')' : "";
+    blocks.insert(blocks.end(),
+                  {Heading{"The probabilities"},
+                   Text{fmt::format("The calibrator is {}{}. There are {} healthy and {} diseased scores.", fitted.type,
+                                    about, sample.size() - diseased, diseased)},
+                   score_plot(host, fitted, sample), curve_plot(curve, fitted)});
+    if (held)
+        blocks.emplace_back(metrics::reliability_diagram(held->probabilities, sample.diseased, sample.groups,
+                                                         "Held-out probability of disease", "Share diseased"));
+    const std::vector<std::pair<const char*, Column>> quality{
+        {"auc", {"AUC", "number", "the chance that a diseased eye scores above a healthy one"}},
+        {"ece", {"ECE", "number", "the mean gap between a probability and how often it comes true"}},
+        {"mce", {"MCE", "number", "the widest such gap"}},
+        {"brier", {"Brier score", "number", "the probabilities' mean squared error"}}};
+    blocks.emplace_back(table_of("On held-out scores, at this sample's share of disease", estimates, quality));
+    add_threshold(summary, estimates, here, prevalence);
+
+    summary.table = table_of("", estimates,
+                             {{"sensitivity", {"Sensitivity", "percent"}},
+                              {"specificity", {"Specificity", "percent"}},
+                              quality[0],
+                              quality[1]});
+    summary.table.caption = fmt::format(
+        "Held out of the fit. The threshold is {:.7g}; the calibrator is in calibrator.json.", fitted.threshold);
+    return summary;
+}
+
+} // namespace fovea::calibrate
