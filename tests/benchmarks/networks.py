@@ -58,7 +58,8 @@ def compare(name: str, count: int, folder: Path, threads: int) -> str:
     pairs = [(seconds_in_fovea(folder, threads), seconds_in_pytorch(model, images, batch_size)) for _ in range(ROUNDS)]
     ours, theirs = (1 / statistics.median(seconds) for seconds in zip(*pairs, strict=True))
     ratios = sorted(peer / own for own, peer in pairs)
-    return f"| {name} | {ours:.1f} | {theirs:.1f} | {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}) |"
+    ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    return f"| {name} | {ours:.1f} | {theirs:.1f} | {ratio} |"
 
 
 def main() -> None:

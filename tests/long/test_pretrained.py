@@ -104,9 +104,9 @@ def test_dinov2_gives_the_same_features_at_its_own_size_and_another(size):
 
 @pytest.mark.parametrize("name", ["timm/resnet18.a1_in1k", "google/vit-base-patch16-224"])
 def test_the_gradient_for_the_input_is_pytorchs(name):
-    images = images_of()[:2].requires_grad_()
+    # Noise, since the flat parts of a photograph tie in the pooling, where rounding then picks the pixel.
+    images = images_of()[2:].requires_grad_()
     (expected,) = torch.autograd.grad(peer_of(name)(images)[:, 7].sum(), images)
-    # A ReLU or a maximum that is within rounding of a tie may fall the other way, so single pixels can differ.
     error = (drive(name, images, "gradient", "input", "7") - expected.flatten(1)).norm() / expected.norm()
     print(f"{name}: relative error {error:.2g}")
     assert error < 1e-2

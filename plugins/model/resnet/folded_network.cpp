@@ -44,10 +44,6 @@ FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::P
     if (architecture.outputs > 0) head_.emplace(parameters.at("fc.weight"), parameters.at("fc.bias"), 1);
 }
 
-int FoldedNetwork::images_at_once() const {
-    return 2;
-}
-
 at::Tensor FoldedNetwork::FoldedBlock::operator()(const at::Tensor& x) const {
     at::Tensor y = x;
     for (std::size_t i = 0; i + 1 < branch.size(); ++i) y = branch[i].relu(y);

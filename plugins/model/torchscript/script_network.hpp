@@ -6,7 +6,7 @@
 namespace fovea::torchscript {
 
 struct Settings {
-    std::string layout = "auto";
+    std::string layout; ///< auto, nchw or nhwc
     std::optional<int> batch_size;
     std::string output_name;
 };

@@ -30,9 +30,12 @@ at::Tensor trial_images(const ModelInfo& info, c10::Device device) {
 /// Any image classifier that `torch.jit.save` wrote. Its input is the normalised image.
 class TorchScript {
 public:
-    struct Options : ModelOptions, Settings {
+    struct Options : ModelOptions {
         std::filesystem::path weights;
         std::string device = "auto";
+        std::string layout = "auto";
+        std::optional<int> batch_size;
+        std::string output_name;
     };
 
     static void declare(Params<Options>& params) {
@@ -70,7 +73,8 @@ private:
         const c10::Device device = networks::open_device(options.device, host);
         const weights::Source source = weights::locate(host, options.weights, extensions());
         const weights::ModelConfig config(source.folder, options);
-        auto network = std::make_unique<ScriptNetwork>(source.file, options, trial_images(config.finish({}), device));
+        const Settings settings{options.layout, options.batch_size, options.output_name};
+        auto network = std::make_unique<ScriptNetwork>(source.file, settings, trial_images(config.finish({}), device));
 
         const at::Tensor& trial = network->trial();
         const std::span<const float> values(trial.const_data_ptr<float>(), trial.numel());

@@ -75,10 +75,6 @@ std::vector<Layer> FoldedNetwork::layers() const {
     return layers;
 }
 
-int FoldedNetwork::images_at_once() const {
-    return 2;
-}
-
 at::Tensor FoldedNetwork::Norm::operator()(const at::Tensor& x) const {
     return at::layer_norm(x, weight.sizes(), weight, bias, epsilon);
 }

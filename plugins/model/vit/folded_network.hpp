@@ -12,7 +12,7 @@ public:
     FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input);
 
     std::vector<Layer> layers() const override;
-    int images_at_once() const override;
+    int images_at_once() const override { return 2; }
     at::Tensor run(at::Tensor x, const networks::Probe& probe) const override;
 
 private:

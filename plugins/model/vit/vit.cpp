@@ -8,7 +8,11 @@ namespace {
 
 class Vit : public networks::NetworkModel {
 public:
-    struct Options : networks::StateDictOptions, Settings {};
+    struct Options : networks::StateDictOptions {
+        std::optional<int> heads;
+        std::optional<double> epsilon;
+        std::string pool;
+    };
 
     static void declare(Params<Options>& params) {
         params.about("Vision transformer (ViT, RETFound, DINOv2), as torchvision, timm or Hugging Face saves it");
@@ -29,7 +33,8 @@ private:
     static Parts load(const Options& options, Host host) {
         networks::Checkpoint checkpoint(options, renaming(), host);
         const Extent saved = weights::ModelConfig(checkpoint.source.folder).info().size;
-        const Architecture architecture(checkpoint.inventory, checkpoint.config.raw(), saved, options, host);
+        const Architecture architecture(checkpoint.inventory, checkpoint.config.raw(), saved,
+                                        {options.heads, options.epsilon, options.pool}, host);
         const auto patch = static_cast<int>(architecture.patch);
         const Extent size{architecture.trained.height * patch, architecture.trained.width * patch};
         Parts parts = checkpoint.read({.outputs = architecture.outputs, .size = size, .about = architecture.name()});

@@ -40,6 +40,10 @@ Convolution::Convolution(const at::Tensor& weight, at::Tensor bias, Geometry geo
     : weight_(weight.contiguous(channels_last)), bias_(std::move(bias)), stride_{geometry.stride, geometry.stride},
       padding_{geometry.padding, geometry.padding}, groups_(geometry.groups) {
     if (!can_pack(weight_)) return;
+    if (geometry.stride == 1 && geometry.padding == 1 && groups_ == 1 && Winograd::suits(weight_, input)) {
+        winograd_.emplace(weight_, bias_);
+        return;
+    }
     const std::vector<std::int64_t> shape{1, weight_.size(1) * groups_, input.height, input.width};
     packed_ = call("mkldnn::_reorder_convolution_weight", "", {weight_, padding_, stride_, undilated, groups_, shape});
 }
@@ -55,10 +59,12 @@ at::Tensor Convolution::operator()(const at::Tensor& x) const {
 }
 
 at::Tensor Convolution::relu(const at::Tensor& x) const {
+    if (winograd_ && !x.requires_grad()) return winograd_->relu(x);
     return can_fuse(packed_, x) ? fused(x, "relu") : (*this)(x).relu_();
 }
 
 at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const {
+    if (winograd_ && !x.requires_grad() && !shortcut.requires_grad()) return winograd_->add_relu(x, shortcut);
     if (!can_fuse(packed_, x) || shortcut.requires_grad()) return (*this)(x).add_(shortcut).relu_();
     return call("mkldnn::_convolution_pointwise_", "binary",
                 {std::move(shortcut),

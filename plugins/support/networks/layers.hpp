@@ -2,9 +2,7 @@
 // On a GPU, and for an input that requires a gradient, they are LibTorch's ordinary operators.
 #pragma once
 
-#include <fovea/image.hpp>
-
-#include <ATen/core/Tensor.h>
+#include "networks/winograd.hpp"
 
 namespace fovea::networks {
 
@@ -31,6 +29,7 @@ private:
     at::Tensor weight_;
     at::Tensor bias_;
     at::Tensor packed_;
+    std::optional<Winograd> winograd_; ///< in place of `packed_`, where it is the faster
     std::array<std::int64_t, 2> stride_;
     std::array<std::int64_t, 2> padding_;
     std::int64_t groups_;

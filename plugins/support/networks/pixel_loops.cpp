@@ -1,12 +1,8 @@
 #include "networks/pixel_loops.hpp"
 
-#include <algorithm>
+#include "networks/vectorised.hpp"
 
-#ifdef __x86_64__
-#define FOVEA_VECTORISED [[gnu::target_clones("avx2", "default")]]
-#else
-#define FOVEA_VECTORISED
-#endif
+#include <algorithm>
 
 namespace fovea::networks {
 namespace {

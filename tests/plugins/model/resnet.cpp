@@ -15,6 +15,7 @@ struct Design {
     int widening = 0; ///< of a bottleneck's inner layers; 0 for basic blocks
     int groups = 1;
     bool hugging_face = false;
+    int planes = 4; ///< of the first stage; the others have 2, 3 and 4 times as many
 };
 
 void add_unit(made::Shapes& shapes, const std::string& convolution, const std::string& norm,
@@ -24,7 +25,7 @@ void add_unit(made::Shapes& shapes, const std::string& convolution, const std::s
     shapes[norm + ".num_batches_tracked"] = {};
 }
 
-/// Four stages of 2, 1, 1 and 1 blocks, with 4, 8, 12 and 16 planes.
+/// Four stages of 2, 1, 1 and 1 blocks.
 made::Shapes resnet(const Design& design = {}) {
     made::Shapes shapes;
     const auto unit = [&](const std::string& convolution, const std::string& norm, const std::string& hugging_face,
@@ -38,7 +39,7 @@ made::Shapes resnet(const Design& design = {}) {
     for (const auto& [stage, block] : {std::pair{0, 0}, {0, 1}, {1, 0}, {2, 0}, {3, 0}}) {
         const std::string name = fmt::format("layer{}.{}", stage + 1, block);
         const std::string other = fmt::format("resnet.encoder.stages.{}.layers.{}", stage, block);
-        const int planes = 4 * (stage + 1);
+        const int planes = design.planes * (stage + 1);
         const int inner = planes * design.widening;
         const int out = design.widening > 0 ? 4 * planes : planes;
         std::vector<std::vector<int>> branch{{out, in, 3, 3}, {out, out, 3, 3}};
@@ -81,7 +82,7 @@ TEST_CASE("a ResNet under Hugging Face's names gives its logits") {
 }
 
 TEST_CASE("a ResNet's outputs do not depend on the batch") {
-    made::check_rows_are_independent(made::Folder(resnet()).open(size));
+    made::check_rows_are_independent(made::Folder(resnet({.planes = 16})).open(", size = [50, 58]"));
 }
 
 TEST_CASE("the middle stages are for features, and the last is for maps") {
