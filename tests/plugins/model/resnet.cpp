@@ -64,6 +64,11 @@ TEST_CASE("basic blocks give timm's logits, features and gradients") {
     made::check_layer(model, "layer2", {104.28093, 0.160259, -0.432069});
 }
 
+TEST_CASE("layers large enough for Winograd's method give timm's logits, also where tiles overhang the edge") {
+    made::check_logits(made::Folder(resnet({.planes = 16})).open(", size = [180, 204]"),
+                       {-11.03631, 20.03332, -10.77074, 20.46059, -9.08924, 20.60459});
+}
+
 TEST_CASE("wide bottlenecks give timm's logits") {
     made::check_logits(made::Folder(resnet({.widening = 2})).open(size),
                        {-633.18591, 41.93846, -608.25354, 36.32210, -620.23688, 42.54609});
