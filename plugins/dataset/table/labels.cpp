@@ -50,7 +50,10 @@ std::string names_of(const tables::Table& table, const std::vector<std::size_t>&
 }
 
 std::string Spellings::of(std::string_view cell) {
-    const std::string_view plain = without_zero_fraction(cell);
+    std::string plain = tables::single_spaced(without_zero_fraction(cell));
+    // NumPy writes 2 as 2.000000e+00.
+    if (const auto number = tables::number_in(cell); number && cell.find('+', 1) != std::string_view::npos)
+        plain = fmt::format("{}", *number);
     std::string key = folded(plain);
     return is_missing(key) ? "" : first_.try_emplace(std::move(key), plain).first->second;
 }
@@ -62,9 +65,11 @@ std::vector<std::size_t> Labels::find_columns(const tables::Table& table, const 
     };
     std::vector<std::size_t> columns;
     for (std::size_t column = 0; column < table.header().size(); ++column)
-        if (!is_unnamed(table, column) && std::ranges::count(taken, column) == 0 &&
-            holds(column, [](Flag flag) { return flag != Flag::blank; }))
-            columns.push_back(column);
+        if (!is_unnamed(table, column) && std::ranges::count(taken, column) == 0) columns.push_back(column);
+    const auto is_empty = [&](std::size_t column) {
+        return !holds(column, [](Flag flag) { return flag != Flag::blank; });
+    };
+    if (!std::ranges::all_of(columns, is_empty)) std::erase_if(columns, is_empty);
     const auto is_more_than_a_flag = [&](std::size_t column) {
         return holds(column, [](Flag flag) { return flag == Flag::other; });
     };

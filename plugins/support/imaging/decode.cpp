@@ -60,7 +60,9 @@ Decoded decode(std::string_view bytes, const std::string& name, const std::optio
     try {
         Raster raster = read(bytes);
         narrow_if_exact(raster);
-        return raster.words.empty() ? finish(raster, raster.bytes, fit) : finish(raster, raster.words, fit);
+        Decoded decoded = raster.words.empty() ? finish(raster, raster.bytes, fit) : finish(raster, raster.words, fit);
+        for (std::string& warning : decoded.warnings) warning.insert(0, name + ": ");
+        return decoded;
     } catch (const InputError& cause) {
         throw InputError(fmt::format("cannot read {}: {}", name, cause.what()));
     }

@@ -10,7 +10,7 @@ namespace fovea::imaging {
 struct Decoded {
     Picture picture;
     Extent original;                   ///< upright, before fitting
-    std::vector<std::string> warnings; ///< they do not name the image
+    std::vector<std::string> warnings; ///< each names the image
 };
 
 /// Reads an image file of any known format, by its content, as upright RGB. With a fit, the picture has the fit's

@@ -37,16 +37,15 @@ void parse(std::string_view bytes, DcmFileFormat& file) {
     file.transferInit();
     const OFCondition status = file.read(stream);
     file.transferEnd();
-    if (status == EC_StreamNotifyClient || status == EC_InvalidStream || status == EC_EndOfStream ||
-        status == EC_SequDelimitationItemMissing)
-        refuse_truncated();
-    if (status.good()) return;
     OFString syntax;
     file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax);
     if (!syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown)
         throw InputError(
             fmt::format("its transfer syntax {} is not known\nexport it uncompressed or as JPEG", syntax.c_str()));
-    refuse_damaged("DICOM", status.text());
+    if (status == EC_StreamNotifyClient || status == EC_InvalidStream || status == EC_EndOfStream ||
+        status == EC_SequDelimitationItemMissing)
+        refuse_truncated();
+    if (status.bad()) refuse_damaged("DICOM", status.text());
 }
 
 std::int64_t number(DcmDataset& data, const DcmTagKey& tag) {
@@ -71,6 +70,30 @@ std::string compressed_frame(DcmPixelData& pixels) {
             frame.append(bytes, bytes + fragment->getLength());
     }
     return frame;
+}
+
+/// Whether each segment of an RLE frame expands to a whole plane (DICOM PS3.5, annex G).
+bool has_all_runs(std::string_view frame, std::size_t area) {
+    const std::size_t segments = std::min(integer_at(frame, 0, 4), 15U);
+    for (std::size_t segment = 1; segment <= segments; ++segment) {
+        const std::size_t end = std::min<std::size_t>(
+            frame.size(), segment < segments ? integer_at(frame, 4 * segment + 4, 4) : frame.size());
+        std::size_t at = integer_at(frame, 4 * segment, 4);
+        for (std::size_t length = 0; length < area;) {
+            const std::size_t code = integer_at(frame, at++, 1);
+            if (code < 128) at += code + 1;
+            if (code > 128) ++at;
+            if (at > end) return false;
+            if (code != 128) length += code < 128 ? code + 1 : 257 - code;
+        }
+    }
+    return true;
+}
+
+/// DCMTK fills in what a compressed frame lacks, and merely warns.
+bool is_whole(DcmPixelData& pixels, const DcmXfer& syntax, std::size_t area) {
+    if (syntax.getXfer() == EXS_RLELossless) return has_all_runs(compressed_frame(pixels), area);
+    return syntax.getJPEGProcess8Bit() == 0 || compressed_frame(pixels).rfind("\xff\xd9") != std::string::npos;
 }
 
 /// Stored values span black to white; a viewer's window and rescaling are not applied.
@@ -120,6 +143,7 @@ Raster read_dicom(std::string_view bytes) {
         return raster;
     }
 
+    if (!is_whole(*pixels, syntax, height * width)) refuse_truncated();
     const OFCondition status = data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr);
     if (status == EC_CannotChangeRepresentation)
         throw InputError(

@@ -1,4 +1,5 @@
 find_package(pugixml CONFIG REQUIRED)
+find_package(ICU REQUIRED QUIET COMPONENTS uc)
 find_path(FOVEA_ZIP_INCLUDE zip.h REQUIRED)
 find_library(FOVEA_ZIP zip REQUIRED)
 find_path(FOVEA_FREEXL_INCLUDE freexl.h REQUIRED)
@@ -6,5 +7,5 @@ find_library(FOVEA_FREEXL freexl REQUIRED)
 
 fovea_add_support(tables
   SOURCES csv.cpp read.cpp sheet.cpp text.cpp xls.cpp xlsx.cpp
-  PRIVATE support::files Boost::headers pugixml::pugixml ${FOVEA_ZIP} ${FOVEA_FREEXL})
+  PRIVATE support::files Boost::headers ICU::uc pugixml::pugixml ${FOVEA_ZIP} ${FOVEA_FREEXL})
 target_include_directories(support_tables SYSTEM PRIVATE ${FOVEA_ZIP_INCLUDE} ${FOVEA_FREEXL_INCLUDE})

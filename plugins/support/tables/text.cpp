@@ -4,6 +4,8 @@
 
 #include <boost/locale/utf.hpp>
 #include <fmt/format.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <array>
@@ -55,13 +57,6 @@ std::string from_windows_1252(std::string_view bytes) {
     return text;
 }
 
-utf::code_point lower_case(utf::code_point letter) {
-    const auto within = [&](char32_t first, char32_t last) { return letter >= first && letter <= last; };
-    if (within(U'A', U'Z') || within(U'À', U'Ö') || within(U'Ø', U'Þ') || within(U'Α', U'Ω') || within(U'А', U'Я'))
-        return letter + 32;
-    return within(U'Ѐ', U'Џ') ? letter + 80 : letter;
-}
-
 } // namespace
 
 std::string to_utf8(std::string_view bytes, const std::string& origin) {
@@ -85,16 +80,24 @@ std::string_view trimmed(std::string_view text) {
     }
 }
 
-std::string folded(std::string_view text) {
+std::string single_spaced(std::string_view text) {
     std::string result;
     for (text = trimmed(text); !text.empty();) {
-        const auto* next = text.begin();
-        const utf::code_point letter = Utf8::decode(next, text.end());
-        if (!utf::is_valid_codepoint(letter)) result.append(text.begin(), next);
-        else if (leading_space(text) == 0) Utf8::encode(lower_case(letter), std::back_inserter(result));
+        const std::size_t space = text.front() > ' ' && text.front() < '\x7f' ? 0 : leading_space(text);
+        if (space == 0) result += text.front();
         else if (!result.ends_with(' ')) result += ' ';
-        text = {next, text.end()};
+        text.remove_prefix(std::max<std::size_t>(space, 1));
     }
+    return result;
+}
+
+std::string folded(std::string_view text) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::Normalizer2* folding = icu::Normalizer2::getNFKCCasefoldInstance(status);
+    std::string result;
+    icu::StringByteSink<std::string> sink(&result);
+    if (folding != nullptr) folding->normalizeUTF8(0, single_spaced(text), sink, nullptr, status);
+    if (U_FAILURE(status) != 0) throw Error(fmt::format("cannot normalise text: {}", u_errorName(status)));
     return result;
 }
 

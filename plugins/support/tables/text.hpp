@@ -13,7 +13,10 @@ std::string to_utf8(std::string_view bytes, const std::string& origin);
 /// Without the space around it, non-breaking and zero-width spaces included.
 std::string_view trimmed(std::string_view text);
 
-/// For comparing: trimmed, in lower case (Latin-1, Greek and Cyrillic), and with one blank for each run of spaces.
+/// Trimmed, and with one blank for each run of spaces.
+std::string single_spaced(std::string_view text);
+
+/// For comparing: single-spaced, and in Unicode's NFKC_Casefold, which also unites the two ways to store an accent.
 std::string folded(std::string_view text);
 
 /// A finite number, written with a decimal point or a decimal comma.

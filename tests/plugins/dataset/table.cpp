@@ -29,6 +29,7 @@ TEST_CASE_FIXTURE(Labelled, "the images and labels are found wherever the table 
              ",image,grade\n0,a1,0\n1,a2,2\n",
              "Unnamed: 0,image,grade,notes\n0,a1,0,\n1,a2,2,\n",
              "image,age,label\n.\\a1.png,61,0\nC:\\study\\eyes\\a2.JPG,70,2\n",
+             "image,grade\na1,0.000e+00\na2,2.000e+00\n",
              "eyes/a1,0\n./a2,2\n",
          }) {
         CAPTURE(table);
@@ -49,6 +50,16 @@ TEST_CASE_FIXTURE(Labelled, "ids that look like numbers stay text, and lost zero
     CHECK(read("id,class\n000c1434d8d7,a\n12e4,b\n7.0,c\n08,d\n1.5,e\n") ==
           "000c1434d8d7.png:a | 007.png:c | 08.png:d | 1.5.png:e | 12e4.png:b");
     CHECK(refuse("id,class\n8,a\n008,b\n") == contains("\"008\" may be 08.png or 8.png"));
+}
+
+TEST_CASE_FIXTURE(Labelled, "a name with accents is found as macOS stores it") {
+    touch({"eyes/e\u0301.png"});
+    CHECK(read("image,grade\n\u00c9,no\u00a0DR\n") == "e\u0301.png:no DR");
+}
+
+TEST_CASE_FIXTURE(Labelled, "an empty column of labels is not taken for no column") {
+    touch({"eyes/a1.png"});
+    CHECK(read("image,grade\na1,\n") == "a1.png!");
 }
 
 TEST_CASE_FIXTURE(Labelled, "grades and a row index are not mistaken for numbered images") {

@@ -112,6 +112,7 @@ TEST_CASE("a table of over ten million rows is refused") {
 
 TEST_CASE("folding ignores case and spacing beyond ASCII") {
     CHECK(folded(" SÉVÈRE \u00a0 Норма\tΑ ") == "sévère норма α");
+    CHECK(folded("E\u0301\uff12") == "é2");
 }
 
 TEST_CASE("any jumble of a table's characters is read or refused") {

@@ -1,0 +1,4 @@
+fovea_add_test(imaging
+  SOURCES dicom.cpp fit.cpp formats.cpp jpeg.cpp
+  LIBRARIES support::imaging fovea_codecs
+  SANITIZED)

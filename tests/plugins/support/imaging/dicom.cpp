@@ -1,0 +1,128 @@
+// The files are put together by hand from DICOM PS3.5, so that DCMTK is not compared with itself.
+#include "imaging/encode.hpp"
+#include "samples.hpp"
+
+using namespace samples;
+using harness::contains;
+using namespace std::string_literals;
+
+namespace {
+
+struct Dicom {
+    std::string pixels = interleaved(colour);
+    std::string colours = "RGB";
+    std::string syntax = "1.2.840.10008.1.2.1";
+    int planar = 0;
+    int bits = 8;
+    std::string frames = "1";
+    int rows = height;
+    int columns = width;
+
+    bool big_endian() const { return syntax == "1.2.840.10008.1.2.2"; }
+    bool implicit() const { return syntax == "1.2.840.10008.1.2"; }
+    bool encapsulated() const { return syntax.size() > 19 || syntax.ends_with('5'); }
+
+    std::string head(std::uint32_t tag, const std::string& type, std::uint32_t length) const {
+        const bool meta = tag / 0x10000 == 2;
+        const auto field = [&](std::uint32_t value, int size) { return integer(value, size, big_endian() && !meta); };
+        const std::string name = field(tag / 0x10000, 2) + field(tag % 0x10000, 2);
+        if (type.empty() || (implicit() && !meta)) return name + field(length, 4);
+        return name + type + (type[0] == 'O' ? field(0, 2) + field(length, 4) : field(length, 2));
+    }
+
+    std::string element(std::uint32_t tag, const std::string& type, std::string value) const {
+        if (value.size() % 2 == 1) value += type == "CS" || type == "IS" ? ' ' : '\0';
+        return head(tag, type, value.size()) + value;
+    }
+
+    std::string bytes() const {
+        const auto number = [&](std::uint32_t tag, int value) {
+            return element(tag, "US", integer(value, 2, big_endian()));
+        };
+        const auto item = [&](const std::string& value) { return element(0xfffee000, "", value); };
+        const std::string meta = element(0x00020010, "UI", syntax);
+        const std::string data =
+            encapsulated() ? head(0x7fe00010, "OB", 0xffffffff) + item("") + item(pixels) + element(0xfffee0dd, "", "")
+                           : element(0x7fe00010, bits > 8 ? "OW" : "OB", pixels);
+        return std::string(128, '\0') + "DICM" + element(0x00020000, "UL", integer(meta.size(), 4)) + meta +
+               element(0x00100010, "PN", "Doe^Jane") + number(0x00280002, colours.starts_with("MONO") ? 1 : 3) +
+               element(0x00280004, "CS", colours) + number(0x00280006, planar) + element(0x00280008, "IS", frames) +
+               number(0x00280010, rows) + number(0x00280011, columns) + number(0x00280100, bits > 8 ? 16 : 8) +
+               number(0x00280101, bits) + number(0x00280102, bits - 1) + number(0x00280103, 0) + data;
+    }
+};
+
+std::string plane(int channel) {
+    return interleaved([&](int, int y, int x) { return colour(channel, y, x); }, 1);
+}
+
+/// PS3.3 C.7.6.3.1.2.
+double ybr(int c, int y, int x) {
+    constexpr std::array<std::array<double, 4>, 3> matrix{
+        {{0.299, 0.587, 0.114, 0}, {-0.1687, -0.3313, 0.5, 128}, {0.5, -0.4187, -0.0813, 128}}};
+    const auto& row = matrix.at(c);
+    return row[0] * colour(0, y, x) + row[1] * colour(1, y, x) + row[2] * colour(2, y, x) + row[3];
+}
+
+/// PS3.5 annex G, with each row as one literal run.
+std::string run_lengths() {
+    std::string header = integer(3, 4);
+    std::string segments;
+    for (int c = 0; c < 3; ++c) {
+        header += integer(64 + segments.size(), 4);
+        for (std::size_t y = 0; y < height; ++y)
+            segments += static_cast<char>(width - 1) + plane(c).substr(y * width, width);
+    }
+    header.resize(64);
+    return header + segments;
+}
+
+constexpr const char* rle = "1.2.840.10008.1.2.5";
+constexpr const char* jpeg = "1.2.840.10008.1.2.4.50";
+
+} // namespace
+
+TEST_CASE("a DICOM in any layout gives its picture in RGB") {
+    CHECK(error(Dicom{}.bytes()) == 0);
+    CHECK(error(Dicom{.syntax = "1.2.840.10008.1.2"}.bytes()) == 0);
+    CHECK(error(Dicom{.syntax = "1.2.840.10008.1.2.2"}.bytes()) == 0);
+    CHECK(error(Dicom{.pixels = plane(0) + plane(1) + plane(2), .planar = 1}.bytes()) == 0);
+    CHECK(error(Dicom{.pixels = run_lengths(), .syntax = rle}.bytes()) == 0);
+    CHECK(error(Dicom{fovea::imaging::encode_jpeg(picture(), 100), "YBR_FULL_422", jpeg}.bytes()) < 3.5);
+    CHECK(error(Dicom{interleaved(ybr), "YBR_FULL"}.bytes()) < 3.5);
+
+    // Two pixels share their chroma, so they are given one colour.
+    const auto pairs = [](int c, int y, int x) { return ybr(x % 2 == 0 ? 0 : c + 1, y, x / 2 * 2); };
+    CHECK(error(Dicom{interleaved(pairs, 2), "YBR_FULL_422"}.bytes(),
+                [](int c, int y, int x) { return colour(c, y, x / 2 * 2); }) < 3.5);
+}
+
+TEST_CASE("a grey DICOM spans its stored bits, and MONOCHROME1 is inverted") {
+    CHECK(error(Dicom{plane(2), "MONOCHROME2"}.bytes(), grey) == 0);
+    CHECK(error(Dicom{plane(2), "MONOCHROME1"}.bytes(), [](int c, int y, int x) { return 255 - grey(c, y, x); }) <
+          1.01);
+    std::string words;
+    for (const unsigned char byte : plane(2)) words += integer(16 * byte, 2, true);
+    const Dicom deep{.pixels = words, .colours = "MONOCHROME2", .syntax = "1.2.840.10008.1.2.2", .bits = 12};
+    CHECK(error(deep.bytes(), [](int c, int y, int x) { return 16 * grey(c, y, x) * 255.0 / 4095; }) < 0.1);
+}
+
+TEST_CASE("a DICOM that cannot be read is refused with the cause, and without the patient") {
+    const std::string photograph = fovea::imaging::encode_jpeg(picture(), 100);
+    const std::vector<std::pair<Dicom, std::string>> cases{
+        {{.syntax = "1.2.840.10008.1.2.4.90"}, "JPEG 2000 (Lossless only) (1.2.840.10008.1.2.4.90)"},
+        {{.syntax = "1.2.826.0.1.3680043.9.9.9"}, "1.2.826.0.1.3680043.9.9.9"},
+        {{.frames = "2"}, "2 frames"},
+        {{.rows = 10'001, .columns = 20'000}, "200 megapixels"},
+        {{.rows = height + 1}, "truncated"},
+        {{.pixels = photograph.substr(0, photograph.size() - 40), .syntax = jpeg}, "truncated"},
+        {{.pixels = run_lengths().substr(0, 1400), .syntax = rle}, "truncated"},
+        {{.pixels = photograph.substr(0, photograph.size() - 40), .syntax = "1.2.840.10008.1.2.4.51"}, "truncated"},
+    };
+    for (const auto& [file, cause] : cases) {
+        CHECK(refusal(file.bytes()) == contains(cause));
+        CHECK_FALSE(refusal(file.bytes()) == contains("Doe"));
+    }
+    check_cuts(Dicom{}.bytes());
+    check_cuts(Dicom{.pixels = run_lengths(), .syntax = rle}.bytes());
+}
