@@ -1,3 +1,4 @@
+#include "expectation/expectation.hpp"
 #include "mistakes.hpp"
 #include "report.hpp"
 
@@ -7,11 +8,12 @@ namespace {
 /// Measures a model against labels.
 class Evaluate {
 public:
-    struct Options : pipeline::SetupOptions {};
+    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {};
 
     static void declare(Params<Options>& params) {
         params.about("Accuracy, F1, MCC, AUC and more against the labels, with intervals");
         Options::declare_setup(params);
+        Options::declare_expect(params);
     }
 
     Evaluate(Options options, Host host) : options_(std::move(options)), host_(host) {}
@@ -21,11 +23,13 @@ public:
         if (setup.decision.answers().empty())
             pipeline::refuse_unknown_labels(setup.data,
                                             pipeline::healthy_or_not(options_.decision, setup.predictor.info()));
+        expectation_ = {options_, setup};
         return setup.plan();
     }
 
     void run(Run run) {
         pipeline::predict_images(host_, run, *setup_, options_.batch_size);
+        expectation_.compare(host_, run, *setup_);
         const pipeline::Predictions predictions(run, options_.decision);
         const Question question = question_of(predictions);
         if (question.decides) save_mistakes(run, *setup_, predictions, cases_of(predictions, question));
@@ -58,6 +62,7 @@ public:
         }
         summary.blocks.emplace_back(blocks::Heading{"Each photograph"});
         summary.blocks.emplace_back(each_image(predictions, cases, question));
+        expectation::add_outcome(run, summary);
         predictions.recorded().complete(summary);
         return summary;
     }
@@ -72,6 +77,7 @@ private:
     Options options_;
     Host host_;
     std::optional<pipeline::Setup> setup_;
+    expectation::Expectation expectation_;
 };
 
 } // namespace

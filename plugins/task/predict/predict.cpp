@@ -1,3 +1,4 @@
+#include "expectation/expectation.hpp"
 #include "pipeline/names.hpp"
 #include "worklist.hpp"
 
@@ -18,7 +19,8 @@ blocks::Matrix tabulate(const Predictions& predictions) {
     blocks::Matrix matrix{"Answers for each label", "Label", "The model's answer"};
     const std::vector<std::string>& answers = predictions.decision().answers();
     for (const std::string& answer : answers)
-        if (answers.size() <= 12 || std::ranges::any_of(counts, [&](const auto& row) { return row.second.contains(answer); }))
+        if (answers.size() <= 12 ||
+            std::ranges::any_of(counts, [&](const auto& row) { return row.second.contains(answer); }))
             matrix.columns.push_back(answer);
     for (auto& [label, row] : counts) {
         matrix.rows.push_back(label);
@@ -60,17 +62,21 @@ std::string finding(const Predictions& predictions) {
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < std::min<std::size_t>(ranked.size(), 5); ++i)
         parts.push_back(fmt::format("“{}” for {}", ranked[i].first, ranked[i].second));
-    return fmt::format("{} It answered {}{}.", read, fmt::join(parts, ", "), ranked.size() > 5 ? ", and otherwise for the rest" : "");
+    return fmt::format("{} It answered {}{}.", read, fmt::join(parts, ", "),
+                       ranked.size() > 5 ? ", and otherwise for the rest" : "");
 }
 
 blocks::Table each_image(const Predictions& predictions) {
     const pipeline::Decision& decision = predictions.decision();
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Answer"}}, .caption = "images.csv holds every output."};
-    table.columns.push_back(decision.scores() ? blocks::Column{"Score", "number"} : blocks::Column{"Its probability", "percent"});
+    table.columns.push_back(decision.scores() ? blocks::Column{"Score", "number"}
+                                              : blocks::Column{"Its probability", "percent"});
     for (std::size_t i = 0; i < predictions.items().size(); ++i) {
         const std::span<const float> outputs = predictions.outputs(i);
-        const double figure = decision.scores() ? decision.score(outputs) : decision.answer_probabilities(outputs)[decision.answer(outputs)];
-        table.rows.push_back({predictions.items()[i].name, predictions.items()[i].label, predictions.predicted(i), figure});
+        const double figure = decision.scores() ? decision.score(outputs)
+                                                : decision.answer_probabilities(outputs)[decision.answer(outputs)];
+        table.rows.push_back(
+            {predictions.items()[i].name, predictions.items()[i].label, predictions.predicted(i), figure});
     }
     return table;
 }
@@ -78,18 +84,25 @@ blocks::Table each_image(const Predictions& predictions) {
 /// Runs a model over photographs, labelled or not.
 class Predict {
 public:
-    struct Options : pipeline::SetupOptions {};
+    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {};
 
     static void declare(Params<Options>& params) {
         params.about("The model's answer and outputs for each photograph");
         Options::declare_setup(params);
+        Options::declare_expect(params);
     }
 
     Predict(Options options, Host host) : options_(std::move(options)), host_(host) {}
 
-    std::vector<std::string> prepare() { return setup_.emplace(host_, options_, pipeline::Labels::any).plan(); }
+    std::vector<std::string> prepare() {
+        expectation_ = {options_, setup_.emplace(host_, options_, pipeline::Labels::any)};
+        return setup_->plan();
+    }
 
-    void run(Run run) { pipeline::predict_images(host_, run, *setup_, options_.batch_size); }
+    void run(Run run) {
+        pipeline::predict_images(host_, run, *setup_, options_.batch_size);
+        expectation_.compare(host_, run, *setup_);
+    }
 
     Summary summarise(Run run) const {
         const Predictions predictions(run, options_.decision);
@@ -105,8 +118,10 @@ public:
             summary.blocks.emplace_back(matrix);
         }
         if (predictions.recorded().calibrator())
- summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Worklist"}, predict::write_worklist(run, predictions)});
- else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
+            summary.blocks.insert(summary.blocks.end(),
+                                  {blocks::Heading{"Worklist"}, predict::write_worklist(run, predictions)});
+        else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
+        expectation::add_outcome(run, summary);
         predictions.recorded().complete(summary);
         return summary;
     }
@@ -115,6 +130,7 @@ private:
     Options options_;
     Host host_;
     std::optional<pipeline::Setup> setup_;
+    expectation::Expectation expectation_;
 };
 
 } // namespace

@@ -1,0 +1,83 @@
+#include "expectation/expectation.hpp"
+
+#include "expectation/causes.hpp"
+#include "pipeline/ledger.hpp"
+#include "pipeline/names.hpp"
+
+#include <fmt/format.h>
+
+namespace fovea::expectation {
+namespace {
+
+constexpr const char* prefix = "expect/";
+
+/// The table may be mended between two attempts at a run, so there can be several outcomes; the last counts.
+std::vector<Value> outcomes(Run run) {
+    std::vector<Value> all;
+    run.each(prefix, [&](Value outcome) { all.push_back(std::move(outcome)); });
+    return all;
+}
+
+std::string in_words(const Value& outcome) {
+    const std::string images = pipeline::counted(outcome["images"].as<std::size_t>(), "image");
+    const std::string& form = outcome["compared"].text();
+    const std::string size =
+        form == "answers" ? "" : fmt::format(", by up to {:.3g}", outcome["max_difference"].number());
+    if (outcome["matches"].as<bool>())
+        return fmt::format("The {} match {} on {}{}.", form, outcome["file"].text(), images,
+                           form == "answers" ? "" : fmt::format(", within {:.2g}", outcome["max_difference"].number()));
+    return fmt::format("The {} differ from {} on {} of {}{}.\nThis suggests {}.", form, outcome["file"].text(),
+                       outcome["mismatched"].number(), images, size, outcome["suggestion"].text());
+}
+
+} // namespace
+
+Expectation::Expectation(const ExpectOptions& options, const pipeline::Setup& setup)
+    : file_(options.expect.filename().string()) {
+    if (!options.expect.empty())
+        tolerance_ = options.expect_tolerance.value_or(expected_.emplace(options.expect, setup).usual_tolerance());
+}
+
+void Expectation::compare(Host host, Run run, pipeline::Setup& setup) const {
+    if (!expected_) return;
+    std::map<std::size_t, std::vector<double>> ours;
+    std::size_t mismatched = 0;
+    double largest = 0;
+    for (const auto& [image, theirs] : expected_->rows()) {
+        const Value record = run.find(pipeline::image_key(image));
+        if (!record.has("outputs")) continue;
+        const double gap =
+            difference(ours[image] = expected_->as_row(record["outputs"].as<std::vector<float>>()), theirs);
+        largest = std::max(largest, gap);
+        mismatched += gap > tolerance_ ? 1 : 0;
+    }
+    if (ours.empty()) {
+        host.warn(fmt::format("none of the images in {} was assessed, so nothing was compared", file_));
+        return;
+    }
+
+    Value outcome = Value::table({{"file", file_},
+                                  {"compared", expected_->form()},
+                                  {"images", ours.size()},
+                                  {"matches", mismatched == 0},
+                                  {"mismatched", mismatched},
+                                  {"max_difference", largest},
+                                  {"tolerance", tolerance_}});
+    if (mismatched > 0)
+        host.warn(in_words(outcome.set("suggestion", likely_cause(host, setup, *expected_, ours, tolerance_))));
+    const std::vector<Value> earlier = outcomes(run);
+    if (earlier.empty() || earlier.back() != outcome)
+        run.append(fmt::format("{}{:06}", prefix, earlier.size()), outcome);
+}
+
+void add_outcome(Run run, Summary& summary) {
+    const std::vector<Value> all = outcomes(run);
+    if (all.empty()) return;
+    const std::string words = in_words(all.back());
+    summary.figures.set("expect", all.back());
+    summary.table.caption += (summary.table.caption.empty() ? "" : "\n") + words.substr(0, words.find('\n'));
+    summary.blocks.insert(summary.blocks.begin() + (summary.blocks.empty() ? 0 : 1),
+                          blocks::Text{words, all.back()["matches"].as<bool>() ? "note" : "warning"});
+}
+
+} // namespace fovea::expectation
