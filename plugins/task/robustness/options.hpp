@@ -11,7 +11,7 @@ struct Options : pipeline::SetupOptions {
     int audit = 0;
     bool critical = false;
     double critical_precision = 0.05;
-    int pictures = 4;
+    int pictures = 6;
     int maps = 1;
 
     bool stop_at_verdict() const { return stop == "verdict"; }

@@ -27,16 +27,20 @@ struct Case {
     std::size_t sweep = 0; ///< which [[perturbation]] it comes from
     Box box = {};
 
+    std::string strength_text() const { return strength.is_null() ? "" : fmt::to_string(strength.number()); }
     /// "geometric 0.05".
-    std::string title() const {
-        return strength.is_null() ? perturbation : fmt::format("{} {}", perturbation, strength.number());
-    }
+    std::string title() const { return strength.is_null() ? perturbation : perturbation + ' ' + strength_text(); }
 
     Value to_value() const {
-        return Value::table({{"perturbation", perturbation}, {"strength", strength}, {"optimizer", optimizer}, {"sweep", sweep}, {"box", box}});
+        return Value::table({{"perturbation", perturbation},
+                             {"strength", strength},
+                             {"optimizer", optimizer},
+                             {"sweep", sweep},
+                             {"box", box}});
     }
     static Case from_value(const Value& value) {
-        return {value["perturbation"].text(), value["strength"], value["optimizer"].text(), value["sweep"].as<std::size_t>(), value["box"].as<Box>()};
+        return {value["perturbation"].text(), value["strength"], value["optimizer"].text(),
+                value["sweep"].as<std::size_t>(), value["box"].as<Box>()};
     }
 };
 
@@ -46,7 +50,9 @@ struct Audit {
     int below_bound = 0;
     bool overturned = false;
 
-    Value to_value() const { return Value::table({{"samples", samples}, {"below_bound", below_bound}, {"overturned", overturned}}); }
+    Value to_value() const {
+        return Value::table({{"samples", samples}, {"below_bound", below_bound}, {"overturned", overturned}});
+    }
     static Audit from_value(const Value& value) {
         return {value["samples"].as<int>(), value["below_bound"].as<int>(), value["overturned"].as<bool>()};
     }
@@ -65,21 +71,34 @@ struct Finding {
     std::optional<Audit> audit = {};
 
     Value to_value() const {
-        return Value::table({{"verdict", name_of(verdict)}, {"margin", margin}, {"answer", answer}, {"theta", theta}, {"bound", bound},
-                             {"queries", queries}, {"seconds", seconds}, {"effects", effects}, {"audit", audit}});
+        return Value::table({{"verdict", name_of(verdict)},
+                             {"margin", margin},
+                             {"answer", answer},
+                             {"theta", theta},
+                             {"bound", bound},
+                             {"queries", queries},
+                             {"seconds", seconds},
+                             {"effects", effects},
+                             {"audit", audit}});
     }
     static Finding from_value(const Value& value) {
         const auto verdict = std::ranges::find(verdict_names, value["verdict"].text()) - verdict_names.begin();
-        return {static_cast<Verdict>(verdict), value["margin"].number(), value["answer"].as<int>(), value["theta"].as<Theta>(),
-                value["bound"].number(), value["queries"].as<std::int64_t>(), value["seconds"].number(),
-                value["effects"].as<std::vector<double>>(), value["audit"].as<std::optional<Audit>>()};
+        return {static_cast<Verdict>(verdict),
+                value["margin"].number(),
+                value["answer"].as<int>(),
+                value["theta"].as<Theta>(),
+                value["bound"].number(),
+                value["queries"].as<std::int64_t>(),
+                value["seconds"].number(),
+                value["effects"].as<std::vector<double>>(),
+                value["audit"].as<std::optional<Audit>>()};
     }
 };
 
 /// Where an image's critical strength lies.
 struct Bracket {
-    double low = undefined;  ///< the greatest strength below `high` that was searched without a break
-    double high = undefined; ///< the least that breaks it; undefined if none in range does
+    double low = undefined;   ///< the greatest strength below `high` that was searched without a break
+    double high = undefined;  ///< the least that breaks it; undefined if none in range does
     std::int64_t queries = 0; ///< beyond those of the listed strengths
 
     Value to_value() const { return Value::table({{"low", low}, {"high", high}, {"queries", queries}}); }
@@ -97,7 +116,11 @@ struct Eye {
     std::vector<Bracket> brackets = {}; ///< with `critical`, one for each Case; the strengths of a sweep share theirs
 
     Value to_value() const {
-        return Value::table({{"truth", truth}, {"predicted", predicted}, {"margin", margin}, {"findings", findings}, {"brackets", brackets}});
+        return Value::table({{"truth", truth},
+                             {"predicted", predicted},
+                             {"margin", margin},
+                             {"findings", findings},
+                             {"brackets", brackets}});
     }
     static Eye from_value(const Value& value) {
         return {value["truth"].as<int>(), value["predicted"].as<int>(), value["margin"].number(),

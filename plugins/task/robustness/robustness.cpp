@@ -16,15 +16,33 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Finds the perturbations that change a model's answer, and bounds the worst case");
         Options::declare_setup(params);
-        params.plugins("perturbation", &Options::perturbation, "perturbation", "What may happen to a photograph; `strength` may be a list")
-            .top_level().required().sweep("strength");
-        params.plugins("optimizer", &Options::optimizer, "optimizer", "What searches for the worst case; give several to compare them").top_level().or_default();
-        params.add("stop", &Options::stop, "Stop a search at its verdict, or spend its budget to find the very worst case").choices({"verdict", "budget"});
-        params.add("audit", &Options::audit, "Uniform samples that put each `robust` verdict to the test").range(0, 1e6);
-        params.add("critical", &Options::critical, "Also bracket the least strength that breaks each image, up to the greatest listed");
-        params.add("critical_precision", &Options::critical_precision, "The width of that bracket, as a share of the greatest strength").range(1e-4, 1);
-        params.add("pictures", &Options::pictures, "Worst cases of each perturbation that the report shows").range(0, 500);
-        params.add("maps", &Options::maps, "How many of those also get a map of the margin, at about 40 queries each").range(0, 500);
+        params
+            .plugins("perturbation", &Options::perturbation, "perturbation",
+                     "What may happen to a photograph; `strength` may be a list")
+            .top_level()
+            .required()
+            .sweep("strength");
+        params
+            .plugins("optimizer", &Options::optimizer, "optimizer",
+                     "What searches for the worst case; give several to compare them")
+            .top_level()
+            .or_default();
+        params
+            .add("stop", &Options::stop,
+                 "Stop a search at its verdict, or spend its budget to find the very worst case")
+            .choices({"verdict", "budget"});
+        params.add("audit", &Options::audit, "Uniform samples that put each `robust` verdict to the test")
+            .range(0, 1e6);
+        params.add("critical", &Options::critical,
+                   "Also bracket the least strength that breaks each image, up to the greatest listed");
+        params
+            .add("critical_precision", &Options::critical_precision,
+                 "The width of that bracket, as a share of the greatest strength")
+            .range(1e-4, 1);
+        params.add("pictures", &Options::pictures, "Worst cases of each perturbation that the report shows")
+            .range(0, 500);
+        params.add("maps", &Options::maps, "How many of those also get a map of the margin, at about 50 queries each")
+            .range(0, 500);
     }
 
     Robustness(Options options, Host host) : options_(std::move(options)), host_(host) {}
@@ -33,7 +51,8 @@ public:
         const std::vector<std::string> searches = plan_.emplace(host_, options_).description();
         std::vector<std::string> lines = setup_.emplace(host_, options_, pipeline::Labels::known).plan();
         if (setup_->decision.answers().empty())
-            throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with decision.cuts or a fitted [calibrator]");
+            throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with "
+                             "decision.cuts or a fitted [calibrator]");
         lines.insert(lines.end(), searches.begin(), searches.end());
         return lines;
     }
@@ -55,8 +74,10 @@ public:
         for (std::size_t i = 0; i < findings.cases().size(); ++i)
             results.push(result_entry(findings, i, figures.emplace_back(findings, i, images, options_.seed), options_));
 
-        Summary summary{"Robustness", Value::table({{"labelled", findings.recorded().labelled()}, {"results", results}})};
-        for (const auto section : {add_overview, add_worst_cases, add_transitions, add_damage, add_critical, add_trust, add_each_image})
+        Summary summary{"Robustness",
+                        Value::table({{"labelled", findings.recorded().labelled()}, {"results", results}})};
+        for (const auto section :
+             {add_overview, add_worst_cases, add_transitions, add_damage, add_critical, add_trust, add_each_image})
             section({findings, figures, options_}, summary);
         findings.recorded().complete(summary);
         return summary;

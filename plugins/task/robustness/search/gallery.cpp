@@ -9,7 +9,7 @@ namespace fovea::robustness {
 namespace {
 
 /// Points along each side of a map. It costs about as much as one more search.
-constexpr int map_side = 6;
+constexpr int map_side = 7;
 
 struct Candidate {
     Alarm alarm;
@@ -19,14 +19,18 @@ struct Candidate {
 };
 
 /// For each sweep, its `count` most alarming images, each in its most alarming case.
-std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipeline::Decision& decision, std::size_t count) {
+std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipeline::Decision& decision,
+                                           std::size_t count) {
     std::vector<std::vector<Candidate>> chosen(plan.sweeps.size());
     run.each("image/", [&](const Value& record) {
         if (record.has("skipped")) return;
         const Eye eye = record.as<Eye>();
         std::map<std::size_t, Candidate> worst;
         for (std::size_t i = 0; i < eye.findings.size() && eye.margin > 0; ++i) {
-            const Candidate candidate{alarm_of(eye, i, plan.cases[i], decision), {record["index"].as<std::size_t>(), i}, eye.truth, eye.findings[i]};
+            const Candidate candidate{alarm_of(eye, i, plan.cases[i], decision),
+                                      {record["index"].as<std::size_t>(), i},
+                                      eye.truth,
+                                      eye.findings[i]};
             Candidate& held = worst.try_emplace(plan.cases[i].sweep, candidate).first->second;
             if (candidate.alarm < held.alarm) held = candidate;
         }
@@ -42,13 +46,17 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
 /// Asks the model about one image at points of one's choosing.
 class Surveyor {
 public:
-    Surveyor(Host host, const Options& options, pipeline::Setup& setup) : host_(host), options_(&options), setup_(&setup) {}
+    Surveyor(Host host, const Options& options, pipeline::Setup& setup)
+        : host_(host), options_(&options), setup_(&setup) {}
 
-    std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image, const Candidate& worst) {
+    std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image,
+                                 const Candidate& worst) {
         const Box& box = perturbation.box();
         if (dimensions(box) < 2) return std::nullopt;
         const Theta& centre = worst.finding.theta;
-        const auto margins_at = [&](const std::vector<Theta>& points) { return margins(perturbation, image, worst.truth, points); };
+        const auto margins_at = [&](const std::vector<Theta>& points) {
+            return margins(perturbation, image, worst.truth, points);
+        };
 
         std::vector<std::size_t> free;
         std::vector<Theta> probes;
@@ -77,14 +85,16 @@ public:
             }
         }
         const std::vector<double> values = margins_at(grid);
-        for (auto row = values.begin(); row != values.end(); row += map_side) map.rows.emplace_back(row, row + map_side);
+        for (auto row = values.begin(); row != values.end(); row += map_side)
+            map.rows.emplace_back(row, row + map_side);
         return map;
     }
 
     Value cost() const { return Value::table({{"forward_passes", passes_}, {"model_seconds", seconds_}}); }
 
 private:
-    std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, int truth, std::span<const Theta> points) {
+    std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, int truth,
+                                std::span<const Theta> points) {
         const std::string& name = setup_->data.items()[image.index].name;
         std::vector<double> margins;
         while (!points.empty()) {

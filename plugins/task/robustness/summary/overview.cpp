@@ -10,7 +10,9 @@ using pipeline::counted;
 
 /// The case that breaks most images; of equals, the one that leaves fewest verified.
 std::size_t most_damaging(const std::vector<Figures>& figures) {
-    const auto damage = [](const Figures& each) { return std::pair(each.count(Verdict::broken), each.count(Verdict::undecided)); };
+    const auto damage = [](const Figures& each) {
+        return std::pair(each.count(Verdict::broken), each.count(Verdict::undecided));
+    };
     return std::ranges::max_element(figures, {}, damage) - figures.begin();
 }
 
@@ -18,8 +20,9 @@ std::string missed_disease(const Evidence& evidence) {
     const Figures& worst = *std::ranges::max_element(evidence.figures, {}, &Figures::turned_healthy);
     if (worst.turned_healthy == 0) return "";
     const bool exact = evidence.findings.decision().answers().size() == 2;
-    return fmt::format(" Of the {} that it recognises, {}{} can be made to pass as healthy ({}).", counted(worst.diseased, "diseased eye"),
-                       exact ? "" : "at least ", worst.turned_healthy, evidence.findings.cases()[&worst - evidence.figures.data()].title());
+    return fmt::format(" Of the {} that it recognises, {}{} can be made to pass as healthy ({}).",
+                       counted(worst.diseased, "diseased eye"), exact ? "" : "at least ", worst.turned_healthy,
+                       evidence.findings.cases()[&worst - evidence.figures.data()].title());
 }
 
 std::string finding(const Evidence& evidence) {
@@ -27,27 +30,33 @@ std::string finding(const Evidence& evidence) {
     const Figures& worst = evidence.figures[index];
     if (worst.images == 0) return "No photograph has been assessed.";
     std::string text = evidence.findings.recorded().labelled()
-                           ? fmt::format("The model is right on {} of {} as taken.", worst.searched(), counted(worst.images, "photograph"))
+                           ? fmt::format("The model is right on {} of {} as taken.", worst.searched(),
+                                         counted(worst.images, "photograph"))
                            : fmt::format("The model read {}.", counted(worst.images, "photograph"));
     if (worst.searched() == 0) return text + " That leaves no right answer to put to the test.";
 
     const std::string title = evidence.findings.cases()[index].title();
     if (worst.count(Verdict::broken) == 0) text += " No perturbation in range was found that changes an answer";
-    else text += fmt::format(" Within {}{}, its answer changes for {} of those ({:.0f}%)", title,
-                             evidence.figures.size() > 1 ? ", the most damaging range tested" : "", worst.count(Verdict::broken), 100 * worst.attack_success.value);
+    else
+        text += fmt::format(" Within {}{}, its answer changes for {} of those ({:.0f}%)", title,
+                            evidence.figures.size() > 1 ? ", the most damaging range tested" : "",
+                            worst.count(Verdict::broken), 100 * worst.attack_success.value);
     if (const std::size_t open = worst.count(Verdict::undecided); open > 0)
-        text += fmt::format(", and {} {} undecided{}", open, open == 1 ? "stays" : "stay", worst.count(Verdict::broken) == 0 ? " within " + title : "");
+        text += fmt::format(", and {} {} undecided{}", open, open == 1 ? "stays" : "stay",
+                            worst.count(Verdict::broken) == 0 ? " within " + title : "");
     return text + '.' + missed_disease(evidence);
 }
 
 /// A table with a row for each case, which starts with the case's name.
-blocks::Table by_case(const Evidence& evidence, const std::vector<blocks::Column>& columns, const std::function<std::vector<Value>(const Figures&)>& cells) {
-    blocks::Table table{.columns = {{"Perturbation"}, {"Strength", "number"}}};
+blocks::Table by_case(const Evidence& evidence, const std::vector<blocks::Column>& columns,
+                      const std::function<std::vector<Value>(const Figures&)>& cells) {
+    blocks::Table table{.columns = {{"Perturbation"}, {"Strength"}}};
     if (evidence.findings.several_optimizers()) table.columns.push_back({"Optimizer"});
     table.columns.insert(table.columns.end(), columns.begin(), columns.end());
     for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
         const Case& where = evidence.findings.cases()[i];
-        std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{where.perturbation, where.strength});
+        std::vector<Value>& row =
+            table.rows.emplace_back(std::vector<Value>{where.perturbation, where.strength_text()});
         if (evidence.findings.several_optimizers()) row.emplace_back(where.optimizer);
         for (Value& cell : cells(evidence.figures[i])) row.push_back(std::move(cell));
     }
@@ -55,39 +64,56 @@ blocks::Table by_case(const Evidence& evidence, const std::vector<blocks::Column
 }
 
 blocks::Table accuracy_table(const Evidence& evidence) {
-    blocks::Table table = by_case(evidence,
-        {{"Clean accuracy", "percent", "Right as taken"},
-         {"Attacked accuracy", "percent", "Still right at the worst case found"},
-         {"Verified accuracy", "percent", "Right throughout the range, by the estimated bound"},
-         {"Attack success rate", "percent", "Of the right answers, those that were changed"}},
-        [](const Figures& each) -> std::vector<Value> { return {each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success}; });
-    table.caption = fmt::format("Clean: right as taken. Attacked: still right at the worst case found. Verified: right throughout the range, by an "
-                                "estimated bound. Attack success: the share of right answers that were changed. Intervals are 95%{}.",
-                                evidence.findings.recorded().groups().empty() ? "" : ", over patients");
+    blocks::Table table =
+        by_case(evidence,
+                {{"Clean accuracy", "percent", "Right as taken"},
+                 {"Attacked accuracy", "percent", "Still right at the worst case found"},
+                 {"Verified accuracy", "percent", "Right throughout the range, by the estimated bound"},
+                 {"Attack success rate", "percent", "Of the right answers, those that were changed"}},
+                [](const Figures& each) -> std::vector<Value> {
+                    return {each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success};
+                });
+    table.caption =
+        fmt::format("Intervals are 95%{}.", evidence.findings.recorded().groups().empty() ? "" : ", over patients");
     return table;
 }
 
 blocks::Table terminal_table(const Evidence& evidence) {
     blocks::Table table = by_case(evidence,
-        {{"Images", "integer"}, {"Clean", "percent"}, {"Attacked", "percent"}, {"Verified", "percent"}, {"Attack success", "percent"},
-         {"Undecided", "integer"}, {"Queries", "integer"}},
-        [](const Figures& each) -> std::vector<Value> {
-            return {each.images, each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success, each.count(Verdict::undecided), each.queries};
-        });
+                                  {{"Images", "integer"},
+                                   {"Clean", "percent"},
+                                   {"Attacked", "percent"},
+                                   {"Verified", "percent"},
+                                   {"Attack success", "percent"},
+                                   {"Undecided", "integer"},
+                                   {"Queries", "integer"}},
+                                  [](const Figures& each) -> std::vector<Value> {
+                                      return {each.images,
+                                              each.accuracy.clean,
+                                              each.accuracy.attacked,
+                                              each.accuracy.verified,
+                                              each.attack_success,
+                                              each.count(Verdict::undecided),
+                                              each.queries};
+                                  });
     table.caption = "Accuracy as taken, at the worst case found, and by the estimated bound.";
-    if (!evidence.findings.recorded().labelled()) table.caption += "\nThere are no labels, so the clean prediction stands for the label.";
+    if (!evidence.findings.recorded().labelled())
+        table.caption += "\nThere are no labels, so the clean prediction stands for the label.";
     return table;
 }
 
 blocks::Plot against_strength(const Evidence& evidence, const std::vector<std::size_t>& cases) {
     const Case& first = evidence.findings.cases()[cases.front()];
-    blocks::Plot plot{first.perturbation + (evidence.findings.several_optimizers() ? ", " + first.optimizer : ""),
-                      {"Strength"}, {"Share of photographs", "percent", Range{0, 1}},
-                      {{"Clean", "guide"}, {"Attacked", "marked"}, {"Verified (estimated)", "marked"}, {"Attack success", "marked"}}};
+    blocks::Plot plot{
+        first.perturbation + (evidence.findings.several_optimizers() ? ", " + first.optimizer : ""),
+        {"Strength"},
+        {"Share of photographs", "percent", Range{0, 1}},
+        {{"Clean", "guide"}, {"Attacked", "marked"}, {"Verified (estimated)", "marked"}, {"Attack success", "marked"}}};
     for (const std::size_t index : cases) {
         const Figures& each = evidence.figures[index];
         const double strength = plot.x.ticks.emplace_back(evidence.findings.cases()[index].strength.number());
-        const std::array estimates{each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success};
+        const std::array estimates{each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified,
+                                   each.attack_success};
         for (std::size_t i = 0; i < estimates.size(); ++i) {
             plot.series[i].x.push_back(strength);
             plot.series[i].y.push_back(estimates[i].value);
@@ -104,23 +130,30 @@ void add_missed_disease(const Evidence& evidence, Summary& summary) {
     const pipeline::Decision& decision = evidence.findings.decision();
     add(summary, {blocks::Heading{"Diseased eyes turned healthy"}});
     if (!decision.knows_health()) {
-        add(summary, {blocks::Text{"To count these (the Type II error), name the healthy classes in the config, as decision.healthy.", "note"}});
+        add(summary,
+            {blocks::Text{
+                "To count these (the Type II error), name the healthy classes in the config, as decision.healthy.",
+                "note"}});
         return;
     }
     const bool exact = decision.answers().size() == 2;
-    std::vector<blocks::Column> columns{{"Diseased eyes recognised", "integer"}, {exact ? "Turned healthy" : "Turned healthy, at least", "percent"}};
+    std::vector<blocks::Column> columns{{"Diseased eyes recognised", "integer"},
+                                        {exact ? "Turned healthy" : "Turned healthy, at least", "percent"}};
     if (exact)
         for (const char* figure : {"sensitivity", "specificity"})
-            for (const char* stage : {"Clean", "Attacked", "Verified"}) columns.push_back({fmt::format("{} {}", stage, figure), "percent"});
+            for (const char* stage : {"Clean", "Attacked", "Verified"})
+                columns.push_back({fmt::format("{} {}", stage, figure), "percent"});
     blocks::Table table = by_case(evidence, columns, [](const Figures& each) {
         std::vector<Value> cells{each.diseased, each.turned_healthy_share};
         for (const std::optional<Shares>& shares : {each.sensitivity, each.specificity})
             if (shares) cells.insert(cells.end(), {shares->clean, shares->attacked, shares->verified});
         return cells;
     });
-    table.caption = "The Type II error: of the diseased eyes that the model recognises as taken, the share that it calls healthy at the worst case.";
+    table.caption = "The Type II error: of the diseased eyes that the model recognises as taken, the share that it "
+                    "calls healthy at the worst case.";
     if (!exact)
-        table.caption += " This is a lower limit, because a search is after any wrong answer, not the healthy one. To measure it exactly, "
+        table.caption += " This is a lower limit, because a search is after any wrong answer, not the healthy one. To "
+                         "measure it exactly, "
                          "merge the classes into two answers with decision.groups.";
     add(summary, {table});
 }
@@ -128,11 +161,18 @@ void add_missed_disease(const Evidence& evidence, Summary& summary) {
 void add_sources(const Evidence& evidence, Summary& summary) {
     const auto sources = evidence.findings.recorded().sources();
     if (sources.size() < 2) return;
-    blocks::Table table{"By source", {{"Case"}, {"Source"}, {"Images", "integer"}, {"Clean accuracy", "percent"}, {"Attacked accuracy", "percent"}, {"Verified accuracy", "percent"}}};
+    blocks::Table table{"By source",
+                        {{"Case"},
+                         {"Source"},
+                         {"Images", "integer"},
+                         {"Clean accuracy", "percent"},
+                         {"Attacked accuracy", "percent"},
+                         {"Verified accuracy", "percent"}}};
     for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
         for (const auto& [source, images] : sources) {
             const Shares accuracy = Figures(evidence.findings, i, images, evidence.options.seed).accuracy;
-            table.rows.push_back({evidence.findings.title(i), source, images.size(), accuracy.clean, accuracy.attacked, accuracy.verified});
+            table.rows.push_back({evidence.findings.title(i), source, images.size(), accuracy.clean, accuracy.attacked,
+                                  accuracy.verified});
         }
     }
     add(summary, {table});
@@ -144,9 +184,12 @@ void add_overview(const Evidence& evidence, Summary& summary) {
     summary.table = terminal_table(evidence);
     add(summary, {blocks::Text{finding(evidence), "finding"}});
     if (!evidence.findings.recorded().labelled())
-        add(summary, {blocks::Text{"The photographs have no labels, so the clean prediction stands for the label. The figures say whether the "
-                                   "model keeps its answer, not whether that answer is right.", "warning"}});
-    add(summary, {blocks::Text{"The model's answer is " + evidence.findings.decision().rule() + '.', "note"}, blocks::Heading{"Accuracy"}, accuracy_table(evidence)});
+        add(summary, {blocks::Text{"The photographs have no labels, so the clean prediction stands for the label. The "
+                                   "figures say whether the "
+                                   "model keeps its answer, not whether that answer is right.",
+                                   "warning"}});
+    add(summary, {blocks::Text{"The model's answer is " + evidence.findings.decision().rule() + '.', "note"},
+                  blocks::Heading{"Accuracy"}, accuracy_table(evidence)});
     for (const std::vector<std::size_t>& cases : evidence.findings.series())
         if (cases.size() > 1) add(summary, {against_strength(evidence, cases)});
     add_sources(evidence, summary);
