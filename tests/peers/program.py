@@ -4,10 +4,20 @@ import csv
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 ROOT = Path(__file__).resolve().parents[2]
 FOVEA = Path(os.environ.get("FOVEA", ROOT / "build/bin/fovea"))
+
+# A child's peak memory starts at its parent's size, so the parent must be a small process of its own.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def real(name):
@@ -20,12 +30,23 @@ def real(name):
     return next((path for path in candidates if path.exists()), None)
 
 
-def run(config, out, *arguments):
-    """Runs the text of a config afresh into `out`, and returns the summary."""
+def command(config, out, *arguments):
     file = Path(f"{out}.toml")
     file.write_text(config)
-    command = [FOVEA, "run", file, "--out", out, "--fresh", "--quiet", "--json", *arguments]
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    return [FOVEA, "run", file, "--out", out, "--fresh", "--quiet", "--json", *arguments]
+
+
+def run(config, out, *arguments):
+    """Runs the text of a config afresh into `out`, and returns the summary."""
+    return json.loads(subprocess.run(command(config, out, *arguments), stdout=subprocess.PIPE, check=True).stdout)
+
+
+def measure(config, out, *arguments):
+    """As `run`, with the wall time and peak memory of the whole process."""
+    launch = [sys.executable, "-S", "-c", STOPWATCH, *command(config, out, *arguments)]
+    summary, figures = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout.rstrip().rsplit(b"\n", 1)
+    seconds, kilobytes = map(float, figures.split())
+    return SimpleNamespace(summary=json.loads(summary), seconds=seconds, megabytes=kilobytes / 1024)
 
 
 def rows(file):

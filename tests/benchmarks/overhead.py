@@ -1,0 +1,44 @@
+"""What a run costs besides the model: the share of its wall time, its memory, and the time to list the plugins."""
+
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+from peers.program import FOVEA, measure, real
+from peers.protocol import robustness_config
+
+
+def listing_milliseconds():
+    start = time.perf_counter()
+    subprocess.run([FOVEA, "list"], stdout=subprocess.DEVNULL, check=True)
+    return 1000 * (time.perf_counter() - start)
+
+
+def main():
+    print(f"`fovea list`: {statistics.median(listing_milliseconds() for _ in range(21)):.1f} ms")
+    folder, weights = real("data/fives/test"), real("reference/robustness/model")
+    if not folder or not weights:
+        print("the rest is skipped: FOVEA_DATA does not hold data/fives/test and reference/robustness/model")
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch) / "run"
+        for sample in (19, 190):
+            print(
+                f"peak memory for {sample} images: {measure(robustness_config(folder, weights, sample), out).megabytes:.0f} MB"
+            )
+
+        # ImageNet's classes are not the eyes', so the photographs go without labels.
+        unlabelled = Path(scratch) / "unlabelled"
+        unlabelled.mkdir()
+        for file in folder.glob("*/*.png"):
+            shutil.copy(file, unlabelled)
+        config = robustness_config(unlabelled, "hf://timm/resnet18.a1_in1k", 2)
+        middle = sorted((measure(config, out) for _ in range(3)), key=lambda each: each.seconds)[1]
+        inside = middle.summary["timing"]["model_seconds"]
+        print(
+            f"ResNet-18, 2 images: {middle.summary['forward_passes']} forward passes, {middle.seconds:.1f} s, "
+            f"{100 * inside / middle.seconds:.1f}% inside the model, {middle.megabytes:.0f} MB"
+        )
