@@ -32,7 +32,7 @@ Directory::Directory(const fs::path& path) : path_(fs::absolute(path).lexically_
     path_ = fs::canonical(path_);
 
     const fs::path config = path_ / "config.toml";
-    started_ = resumed_ = fs::exists(config) && read_file(config, config_heading.size()) == config_heading;
+    started_ = fs::exists(config) && read_file(config, config_heading.size()) == config_heading;
     if (!started_ && !fs::exists(path_ / journal_name))
         for (const char* name : standard_files)
             if (fs::exists(path_ / name)) throw not_ours(path_ / name);
@@ -46,7 +46,8 @@ Directory::Directory(const fs::path& path) : path_(fs::absolute(path).lexically_
     for (std::string name; std::getline(names, name, '\0') && !names.eof(); whole += name.size() + 1)
         written_.insert(name);
     journal_->truncate(whole);
-    if (written_.contains("config.toml") && fs::exists(config)) started_ = resumed_ = true;
+    started_ = started_ || (written_.contains("config.toml") && fs::exists(config));
+    journal_lost_ = started_ && written_.empty();
 }
 
 fs::path Directory::inside(const std::string& name) const {
@@ -61,7 +62,7 @@ fs::path Directory::claim(const std::string& name) {
     const fs::path file = inside(name);
     const std::scoped_lock lock(mutex_);
     if (!written_.contains(name)) {
-        if (!resumed_ && fs::exists(file)) throw not_ours(file);
+        if (!journal_lost_ && fs::exists(file)) throw not_ours(file);
         journal_->write(name + '\0');
         written_.insert(name);
     }
@@ -91,7 +92,7 @@ void Directory::clear() {
     }
     journal_->truncate(0);
     written_.clear();
-    started_ = resumed_ = false;
+    started_ = journal_lost_ = false;
 }
 
 } // namespace fovea::kernel

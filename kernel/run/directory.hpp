@@ -35,7 +35,7 @@ private:
 
     std::filesystem::path path_;
     bool started_ = false;
-    bool resumed_ = false;
+    bool journal_lost_ = false; ///< as by `cp run/* copy`; then the files that the run writes again are its own
     std::optional<File> journal_;
     std::mutex mutex_;
     std::set<std::string> written_;

@@ -1,1 +1,1 @@
-fovea_add_test(sdk SOURCES headers.cpp SANITIZED)
+fovea_add_test(sdk SOURCES headers.cpp values.cpp SANITIZED)

@@ -1,3 +1,4 @@
+// Every header is compiled and linted here, whether or not a built-in plugin includes it.
 #include <fovea/blocks.hpp>
 #include <fovea/boundary.hpp>
 #include <fovea/calibrator.hpp>
