@@ -53,7 +53,7 @@ Sheet read_sheet(const std::filesystem::path& file, const std::string& name) {
     if (bytes.starts_with("PK\x03\x04")) return pick(xlsx_tabs(std::move(bytes), origin), name, origin);
     // A compound document, or the bare records of Excel 2 to 4.
     if (bytes.starts_with("\xd0\xcf\x11\xe0") || (bytes.size() > 4 && bytes[0] == 9 && bytes[1] <= 4 && bytes[2] <= 6))
-        return pick(xls_tabs(file), name, origin);
+        return pick(xls_tabs(bytes, file), name, origin);
 
     if (bytes.starts_with("version https://git-lfs"))
         throw InputError(

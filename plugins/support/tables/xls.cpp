@@ -1,3 +1,4 @@
+#include "tables/compound_file.hpp"
 #include "tables/text.hpp"
 #include "tables/workbook.hpp"
 
@@ -13,12 +14,13 @@ namespace {
 
 class Xls {
 public:
-    explicit Xls(const std::filesystem::path& file) : origin_(file) {
+    Xls(std::string_view bytes, const std::filesystem::path& file) : origin_(file) {
+        if (bytes.starts_with('\xd0')) checked([&] { stream_ = workbook_stream(bytes); });
         const void* opened = nullptr;
         const int status = freexl_open(file.c_str(), &opened);
         book_.reset(opened);
         check(status);
-        check(info(FREEXL_BIFF_PASSWORD) == FREEXL_BIFF_OBFUSCATED ? FREEXL_INVALID_HANDLE : FREEXL_OK);
+        if (info(FREEXL_BIFF_PASSWORD) == FREEXL_BIFF_OBFUSCATED) refuse();
     }
 
     unsigned info(unsigned short what) const {
@@ -43,6 +45,7 @@ public:
             rows[y].line = y + 1;
             for (unsigned short x = 0; x < width; ++x) rows[y].cells.push_back(cell(y, x));
         }
+        if (!stream_.empty()) checked([&] { fill_in_formulas(stream_, sheet, rows, origin_); });
         return rows;
     }
 
@@ -61,20 +64,32 @@ private:
     }
 
     void check(int status) const {
-        if (status == FREEXL_OK) return;
+        if (status != FREEXL_OK) refuse();
+    }
+
+    void checked(const std::function<void()>& parse) const {
+        try {
+            parse();
+        } catch (const std::out_of_range&) {
+            refuse();
+        }
+    }
+
+    [[noreturn]] void refuse() const {
         throw InputError(fmt::format("cannot read {}: the workbook is damaged or has a password\nsave it again as "
                                      ".xlsx or CSV, without a password",
                                      origin_));
     }
 
     std::string origin_;
+    std::string stream_; ///< empty before Excel 5
     std::unique_ptr<const void, Close> book_;
 };
 
 } // namespace
 
-std::vector<Tab> xls_tabs(const std::filesystem::path& file) {
-    const auto book = std::make_shared<Xls>(file);
+std::vector<Tab> xls_tabs(std::string_view bytes, const std::filesystem::path& file) {
+    const auto book = std::make_shared<Xls>(bytes, file);
     std::vector<Tab> tabs;
     for (unsigned sheet = 0; sheet < book->info(FREEXL_BIFF_SHEET_COUNT); ++sheet)
         tabs.push_back({book->name(sheet), false, [book, sheet] { return book->rows(sheet); }});

@@ -59,6 +59,30 @@ std::string record(std::uint16_t type, const std::string& body) {
     return words({type, static_cast<std::uint16_t>(body.size())}) + body;
 }
 
+/// [MS-CFB]: a header, the table of successors, the directory, and eight sectors that hold the stream.
+std::string compound_file(std::string stream) {
+    const auto integers = [](std::initializer_list<std::int32_t> numbers) {
+        std::string bytes;
+        for (const std::int32_t number : numbers) bytes += little_endian(number);
+        return bytes;
+    };
+    const auto entry = [&](std::string_view name, char type, std::int32_t child, std::int32_t first,
+                           std::int32_t size) {
+        std::string bytes(64, '\0');
+        for (std::size_t i = 0; i < name.size(); ++i) bytes[2 * i] = name[i];
+        return bytes + little_endian<std::uint16_t>(2 * name.size() + 2) + type + '\1' + integers({-1, -1, child}) +
+               std::string(36, '\0') + integers({first, size, 0});
+    };
+    std::string file = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + std::string(16, '\0') +
+                       words({0x3e, 3, 0xfffe, 9, 6, 0, 0, 0}) + integers({0, 1, 1, 0, 4096, -2, 0, -2, 0, 0});
+    file.resize(512, '\xff');
+    file += integers({-3, -2, 3, 4, 5, 6, 7, 8, 9, -2});
+    file.resize(1024, '\xff');
+    file += entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096) + std::string(256, '\0');
+    stream.resize(4096);
+    return file + stream;
+}
+
 } // namespace
 
 TEST_CASE("the cells of an .xlsx read as they are shown") {
@@ -119,6 +143,24 @@ TEST_CASE("an .xls gives its text and numbers") {
     const Table table = read(scratch.write("old.xls", bytes));
     CHECK(table.header() == Cells{"image", "grade"});
     CHECK(table.rows().at(0).cells == Cells{"é.png", "2"});
+}
+
+TEST_CASE("an .xls gives the cached values of its formulas") {
+    const harness::Scratch scratch;
+    const auto beginning = [](std::uint16_t kind) { return record(0x809, words({0x600, kind, 0, 0, 0, 0, 0, 0})); };
+    const auto formula = [](std::uint16_t column, const std::string& result) {
+        return record(0x06, words({0, column, 0}) + result + words({0, 0, 0, 0}));
+    };
+    constexpr std::uint16_t sheet_offset = 43;
+    const std::string text = words({0, 0, 0, 0xffff});
+    const std::string stream = beginning(5) + record(0x42, words({1200})) +
+                               record(0x85, words({sheet_offset, 0, 0, 1}) + 'S') + record(0xa, "") + beginning(0x10) +
+                               record(0x200, words({0, 0, 1, 0, 0, 4, 0})) + formula(0, little_endian(2.5)) +
+                               formula(1, text) + record(0x207, words({2}) + '\0' + "d\xe9") + formula(2, text) +
+                               record(0x207, words({1}) + '\1' + words({0x416})) +
+                               formula(3, words({1, 1, 0, 0xffff})) + record(0xa, "");
+    CHECK(read_sheet(scratch.write("book.xls", compound_file(stream))).rows.at(0).cells ==
+          Cells{"2.5", "dé", "Ж", "TRUE"});
 }
 
 TEST_CASE("a table is read by its content, not by its extension") {
