@@ -14,7 +14,6 @@ struct DirectLsr {
 
     static void declare(fovea::Params<Options>& params) {
         params.about("DIRECT with a lower bound estimated by least-squares regression");
-        params.default_of_kind();
         Options::declare_direct(params);
         params.add("bound", &Options::bound, "The cells that the bound covers; the best cell alone is less safe")
             .choices({"all-cells", "best-cell"});

@@ -1,0 +1,1 @@
+fovea_add_plugin(optimizer-auto SOURCES auto.cpp LIBRARIES support::kriging)

@@ -1,0 +1,104 @@
+#include "kriging/cell.hpp"
+
+#include "kriging/proposals.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace fovea::kriging {
+namespace {
+
+using Eigen::Index;
+
+constexpr Index lead_count = 16;
+constexpr float taken = std::numeric_limits<float>::infinity();
+
+/// The most samples in one fit, whose cost is their cube.
+Index capacity(Index dimensions) {
+    return std::min<Index>(32 + 10 * dimensions, 160);
+}
+
+/// The fewest standard deviations that any candidate lies above a figure.
+double deviations_above(const Forecast& forecast, double figure) {
+    if (!std::isfinite(figure)) return std::numeric_limits<double>::infinity();
+    return ((forecast.mean().cast<double>() - figure) / forecast.doubt().cast<double>().max(1e-30)).minCoeff();
+}
+
+} // namespace
+
+Cell::Cell(Index dimensions, Points first_round)
+    : box_{Axes::Zero(dimensions), Axes::Ones(dimensions)}, lengths_(dimensions), leads_(0, dimensions),
+      next_round_(std::move(first_round)) {}
+
+bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
+    const Index most = capacity(samples.dimensions());
+    const Neighbourhood near = samples.around(box_, lengths_.values(), most);
+    // Some room stays for samples outside, without which the forecast would be poor near a cut.
+    if (near.inside > most * 0.8) return false;
+
+    // A small fit is cheap, and its lengths have had few steps to settle.
+    const Index count = near.values.size();
+    for (Index step = 0; step < 40 / count; ++step) lengths_.adapt({near.points, near.values, lengths_.values()});
+    const Process process(near.points, near.values, lengths_.values());
+    lengths_.adapt(process);
+
+    const auto breed = [&] {
+        choose(candidates(near, random), process, samples, aim, std::clamp<Index>(count / 8, 4, 12));
+    };
+    breed();
+    if (!aim.target) breed();
+    // The bound is a minimum over candidates, so look harder for a low one before a verdict rests on it.
+    for (int again = 0; again < 2 && aim.decisive && bound_ > aim.target; ++again) breed();
+    return true;
+}
+
+Cell Cell::split() {
+    Index axis = 0;
+    ((box_.high - box_.low) / lengths_.values()).maxCoeff(&axis);
+    Cell upper = *this;
+    box_.high[axis] = upper.box_.low[axis] = (box_.low[axis] + box_.high[axis]) / 2;
+    for (Cell* half : {this, &upper})
+        half->leads_.col(axis) = half->leads_.col(axis).cwiseMax(half->box_.low[axis]).cwiseMin(half->box_.high[axis]);
+    return upper;
+}
+
+Points Cell::candidates(const Neighbourhood& near, Random& random) const {
+    const Index fresh = std::min<Index>(16 + 8 * near.points.cols(), 128);
+    const Points lowest = near.points.topRows(std::clamp<Index>(near.inside, 1, 3));
+    const Points scattered = scatter(box_, fresh, random);
+    const Points near_lowest = mutate(box_, lowest, fresh * 0.4, random);
+    const Points near_leads = mutate(box_, leads_.rows() > 0 ? leads_ : scattered, fresh * 0.4, random);
+    Points all(leads_.rows() + fresh + near_lowest.rows() + near_leads.rows(), leads_.cols());
+    all << leads_, scattered, near_lowest, near_leads;
+    return all;
+}
+
+void Cell::choose(const Points& candidates, const Process& process, const Samples& samples, const Aim& aim,
+                  Index round_size) {
+    Forecast forecast = process.forecast(candidates);
+    bound_ = process.value(forecast.lower(aim.deviations).minCoeff());
+
+    // Each point of a round is the lowest candidate at so many standard deviations, in turn: few to refine the best,
+    // more to explore. With a target, the number that just reaches it picks the point most likely to.
+    std::array<double, 4> boldness{0.7, 1.5, 2, 3};
+    if (aim.target) {
+        promise_ = deviations_above(forecast, process.figure(*aim.target));
+        const double reach = std::clamp(promise_, 0.0, aim.deviations);
+        boldness = {0.4 * reach, reach, reach, std::max(reach, 2.0)};
+    } else promise_ = process.value(forecast.lower(1).minCoeff());
+
+    std::vector<Index> chosen;
+    Eigen::ArrayXf barred = Eigen::ArrayXf::Zero(candidates.rows());
+    for (Index left = candidates.rows(); left > 0 && std::ssize(chosen) < lead_count; --left) {
+        Index index = 0;
+        (forecast.lower(boldness[chosen.size() % boldness.size()]) + barred).minCoeff(&index);
+        barred[index] = taken;
+        if (samples.has(candidates.row(index))) continue;
+        chosen.push_back(index);
+        if (std::ssize(chosen) <= round_size) forecast.suppose(index);
+    }
+    leads_ = candidates(chosen, Eigen::placeholders::all);
+    next_round_ = leads_.topRows(std::min(round_size, leads_.rows()));
+}
+
+} // namespace fovea::kriging

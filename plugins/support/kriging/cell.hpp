@@ -1,0 +1,52 @@
+#pragma once
+
+#include "kriging/lengths.hpp"
+#include "kriging/samples.hpp"
+
+#include <fovea/random.hpp>
+
+#include <optional>
+
+namespace fovea::kriging {
+
+/// What a search is after.
+struct Aim {
+    std::optional<double> target; ///< a value to reach or to rule out; without one, the minimum
+    double deviations = 0;        ///< how far below the forecast the bound lies
+    bool decisive = false;        ///< a bound above the target would end the search
+};
+
+/// A part of the cube with a process of its own, which keeps a fit cheap however many samples there are, and lets
+/// roughness vary from place to place. Between surveys it holds only their conclusions.
+class Cell {
+public:
+    /// The whole cube, not yet surveyed.
+    Cell(Eigen::Index dimensions, Points first_round);
+
+    /// Fits a process to the samples in and around the cell, and from it sets the bound, the promise and the next
+    /// round. Returns false instead if the cell holds too many samples, and must be split.
+    bool survey(const Samples& samples, const Aim& aim, Random& random);
+    /// Halves it across the axis that spans the most lengths, and returns the upper half. Both need a survey.
+    Cell split();
+
+    const Box& box() const { return box_; }
+    double bound() const { return bound_; }
+    /// Lower where a sample is more likely to serve the aim.
+    double promise() const { return promise_; }
+    /// Empty once the lattice has nothing more to offer here.
+    const Points& next_round() const { return next_round_; }
+
+private:
+    Points candidates(const Neighbourhood& near, Random& random) const;
+    void choose(const Points& candidates, const Process& process, const Samples& samples, const Aim& aim,
+                Eigen::Index round_size);
+
+    Box box_;
+    Lengths lengths_;
+    Points leads_; ///< the best candidates so far, from which the next are bred
+    Points next_round_;
+    double bound_ = 0;
+    double promise_ = 0;
+};
+
+} // namespace fovea::kriging
