@@ -42,10 +42,11 @@ std::string fill(const char* paint, const std::string& path, double opacity) {
 }
 
 /// The stretches between gaps, in pixels.
-std::vector<Points> stretches(const blocks::Series& series, const Scale& x, const Scale& y) {
+std::vector<Points> stretches(const Trace& trace, const Scale& x, const Scale& y) {
+    const blocks::Series& series = trace.series;
     std::vector<Points> all(1);
     for (std::size_t i = 0; i < series.x.size(); ++i) {
-        const Point point{x(series.x[i]), y(series.y[i]), y(series.low[i]), y(series.high[i])};
+        const Point point{x(series.x[i]) + trace.nudge, y(series.y[i]), y(series.low[i]), y(series.high[i])};
         Points& points = all.back();
         if (series.style == "steps" && !points.empty() && !std::isnan(point.x))
             points.push_back({point.x, points.back().y, points.back().low, points.back().high});
@@ -129,6 +130,20 @@ void share_out_bars(std::vector<Trace>& traces) {
     for (std::size_t i = 0; i < barred.size(); ++i) barred[i]->bar = {edge(i), edge(i + 1)};
 }
 
+/// Bands of a few points each would blur into one another.
+bool has_whiskers(const Trace& trace) {
+    const auto& low = trace.series.low;
+    return trace.series.style == "marked" && low.size() <= 12 &&
+           std::ranges::any_of(low, [](double y) { return !std::isnan(y); });
+}
+
+void nudge_apart(std::vector<Trace>& traces) {
+    const auto count = static_cast<double>(std::ranges::count_if(traces, has_whiskers));
+    double place = 0;
+    for (Trace& trace : traces)
+        if (has_whiskers(trace)) trace.nudge = std::min(4.0, 10 / count) * (place++ - (count - 1) / 2);
+}
+
 } // namespace
 
 std::vector<Trace> traces_of(const Value& plot) {
@@ -147,6 +162,7 @@ std::vector<Trace> traces_of(const Value& plot) {
             {{each["name"].value_or(""), style, numbers("x"), numbers("y"), numbers("low"), numbers("high")}, look});
     }
     share_out_bars(traces);
+    nudge_apart(traces);
     return traces;
 }
 
@@ -154,10 +170,10 @@ std::string draw_trace(const Trace& trace, const Scale& x, const Scale& y) {
     const std::string& style = trace.series.style;
     if (style == "bars") return bars(trace, x, y);
     std::string svg;
-    for (const Points& points : stretches(trace.series, x, y)) {
+    for (const Points& points : stretches(trace, x, y)) {
         const bool joined = style != "points" && points.size() > 1;
-        svg += joined ? fill(colour(trace), band(points), 0.13) + stroke(trace, polyline(points, &Point::y))
-                      : whiskers(trace, points);
+        svg += joined && !has_whiskers(trace) ? fill(colour(trace), band(points), 0.13) : whiskers(trace, points);
+        if (joined) svg += stroke(trace, polyline(points, &Point::y));
         if (style == "marked" || !joined) svg += dots(trace, points);
     }
     return svg;

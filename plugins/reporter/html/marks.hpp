@@ -12,6 +12,7 @@ struct Trace {
     blocks::Series series;
     std::size_t look = 0; ///< picks the colour, and the marker or dashes that tell it apart without colour
     Range bar = {0, 0};   ///< a bar's two sides, from its x
+    double nudge = 0;     ///< pixels to the right, so that marked series hide neither each other nor their intervals
 };
 
 std::vector<Trace> traces_of(const Value& plot);

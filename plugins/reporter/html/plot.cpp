@@ -33,7 +33,7 @@ std::string text_at(double x, double y, std::string_view text, std::string_view 
 std::pair<Scale, Scale> scales_of(const Value& block, const std::vector<Trace>& traces) {
     std::vector<double> xs;
     std::vector<double> ys;
-    for (const auto& [series, look, bar] : traces) {
+    for (const auto& [series, look, bar, nudge] : traces) {
         for (const double x : series.x) xs.insert(xs.end(), {x + bar.low, x + bar.high});
         for (const auto* values : {&series.y, &series.low, &series.high})
             ys.insert(ys.end(), values->begin(), values->end());
@@ -150,7 +150,7 @@ std::string render_plot(const Value& block, std::size_t number) {
     // The clip leaves room for a marker on the edge of the range.
     svg += fmt::format(R"svg(<clipPath id="plot-{0}"><rect x="{1}" y="{2}" width="{3}" height="{4}"/></clipPath>)svg"
                        R"svg(<g class="marks" clip-path="url(#plot-{0})">{5}</g>)svg",
-                       number, left - 5, top - 5, right - left + 10, bottom - top + 10, marks);
+                       number, left - 9, top - 5, right - left + 18, bottom - top + 10, marks);
     svg += draw_legend(traces, left, foot);
     return figure(block, R"(class="plot")",
                   fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}" fill="currentColor" )"

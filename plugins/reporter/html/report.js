@@ -7,10 +7,12 @@ function element(tag, properties = {}) {
 
 function saveButton(figure, extension, type, contents) {
   const caption = figure.querySelector("figcaption");
-  const name = caption.querySelector("b").textContent.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  const isAbove = (heading) => heading.compareDocumentPosition(figure) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const section = [...document.querySelectorAll("h1, h2, h3")].findLast(isAbove);
+  const name = (caption.textContent || section.textContent).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
   const onclick = () => {
     const href = URL.createObjectURL(new Blob([contents()], { type }));
-    element("a", { href, download: `${name || "fovea"}.${extension}` }).click();
+    element("a", { href, download: `${name}.${extension}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   };
   const label = extension.toUpperCase();

@@ -61,7 +61,7 @@ blocks::Plot reliability_diagram(std::span<const double> probabilities, std::spa
         points.low.push_back(seen.low);
         points.high.push_back(seen.high);
     }
-    return {.title = "Can the probabilities be believed?",
+    return {.title = "Reliability",
             .x = {x_label, "percent", Range{0, 1}},
             .y = {y_label, "percent", Range{0, 1}},
             .series = {{"", "guide", {0, 1}, {0, 1}}, points},
