@@ -38,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
 def from_timm(name: str, pretrained: bool, options: dict[str, Any]) -> tuple[torch.nn.Module, dict[str, Any]]:
     import timm
 
+    timm.layers.set_fused_attn(False)  # PyTorch 2.10 cannot export BEiT's
     model = timm.create_model(name, pretrained=pretrained, **options)
     data = timm.data.resolve_model_data_config(model)
     fit = {"center": "center-crop", "squash": "stretch"}.get(data["crop_mode"], data["crop_mode"])
