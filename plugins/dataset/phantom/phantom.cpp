@@ -17,7 +17,7 @@ struct Phantom {
     };
 
     static void declare(Params<Options>& params) {
-        params.about("Synthetic eyes, \"normal\" and \"dr\", with patients, sources and lesion masks");
+        params.about("Synthetic eyes, labelled normal or dr, with patients, sources and lesion masks");
         params.add("count", &Options::count, "Number of eyes").range(1, 10'000'000);
         params.add("size", &Options::size, "Height and width in pixels").range(8, 4096);
         params.add("seed", &Options::seed, "Another seed gives other patients").min(0);

@@ -39,7 +39,9 @@ void parse(std::string_view bytes, DcmFileFormat& file) {
     file.transferEnd();
     OFString syntax;
     file.getMetaInfo()->findAndGetOFString(DCM_TransferSyntaxUID, syntax);
-    if (!syntax.empty() && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown)
+    // A damaged length would take in the fields that follow, which are not to be shown.
+    const bool is_uid = !syntax.empty() && syntax.find_first_not_of("0123456789.") == OFString_npos;
+    if (is_uid && DcmXfer(syntax.c_str()).getXfer() == EXS_Unknown)
         throw InputError(
             fmt::format("its transfer syntax {} is not known\nexport it uncompressed or as JPEG", syntax.c_str()));
     if (status == EC_StreamNotifyClient || status == EC_InvalidStream || status == EC_EndOfStream ||

@@ -133,7 +133,7 @@ private:
         const bool grey = field(TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_RGB;
         const bool planar = field(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
         const std::size_t channels = field(TIFFTAG_SAMPLESPERPIXEL);
-        if (channels < (grey ? 1 : 3) || channels > 8) refuse_damaged("TIFF", "its channels do not fit its colours");
+        if (channels < (grey ? 1U : 3U) || channels > 8) refuse_damaged("TIFF", "its channels do not fit its colours");
         const std::size_t step = planar ? 1 : channels;
         const Extent size = block_extent(image);
         std::vector<Sample> samples(size.area() * step);

@@ -16,7 +16,7 @@ struct Tab {
 std::vector<Tab> xlsx_tabs(std::string bytes, const std::string& origin);
 std::vector<Tab> xls_tabs(std::string_view bytes, const std::filesystem::path& file);
 
-/// Puts the cached values of formulas into the rows of the worksheet `index`, from the records of an .xls. Throws
+/// Puts the cached values of formulas into the rows of the sheet `index`, from the records of an .xls. Throws
 /// std::out_of_range if these are damaged.
 void fill_in_formulas(std::string_view stream, std::size_t index, std::vector<Row>& rows, const std::string& origin);
 

@@ -76,9 +76,10 @@ private:
     }
 
     [[noreturn]] void refuse() const {
-        throw InputError(fmt::format("cannot read {}: the workbook is damaged or has a password\nsave it again as "
-                                     ".xlsx or CSV, without a password",
-                                     origin_));
+        throw InputError(fmt::format(
+            "cannot read {}: the workbook is damaged, has a password, or is of a kind not known\nsave it again as "
+            ".xlsx or CSV, without a password",
+            origin_));
     }
 
     std::string origin_;
@@ -90,9 +91,9 @@ private:
 
 std::vector<Tab> xls_tabs(std::string_view bytes, const std::filesystem::path& file) {
     const auto book = std::make_shared<Xls>(bytes, file);
-    std::vector<Tab> tabs;
-    for (unsigned sheet = 0; sheet < book->info(FREEXL_BIFF_SHEET_COUNT); ++sheet)
-        tabs.push_back({book->name(sheet), false, [book, sheet] { return book->rows(sheet); }});
+    std::vector<Tab> tabs(book->info(FREEXL_BIFF_SHEET_COUNT));
+    for (unsigned sheet = 0; sheet < tabs.size(); ++sheet)
+        tabs[sheet] = {book->name(sheet), false, [book, sheet] { return book->rows(sheet); }};
     return tabs;
 }
 

@@ -44,7 +44,7 @@ void fill_in_formulas(std::string_view stream, std::size_t index, std::vector<Ro
     const bool excel_97 = field_at(take_record(rest).body, 0, 2) == 0x600;
     std::vector<std::size_t> starts;
     for (Record record = take_record(rest); record.type != end; record = take_record(rest))
-        if (record.type == sheet && field_at(record.body, 5, 1) == 0) starts.push_back(field_at(record.body, 0, 4));
+        if (record.type == sheet) starts.push_back(field_at(record.body, 0, 4));
 
     rest = stream.substr(starts.at(index));
     std::string* cell = nullptr;
