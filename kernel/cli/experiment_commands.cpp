@@ -65,6 +65,10 @@ int check_command(const Arguments& arguments, const Catalogue& catalogue, Consol
     console.clear();
     std::cout << "task: " << experiment.config().task["type"].text() << '\n';
     for (const std::string& line : experiment.plan()) std::cout << printable(line) << '\n';
+    std::cout.flush();
+    const std::vector<std::string> findings = experiment.inspect();
+    console.clear();
+    for (const std::string& line : findings) std::cout << printable(line) << '\n';
     std::cout << "The config is ready to run.\n";
     return exit_status::done;
 }

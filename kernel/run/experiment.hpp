@@ -24,6 +24,8 @@ public:
 
     /// What would run, in the task's words.
     const std::vector<std::string>& plan() const { return plan_; }
+    /// What the task finds on a closer look at its data.
+    std::vector<std::string> inspect() const { return task_->inspect(); }
     const Config& config() const { return config_; }
 
     /// Runs the task in `folder`, resuming what is there unless `fresh`, and writes the results.

@@ -32,7 +32,8 @@ Data::Data(Host host, const Value& table, std::uint64_t seed)
     : dataset_(host, table), options_(read_shared<DatasetOptions>(dataset_.options())), items_(dataset_.list()),
       listed_at_(items_.size()) {
     if (std::ranges::all_of(items_, [](const Item& item) { return !item.skipped.empty(); }))
-        throw InputError(dataset_.title() + " has no image to use" + (items_.empty() ? "" : ": " + items_.front().skipped));
+        throw InputError(dataset_.title() + " has no image to use" +
+                         (items_.empty() ? "" : ": " + items_.front().skipped));
     std::iota(listed_at_.begin(), listed_at_.end(), 0);
     map_labels(host);
     sample(seed);
@@ -49,7 +50,8 @@ void Data::map_labels(Host host) {
         item.label = options_.label_map.at(from[*index]);
         unused.erase(from[*index]);
     }
-    if (!unused.empty()) host.warn(fmt::format("data.label_map maps labels that no image has: {}", fmt::join(unused, ", ")));
+    if (!unused.empty())
+        host.warn(fmt::format("data.label_map maps labels that no image has: {}", fmt::join(unused, ", ")));
 }
 
 void Data::sample(std::uint64_t seed) {
@@ -60,7 +62,8 @@ void Data::sample(std::uint64_t seed) {
         if (items_[i].skipped.empty()) ranked.emplace_back(seed_for(seed, items_[i].name), i);
     if (std::cmp_less_equal(ranked.size(), *options_.sample)) return;
     std::ranges::sort(ranked);
-    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank) listed_at_[ranked[rank].second] = items_.size();
+    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank)
+        listed_at_[ranked[rank].second] = items_.size();
     std::erase(listed_at_, items_.size());
 
     std::vector<Item> chosen;
@@ -102,8 +105,7 @@ Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit) con
         loaded.warnings = std::move(decoded.warnings);
     } catch (const InputError& error) {
         const std::string cause = error.what();
-        if (options_.on_error == "stop")
-            throw InputError(cause + "\nto list such images and go on, set data.on_error = \"skip\"");
+        if (!skips_errors()) throw InputError(cause + "\nto list such images and go on, set data.on_error = \"skip\"");
         loaded.skipped = cause.substr(0, cause.find('\n'));
     }
     return loaded;

@@ -32,6 +32,7 @@ public:
     /// Where some images have a label, marks those that have none as skipped.
     void skip_unlabelled();
 
+    bool skips_errors() const { return options_.on_error == "skip"; }
     /// Throws at an unreadable image unless `on_error` is "skip". Many threads may call it at once.
     Loaded load(std::size_t index, const std::optional<imaging::Fit>& fit) const;
     /// What `load` would give as the hash, without decoding.

@@ -1,5 +1,6 @@
 #include "files/json.hpp"
 #include "inputs.hpp"
+#include "pipeline/inspection.hpp"
 #include "pipeline/ledger.hpp"
 #include "pipeline/names.hpp"
 #include "report.hpp"
@@ -54,6 +55,10 @@ public:
         if (!options_.apply.empty()) inputs_.set("apply", read_scores(options_.apply));
         plan.push_back("calibrator: " + inputs_["fitted"]["type"].value_or(Calibrator(host_, options_.method).type()));
         return plan;
+    }
+
+    std::vector<std::string> inspect() {
+        return setup_ ? pipeline::inspect(host_, *setup_, options_.batch_size) : std::vector<std::string>();
     }
 
     void run(Run run) {

@@ -1,5 +1,6 @@
 #include "expectation/expectation.hpp"
 #include "mistakes.hpp"
+#include "pipeline/inspection.hpp"
 #include "report.hpp"
 
 namespace fovea::evaluate {
@@ -26,6 +27,8 @@ public:
         expectation_ = {options_, setup};
         return setup.plan();
     }
+
+    std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
         pipeline::predict_images(host_, run, *setup_, options_.batch_size);

@@ -1,4 +1,5 @@
 #include "imaging/encode.hpp"
+#include "pipeline/inspection.hpp"
 #include "pipeline/ledger.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/predictor.hpp"
@@ -25,17 +26,20 @@ std::vector<double> point_in(const Box& box, const std::map<std::string, double>
     std::vector<double> theta;
     for (const Parameter& parameter : box) {
         names.push_back(parameter.name);
-        const double value = theta.emplace_back(at.contains(parameter.name) ? at.at(parameter.name) : parameter.centre());
+        const double value =
+            theta.emplace_back(at.contains(parameter.name) ? at.at(parameter.name) : parameter.centre());
         // A value copied from a table or a report has been rounded.
         const double slack = 1e-3 * (parameter.high - parameter.low) + 1e-6 * std::abs(value);
         if (value < parameter.low - slack || value > parameter.high + slack)
             throw InputError(fmt::format("task.at.{} is {}, outside its range of {:.7g} to {:.7g}\n"
-                                         "raise the perturbation's strength", parameter.name, value, parameter.low, parameter.high));
+                                         "raise the perturbation's strength",
+                                         parameter.name, value, parameter.low, parameter.high));
     }
     for (const auto& [name, value] : at)
         if (std::ranges::find(names, name) == names.end())
             throw InputError(fmt::format("task.at names \"{}\", which the perturbation does not have\n"
-                                         "its parameters are: {}", name, fmt::join(names, ", ")));
+                                         "its parameters are: {}",
+                                         name, fmt::join(names, ", ")));
     return theta;
 }
 
@@ -53,7 +57,8 @@ std::vector<std::string> file_names(const std::vector<Item>& items) {
     for (std::string& file : files) {
         const std::string plain = fs::path(file).replace_extension(".png").string();
         if (uses[plain] == 1) file = plain;
-        while (!file.ends_with(".png") || (file != plain && uses.contains(file)) || !taken.insert(file).second) file += ".png";
+        while (!file.ends_with(".png") || (file != plain && uses.contains(file)) || !taken.insert(file).second)
+            file += ".png";
     }
     return files;
 }
@@ -74,7 +79,9 @@ public:
         params.add("seed", &Options::seed, "Seed of every random choice").top_level();
         params.plugin("data", &Options::data, "dataset", "The photographs").top_level().required();
         params.plugin("model", &Options::model, "model", "If given, each photograph is first fitted to it").top_level();
-        params.plugins("perturbation", &Options::perturbation, "perturbation", "The one perturbation to apply").top_level().required();
+        params.plugins("perturbation", &Options::perturbation, "perturbation", "The one perturbation to apply")
+            .top_level()
+            .required();
         params.add("at", &Options::at, "The parameters' values: { rotation = 5.0 }; the rest are at the box's centre");
     }
 
@@ -87,16 +94,20 @@ public:
         const Box& box = perturbation_.emplace(host_, options_.perturbation.front()).box();
         theta_ = point_in(box, options_.at);
         std::vector<std::string> plan{"data: " + data_.emplace(host_, options_.data, options_.seed).description()};
-        if (!options_.model.is_null()) plan.push_back("fitted to: " + predictor_.emplace(host_, options_.model).description());
+        if (!options_.model.is_null())
+            plan.push_back("fitted to: " + predictor_.emplace(host_, options_.model).description());
         for (std::size_t i = 0; i < box.size(); ++i) at_.set(box[i].name, theta_[i]);
         plan.push_back("perturbation: " + point_text(at_));
         return plan;
     }
 
+    std::vector<std::string> inspect() { return pipeline::inspect_data(host_, *data_, fit()).lines; }
+
     void run(Run run) {
-        pipeline::Ledger ledger(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr, Value::table({{"at", at_}}));
+        pipeline::Ledger ledger(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr,
+                                Value::table({{"at", at_}}));
         const auto at_once = static_cast<std::size_t>(std::min(host_.threads(), 8));
-        pipeline::Reader reader(host_, *data_, ledger.pending(), predictor_ ? std::optional(predictor_->fit()) : std::nullopt, at_once);
+        pipeline::Reader reader(host_, *data_, ledger.pending(), fit(), at_once);
         const std::vector<std::string> files = file_names(data_->items());
         while (!reader.done()) {
             host_.throw_if_cancelled();
@@ -119,33 +130,43 @@ public:
         const pipeline::Recorded recorded(run, [&](const Value& record) {
             files.push_back(record["file"].text());
             if (record.has("before"))
-                cards.emplace_back(blocks::Pictures{record["name"].text(), {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
+                cards.emplace_back(
+                    blocks::Pictures{record["name"].text(),
+                                     {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
         });
         files::CsvWriter csv({"image", "label", "file"});
-        for (std::size_t i = 0; i < files.size(); ++i) csv.row({recorded.items()[i].name, recorded.items()[i].label, files[i]});
+        for (std::size_t i = 0; i < files.size(); ++i)
+            csv.row({recorded.items()[i].name, recorded.items()[i].label, files[i]});
         run.write("images.csv", csv.text());
 
         const Value& at = recorded.details()["at"];
         Summary summary{"Perturbed photographs", Value::table({{"at", at}})};
-        summary.table = {.columns = {{"images", "integer"}, {"written to"}}, .rows = {{files.size(), (run.directory() / "images").string()}}};
-        summary.blocks = {blocks::Text{fmt::format("Applied {} to {}. The folder images holds the results as 16-bit PNG.",
-                                                   point_text(at), pipeline::counted(files.size(), "photograph")), "finding"}};
+        summary.table = {.columns = {{"images", "integer"}, {"written to"}},
+                         .rows = {{files.size(), (run.directory() / "images").string()}}};
+        summary.blocks = {
+            blocks::Text{fmt::format("Applied {} to {}. The folder images holds the results as 16-bit PNG.",
+                                     point_text(at), pipeline::counted(files.size(), "photograph")),
+                         "finding"}};
         summary.blocks.insert(summary.blocks.end(), cards.begin(), cards.end());
         recorded.complete(summary);
         return summary;
     }
 
 private:
+    std::optional<imaging::Fit> fit() const { return predictor_ ? std::optional(predictor_->fit()) : std::nullopt; }
+
     std::string point_text(const Value& at) const {
         std::string text = options_.perturbation.front()["type"].text();
-        for (const std::string& name : at.keys()) text += fmt::format("{} {} {:.4g}", name == at.keys().front() ? " at" : ",", name, at[name].number());
+        for (const std::string& name : at.keys())
+            text += fmt::format("{} {} {:.4g}", name == at.keys().front() ? " at" : ",", name, at[name].number());
         return text;
     }
 
     Value write(Run run, const pipeline::Loaded& image, const std::string& file) const {
         if (predictor_) predictor_->warn_if_stretched(image.original);
         Picture perturbed(image.picture.extent());
-        perturbation_->apply(image.picture, theta_, seed_for(options_.seed, data_->items()[image.index].name), perturbed);
+        perturbation_->apply(image.picture, theta_, seed_for(options_.seed, data_->items()[image.index].name),
+                             perturbed);
         run.write(file, imaging::encode_png16(perturbed));
         Value result = Value::table({{"file", file}});
         if (image.index >= previews) return result;

@@ -1,4 +1,5 @@
 #include "expectation/expectation.hpp"
+#include "pipeline/inspection.hpp"
 #include "pipeline/names.hpp"
 #include "worklist.hpp"
 
@@ -98,6 +99,8 @@ public:
         expectation_ = {options_, setup_.emplace(host_, options_, pipeline::Labels::any)};
         return setup_->plan();
     }
+
+    std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
         pipeline::predict_images(host_, run, *setup_, options_.batch_size);

@@ -1,3 +1,4 @@
+#include "pipeline/inspection.hpp"
 #include "search/gallery.hpp"
 #include "search/scheduler.hpp"
 #include "summary/sections.hpp"
@@ -55,6 +56,10 @@ public:
                              "decision.cuts or a fitted [calibrator]");
         lines.insert(lines.end(), searches.begin(), searches.end());
         return lines;
+    }
+
+    std::vector<std::string> inspect() {
+        return pipeline::inspect(host_, *setup_, options_.batch_size, plan_->passes(options_));
     }
 
     void run(Run run) {

@@ -3,6 +3,7 @@
 //   std::vector<std::string> prepare();
 //   void run(fovea::Run run);
 //   fovea::Summary summarise(fovea::Run run) const;
+//   std::vector<std::string> inspect();     optional
 #pragma once
 
 #include <fovea/blocks.hpp>
@@ -31,6 +32,10 @@ public:
         : Instance(host, "task", table), functions_(need<fovea_task>(FOVEA_TASK_ID, "task")) {}
 
     std::vector<std::string> prepare() const { return call(functions_->prepare).as<std::vector<std::string>>(); }
+    std::vector<std::string> inspect() const {
+        if (functions_->inspect == nullptr) return {};
+        return call(functions_->inspect).as<std::vector<std::string>>();
+    }
     void run(Run run) const { call(functions_->run, run.get()); }
     Value summarise(Run run) const { return call(functions_->summarise, run.get()); }
 
@@ -53,8 +58,14 @@ template <class Plugin> struct TaskExport {
         return guard(reply, [&] { send(reply, self_as<const Plugin>(self).summarise(Run(run))); });
     }
 
+    static fovea_status inspect([[maybe_unused]] void* self, const fovea_reply* reply) {
+        return guard(reply, [&] {
+            if constexpr (requires { &Plugin::inspect; }) send(reply, self_as<Plugin>(self).inspect());
+        });
+    }
+
     static const void* functions(void* /*self*/, const char* id) {
-        static constexpr fovea_task table{sizeof(fovea_task), prepare, run, summarise};
+        static constexpr fovea_task table{sizeof(fovea_task), prepare, run, summarise, inspect};
         return std::string_view(id) == FOVEA_TASK_ID ? &table : nullptr;
     }
 };

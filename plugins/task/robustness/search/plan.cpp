@@ -62,7 +62,8 @@ Plan::Plan(Host host, const Options& options) {
             host.warn(sweep.listed(0).title() + " has no strength, so it has no critical strength either");
         for (std::size_t rung = 0; rung < sweep.strengths().size(); ++rung)
             for (const std::string& optimizer : optimizer_names)
-                cases.push_back({name, sweep.strengths()[rung], optimizer, sweeps.size() - 1, sweep.listed(rung).box()});
+                cases.push_back(
+                    {name, sweep.strengths()[rung], optimizer, sweeps.size() - 1, sweep.listed(rung).box()});
     }
 }
 
@@ -76,6 +77,24 @@ const Perturbation& Plan::perturbation_of(std::size_t case_index) const {
     return sweeps[sweep].listed((case_index - case_of(sweep, 0, 0)) / optimizers.size());
 }
 
+pipeline::Passes Plan::passes(const Options& options) const {
+    // A rough mean over searches that break at once and those that earn a bound; see docs/optimizers.md.
+    constexpr double usual_search = 60;
+    const double bisections = options.critical ? std::ceil(-std::log2(options.critical_precision)) : 0;
+    pipeline::Passes passes;
+    for (const Sweep& sweep : sweeps) {
+        const auto listed = static_cast<double>(sweep.strengths().size());
+        for (const Optimizer& optimizer : optimizers) {
+            const auto budget = static_cast<double>(optimizer.max_queries());
+            const double usual = std::min(usual_search, budget);
+            passes.usual +=
+                listed * ((options.stop_at_verdict() ? usual : budget) + options.audit) + bisections * usual;
+            passes.most += listed * (budget + options.audit) + bisections * budget;
+        }
+    }
+    return passes;
+}
+
 std::vector<std::string> Plan::description() const {
     std::vector<std::string> lines;
     for (std::size_t i = 0; i < sweeps.size(); ++i) {
@@ -83,10 +102,13 @@ std::vector<std::string> Plan::description() const {
         std::string line = "perturbation: " + first.perturbation;
         if (!first.strength.is_null())
             line += fmt::format(" at {}", fmt::join(Value(sweeps[i].strengths()).as<std::vector<double>>(), ", "));
-        lines.push_back(line + "; " + pipeline::counted(dimensions(sweeps[i].listed(sweeps[i].strengths().size() - 1).box()), "parameter"));
+        lines.push_back(
+            line + "; " +
+            pipeline::counted(dimensions(sweeps[i].listed(sweeps[i].strengths().size() - 1).box()), "parameter"));
     }
     for (std::size_t i = 0; i < optimizers.size(); ++i)
-        lines.push_back(fmt::format("optimizer: {}; at most {} queries a search", cases[i].optimizer, optimizers[i].max_queries()));
+        lines.push_back(
+            fmt::format("optimizer: {}; at most {} queries a search", cases[i].optimizer, optimizers[i].max_queries()));
     return lines;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "options.hpp"
+#include "pipeline/inspection.hpp"
 #include "records.hpp"
 
 #include <fovea/optimizer.hpp>
@@ -40,6 +41,8 @@ struct Plan {
     /// The place in `cases` of a sweep's rung, searched by an optimizer.
     std::size_t case_of(std::size_t sweep, std::size_t rung, std::size_t optimizer) const;
     const Perturbation& perturbation_of(std::size_t case_index) const;
+    /// What one image may cost.
+    pipeline::Passes passes(const Options& options) const;
     /// A line for each perturbation and optimizer.
     std::vector<std::string> description() const;
 

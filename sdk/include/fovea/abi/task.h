@@ -42,6 +42,9 @@ typedef struct fovea_task {
      *   blocks   a list, the body of the report (see blocks.hpp)
      *   table    a table block, for the terminal */
     fovea_status (*summarise)(void* self, const fovea_run* run, const fovea_reply* reply);
+    /* May be null. Called after `prepare` by `fovea check`, in place of `run`. Takes a slower, closer look at the
+     * data, writing nothing, and replies a list of lines. */
+    fovea_status (*inspect)(void* self, const fovea_reply* reply);
 } fovea_task;
 
 #define FOVEA_REPORTER_ID "fovea.reporter/1"
