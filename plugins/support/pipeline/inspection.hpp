@@ -6,7 +6,7 @@
 namespace fovea::pipeline {
 
 struct Inspection {
-    std::vector<std::string> lines;
+    std::vector<std::string> lines = {};
     std::vector<std::string> hashes; ///< of each item; empty for one that cannot be used
     std::size_t usable = 0;
     double reading_seconds = 0;
