@@ -63,20 +63,31 @@ def blocks():
     ]
 
 
+def run(config, folder):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOVEA_PLUGIN_PATH", os.fspath(program.ROOT / "build/tests/lib"))
+        program.run(config, folder / "out")
+    return folder / "out/report.html"
+
+
+def browse(page):
+    """The page after its script has run. A blocked request shows on the console too, which must stay empty."""
+    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--enable-logging=stderr", "--dump-dom"]
+    command = [CHROMIUM, *flags, f"--user-data-dir={page.parent / 'profile'}", page.as_uri()]
+    result = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
+    assert [line for line in result.stderr.splitlines() if ":CONSOLE" in line] == []
+    return result.stdout
+
+
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     (folder / "in.json").write_text(json.dumps({"title": "Title", "figures": {}, "blocks": blocks()}))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("FOVEA_PLUGIN_PATH", os.fspath(program.ROOT / "build/tests/lib"))
-        program.run('task = { type = "blocks", report = "in.json" }', folder / "out")
+    report = run('task = { type = "blocks", report = "in.json" }', folder)
     page = folder / "driven.html"
-    page.write_text((folder / "out/report.html").read_text().replace("</body>", READER + "</body>"))
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--enable-logging=stderr", "--dump-dom"]
-    command = [CHROMIUM, *flags, f"--user-data-dir={folder / 'profile'}", page.as_uri()]
-    result = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
-    assert [line for line in result.stderr.splitlines() if ":CONSOLE" in line] == []
-    return json.loads(html.unescape(re.search("<output>(.*)</output>", result.stdout, re.DOTALL)[1]))
+    page.write_text(report.read_text().replace("</body>", READER + "</body>"))
+    dom = browse(page)
+    return json.loads(html.unescape(re.search("<output>(.*)</output>", dom, re.DOTALL)[1]))
 
 
 def test_names_stay_text_and_nothing_is_fetched(seen):
@@ -105,3 +116,14 @@ def test_a_saved_table_reads_back_and_holds_no_formula(seen):
 def test_a_saved_plot_is_an_svg_with_its_labels(seen):
     texts = {text.text for text in ElementTree.fromstring(seen["svg"]).iter("{http://www.w3.org/2000/svg}text")}
     assert {"Strength", "Margin", ODD_NAMES[0]} <= texts
+
+
+@pytest.mark.parametrize("task", ["predict", "evaluate", "calibrate", "robustness"])
+def test_each_tasks_report_opens_cleanly_and_can_be_saved_from(task, tmp_path):
+    config = f"""task = {{ type = "{task}" }}
+        data = {{ type = "phantom", count = 24, size = 16 }}
+        model = {{ type = "linear", slopes = [10], biases = [0], output = "score" }}
+        decision = {{ healthy = ["normal"]{"" if task == "calibrate" else ", cuts = [2.3]"} }}
+        {'perturbation = { type = "illumination" }' if task == "robustness" else ""}"""
+    dom = browse(run(config, tmp_path))
+    assert dom.count('class="save"') == len(re.findall('<figure class="(?:table|matrix|plot)', dom)) > 0

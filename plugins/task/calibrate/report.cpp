@@ -100,7 +100,7 @@ void add_doubts(std::vector<std::string>& doubts, const Sample& sample, const Es
 }
 
 std::string finding(const Estimates& estimates, double threshold, double prevalence) {
-    const std::string rule = fmt::format("From a score of {:.4g} up, an eye counts as diseased.", threshold);
+    std::string rule = fmt::format("From a score of {:.4g} up, an eye counts as diseased.", threshold);
     if (estimates.find("sensitivity") == nullptr) return rule;
     return fmt::format(
         "{} On scores held out of the fit, that finds {} of the diseased eyes and clears {} of the healthy "

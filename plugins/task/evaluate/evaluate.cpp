@@ -9,6 +9,7 @@ namespace {
 /// Measures a model against labels.
 class Evaluate {
 public:
+    // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
     struct Options : pipeline::SetupOptions, expectation::ExpectOptions {};
 
     static void declare(Params<Options>& params) {

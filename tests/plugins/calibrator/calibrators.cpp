@@ -43,8 +43,6 @@ TEST_CASE("guess picks CalibratR's distributions and gives its probabilities") {
                                                                               {"heavy", {"logistic", "t"}}};
     for (const auto& [name, expected] : families) {
         for (const std::string variant : {"1", "2"}) {
-            CAPTURE(name);
-            CAPTURE(variant);
             const Calibrator guess = make("guess", ", variant = " + variant);
             const Value fit = fit_reference(guess, name);
             CHECK(fit["healthy"]["distribution"] == expected.first);
@@ -59,7 +57,6 @@ TEST_CASE("guess picks CalibratR's distributions and gives its probabilities") {
 TEST_CASE("guess gives a probability however far out the score is, and variant 1 rises all the way") {
     const Scores scores{-1e300, -3000, -1, 0, 1e-300, 0.5, 3000, 1e9, 1e300};
     for (const char* name : {"normal", "skewed", "weibull", "heavy"}) {
-        INFO(name);
         CHECK_NOTHROW(make("guess").log_odds(fit_reference(make("guess"), name), scores));
         const Calibrator tails = make("guess", ", variant = 1");
         CHECK(std::ranges::is_sorted(tails.log_odds(fit_reference(tails, name), scores)));

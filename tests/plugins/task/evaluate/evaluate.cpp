@@ -48,7 +48,6 @@ TEST_CASE_FIXTURE(Evaluation, "the figures are scikit-learn's, overall and for e
                                                                      {"kappa_quadratic", 0.6666667},
                                                                      {"auc", 0.8531746},
                                                                      {"average_precision", 0.8138889}}) {
-        INFO(key);
         CHECK(summary[key].number() == Approx(expected));
         CHECK(summary["intervals"][key].at(0).number() < expected);
         CHECK(summary["intervals"][key].at(1).number() > expected);
