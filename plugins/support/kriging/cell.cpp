@@ -11,7 +11,6 @@ namespace {
 using Eigen::Index;
 
 constexpr Index lead_count = 16;
-constexpr float taken = std::numeric_limits<float>::infinity();
 
 /// The most samples in one fit, whose cost is their cube.
 Index capacity(Index dimensions) {
@@ -34,19 +33,20 @@ bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
     const Index most = capacity(samples.dimensions());
     const Neighbourhood near = samples.around(box_, lengths_.values(), most);
     // Some room stays for samples outside, without which the forecast would be poor near a cut.
-    if (near.inside > most * 0.8) return false;
+    if (near.inside > most * 4 / 5) return false;
 
-    // A small fit is cheap, and its lengths have had few steps to settle.
+    // Few samples leave the lengths unsettled, and make further steps cheap.
     const Index count = near.values.size();
-    for (Index step = 0; step < 40 / count; ++step) lengths_.adapt({near.points, near.values, lengths_.values()});
+    const Index extra_steps = (24 + 8 * samples.dimensions()) / count;
+    for (Index step = 0; step < extra_steps; ++step) lengths_.adapt({near.points, near.values, lengths_.values()});
     const Process process(near.points, near.values, lengths_.values());
     lengths_.adapt(process);
 
-    const auto breed = [&] {
-        choose(candidates(near, random), process, samples, aim, std::clamp<Index>(count / 8, 4, 12));
-    };
+    // Rounds grow with the fit, to spread its cost.
+    const Index round_size = std::clamp<Index>(count / 8, 4, 12);
+    const auto breed = [&] { choose(candidates(near, random), process, samples, aim, round_size); };
     breed();
-    if (!aim.target) breed();
+    if (!aim.target) breed(); // a second generation comes closer to a minimum
     // The bound is a minimum over candidates, so look harder for a low one before a verdict rests on it.
     for (int again = 0; again < 2 && aim.decisive && bound_ > aim.target; ++again) breed();
     return true;
@@ -55,6 +55,7 @@ bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
 Cell Cell::split() {
     Index axis = 0;
     ((box_.high - box_.low) / lengths_.values()).maxCoeff(&axis);
+    ++halvings_;
     Cell upper = *this;
     box_.high[axis] = upper.box_.low[axis] = (box_.low[axis] + box_.high[axis]) / 2;
     for (Cell* half : {this, &upper})
@@ -63,13 +64,14 @@ Cell Cell::split() {
 }
 
 Points Cell::candidates(const Neighbourhood& near, Random& random) const {
-    const Index fresh = std::min<Index>(16 + 8 * near.points.cols(), 128);
-    const Points lowest = near.points.topRows(std::clamp<Index>(near.inside, 1, 3));
+    const Index fresh = std::min<Index>(16 + 7 * near.points.cols(), 128);
+    Points lowest(1 + std::min<Index>(near.inside, 3), near.points.cols());
+    lowest << downhill_corner(box_, near), near.points.topRows(lowest.rows() - 1);
     const Points scattered = scatter(box_, fresh, random);
-    const Points near_lowest = mutate(box_, lowest, fresh * 0.4, random);
-    const Points near_leads = mutate(box_, leads_.rows() > 0 ? leads_ : scattered, fresh * 0.4, random);
-    Points all(leads_.rows() + fresh + near_lowest.rows() + near_leads.rows(), leads_.cols());
-    all << leads_, scattered, near_lowest, near_leads;
+    const Points near_lowest = mutate(box_, lowest, fresh * 2 / 5, random);
+    const Points near_leads = mutate(box_, leads_.rows() > 0 ? leads_ : scattered, fresh * 2 / 5, random);
+    Points all(leads_.rows() + 1 + fresh + near_lowest.rows() + near_leads.rows(), leads_.cols());
+    all << leads_, lowest.row(0), scattered, near_lowest, near_leads;
     return all;
 }
 
@@ -92,7 +94,7 @@ void Cell::choose(const Points& candidates, const Process& process, const Sample
     for (Index left = candidates.rows(); left > 0 && std::ssize(chosen) < lead_count; --left) {
         Index index = 0;
         (forecast.lower(boldness[chosen.size() % boldness.size()]) + barred).minCoeff(&index);
-        barred[index] = taken;
+        barred[index] = std::numeric_limits<float>::infinity();
         if (samples.has(candidates.row(index))) continue;
         chosen.push_back(index);
         if (std::ssize(chosen) <= round_size) forecast.suppose(index);

@@ -30,6 +30,7 @@ public:
     Cell split();
 
     const Box& box() const { return box_; }
+    int halvings() const { return halvings_; }
     double bound() const { return bound_; }
     /// Lower where a sample is more likely to serve the aim.
     double promise() const { return promise_; }
@@ -42,6 +43,7 @@ private:
                 Eigen::Index round_size);
 
     Box box_;
+    int halvings_ = 0;
     Lengths lengths_;
     Points leads_; ///< the best candidates so far, from which the next are bred
     Points next_round_;

@@ -85,7 +85,7 @@ Forecast Process::forecast(const Points& points) const {
     forecast.supposed_.resize(points.rows(), 0);
     forecast.mean_ = forecast.explained_ * white_;
     const Eigen::ArrayXf variance = 2 * forecast.to_anchor_ - forecast.explained_.rowwise().squaredNorm();
-    forecast.doubt_ = variance.max(0).sqrt();
+    forecast.doubt_ = variance.max(least_variance * forecast.to_anchor_.maxCoeff()).sqrt();
     return forecast;
 }
 

@@ -1,5 +1,7 @@
 #include "kriging/proposals.hpp"
 
+#include <Eigen/Cholesky>
+
 #include <algorithm>
 #include <numeric>
 
@@ -39,6 +41,13 @@ Points first_design(Eigen::Index dimensions, Random& random) {
     Points design(corners.rows() + interior.rows() + 1, dimensions);
     design << corners, interior, Points::Constant(1, dimensions, 0.5);
     return design;
+}
+
+Axes downhill_corner(const Box& box, const Neighbourhood& near) {
+    const Points centred = near.points.rowwise() - near.points.colwise().mean();
+    const Eigen::MatrixXd moments = centred.transpose().lazyProduct(centred);
+    const Eigen::VectorXd slopes = moments.ldlt().solve(centred.transpose().lazyProduct(near.values).eval());
+    return (slopes.transpose().array() > 0).select(box.low, box.high);
 }
 
 Points scatter(const Box& box, Eigen::Index count, Random& random) {

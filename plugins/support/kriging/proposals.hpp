@@ -10,6 +10,9 @@ namespace fovea::kriging {
 /// What to evaluate before anything is known: pairs of opposite corners, a Latin hypercube, and the centre.
 Points first_design(Eigen::Index dimensions, Random& random);
 
+/// The corner of a box where the samples' least-squares plane is lowest.
+Axes downhill_corner(const Box& box, const Neighbourhood& near);
+
 /// Random points of a box, many of them on the faces that it shares with the cube.
 Points scatter(const Box& box, Eigen::Index count, Random& random);
 

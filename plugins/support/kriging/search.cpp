@@ -2,7 +2,27 @@
 
 #include "kriging/proposals.hpp"
 
+#include <functional>
+
 namespace fovea::kriging {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+/// Improving on the least value by less than this share of it is not worth a round.
+constexpr double least_gain = 1e-5;
+
+/// Of the cells that have points to offer, that of the lowest rank, if it is under `limit`.
+template <class Rank> std::optional<std::size_t> lowest(const std::vector<Cell>& cells, Rank rank, double limit) {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < cells.size(); ++i)
+        if (const double own = std::invoke(rank, cells[i]); own < limit && cells[i].next_round().rows() > 0) {
+            limit = own;
+            found = i;
+        }
+    return found;
+}
+
+} // namespace
 
 Search::Search(const Problem& problem, const Options& options)
     : target_(std::isnan(problem.target) ? std::nullopt : std::optional(problem.target)),
@@ -45,24 +65,24 @@ std::vector<Region> Search::cells() const {
     return regions;
 }
 
-/// More dimensions give a function more places to dip in, and few samples make the fit itself uncertain.
+/// More dimensions give a function more places to dip in, and few samples make the fit itself uncertain. The
+/// constants were set on tabulated margins of networks: see docs/optimizers.md.
 Aim Search::aim() const {
     const auto dimensions = static_cast<double>(samples_.dimensions());
     const double sparseness = dimensions / static_cast<double>(samples_.size());
-    return {target_, caution_ * (3.5 + 0.6 * std::log2(dimensions)) * (1 + 4 * sparseness),
-            target_ && samples_.size() >= min_queries_};
+    const double deviations = caution_ * (3.5 + 0.6 * std::log2(dimensions)) * (1 + 4 * sparseness);
+    return {target_, deviations, target_ && samples_.size() >= min_queries_};
 }
 
-/// Mostly the most promising cell. The largest has a turn too, as in DIRECT, so that none is given up for good.
+/// Of every eight rounds, five go to the most promising cell and two to that with the lowest bound. As in DIRECT, the
+/// largest has one, so that none is given up for good, and also any that would only polish the least value.
 std::optional<std::size_t> Search::next_cell() const {
-    const auto rank = [&](const Cell& cell) {
-        if (!target_ && rounds_ % 8 == 0) return -(cell.box().high - cell.box().low).log().sum();
-        return rounds_ % 4 == 1 ? cell.bound() : cell.promise();
-    };
+    const double goal = target_ ? infinity : least_ - least_gain * std::abs(least_);
+    const std::size_t turn = rounds_ % 8;
     std::optional<std::size_t> next;
-    for (std::size_t i = 0; i < cells_.size(); ++i)
-        if (cells_[i].next_round().rows() > 0 && (!next || rank(cells_[i]) < rank(cells_[*next]))) next = i;
-    return next;
+    if (turn != 0 && turn % 4 != 1) next = lowest(cells_, &Cell::promise, goal);
+    if (turn != 0 && !next) next = lowest(cells_, &Cell::bound, goal);
+    return next ? next : lowest(cells_, &Cell::halvings, infinity);
 }
 
 void Search::survey(std::size_t cell) {

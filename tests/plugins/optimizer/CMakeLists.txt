@@ -1,6 +1,10 @@
 find_package(NLopt CONFIG REQUIRED)
 fovea_add_test(optimizers
-  SOURCES contract.cpp direct.cpp random.cpp searches.cpp ${PROJECT_SOURCE_DIR}/plugins/task/minimize/functions.cpp
+  SOURCES auto.cpp contract.cpp direct.cpp random.cpp searches.cpp
+          ${PROJECT_SOURCE_DIR}/plugins/task/minimize/functions.cpp
   LIBRARIES NLopt::nlopt
-  PLUGINS optimizer-direct optimizer-direct-linf optimizer-direct-lsr optimizer-random optimizer-simple-direct
+  PLUGINS optimizer-auto optimizer-direct optimizer-direct-linf optimizer-direct-lsr optimizer-random
+          optimizer-simple-direct
   SANITIZED)
+fovea_add_test(minimize SOURCES minimize.cpp
+  PLUGINS optimizer-auto optimizer-direct-lsr optimizer-random reporter-html task-minimize)

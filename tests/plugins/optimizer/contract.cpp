@@ -9,9 +9,13 @@ using namespace searches;
 
 namespace {
 
-constexpr std::array optimizers{R"(type = "direct")",      R"(type = "direct-lsr")",
-                                R"(type = "direct-linf")", R"(type = "simple-direct")",
-                                R"(type = "random")",      R"(type = "random", sequence = "sobol")"};
+constexpr std::array optimizers{R"(type = "auto")",
+                                R"(type = "direct")",
+                                R"(type = "direct-lsr")",
+                                R"(type = "direct-linf")",
+                                R"(type = "simple-direct")",
+                                R"(type = "random")",
+                                R"(type = "random", sequence = "sobol")"};
 
 bool all_differ(const History& history) {
     return std::set(history.points.begin(), history.points.end()).size() == history.points.size();
@@ -58,7 +62,7 @@ TEST_CASE("a budget too small to trust gives no bound") {
 }
 
 TEST_CASE("a depth beyond what a double can resolve repeats no point") {
-    for (const std::string type : {"direct", "direct-lsr", "direct-linf", "simple-direct"}) {
+    for (const std::string type : {"auto", "direct", "direct-lsr", "direct-linf", "simple-direct"}) {
         CAPTURE(type);
         const auto kink = [](const Point& x) { return std::abs(x[0] - 0.5); };
         CHECK(all_differ(run("type = \"" + type + "\", max_depth = 2000000000, max_queries = 1500", 1, kink)));

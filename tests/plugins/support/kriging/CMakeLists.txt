@@ -1,0 +1,1 @@
+fovea_add_test(kriging SOURCES process.cpp LIBRARIES support::kriging SANITIZED)
