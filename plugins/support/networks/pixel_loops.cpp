@@ -1,6 +1,6 @@
 #include "networks/pixel_loops.hpp"
 
-#include "networks/vectorised.hpp"
+#include "simd/vectorised.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "networks/winograd.hpp"
 
-#include "networks/vectorised.hpp"
+#include "simd/vectorised.hpp"
 
 #include <ATen/Parallel.h>
 #include <ATen/native/CPUBlas.h>

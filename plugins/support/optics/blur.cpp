@@ -1,6 +1,6 @@
 #include "optics/blur.hpp"
 
-#include "optics/dispatch.hpp"
+#include "simd/vectorised.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,7 +17,8 @@ double tent(double distance) {
 }
 
 /// `centre` is the row's first pixel in a plane padded with zeros, so that no tap or block leaves it.
-FOVEA_VECTORISED void correlate_row(const float* centre, std::ptrdiff_t stride, std::span<const Tap> taps, int width, float* out) {
+FOVEA_VECTORISED void correlate_row(const float* centre, std::ptrdiff_t stride, std::span<const Tap> taps, int width,
+                                    float* out) {
     for (int x = 0; x < width; x += block) {
         std::array<float, block> sums{};
         for (const Tap& tap : taps) {
@@ -38,7 +39,9 @@ std::vector<Tap> motion_kernel(int size, double angle, double direction) {
     const int radius = size / 2;
     const double cos = std::cos(angle * std::numbers::pi / 180);
     const double sin = std::sin(angle * std::numbers::pi / 180);
-    const auto weight_at = [&](int i) { return i < 0 || i >= size ? 0 : (1 + direction) / 2 - direction * i / (size - 1); };
+    const auto weight_at = [&](int i) {
+        return i < 0 || i >= size ? 0 : (1 + direction) / 2 - direction * i / (size - 1);
+    };
 
     std::vector<Tap> taps;
     double total = 0;
@@ -46,7 +49,8 @@ std::vector<Tap> motion_kernel(int size, double angle, double direction) {
         for (int column = -radius; column <= radius; ++column) {
             const double along = radius + column * cos - row * sin;
             const int before = static_cast<int>(std::floor(along));
-            const double weight = tent(column * sin + row * cos) * std::lerp(weight_at(before), weight_at(before + 1), along - before);
+            const double weight =
+                tent(column * sin + row * cos) * std::lerp(weight_at(before), weight_at(before + 1), along - before);
             if (weight < 1e-12) continue;
             taps.push_back({column, row, static_cast<float>(weight)});
             total += weight;
@@ -64,7 +68,8 @@ void correlate(ConstImage in, std::span<const Tap> taps, Image out) {
     float* origin = padded.data() + radius * stride + radius;
     for (int channel = 0; channel < ConstImage::channels; ++channel) {
         for (int y = 0; y < in.height; ++y) std::copy_n(in.row(channel, y), in.width, origin + y * stride);
-        for (int y = 0; y < in.height; ++y) correlate_row(origin + y * stride, stride, taps, in.width, out.row(channel, y));
+        for (int y = 0; y < in.height; ++y)
+            correlate_row(origin + y * stride, stride, taps, in.width, out.row(channel, y));
     }
 }
 

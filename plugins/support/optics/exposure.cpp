@@ -1,6 +1,6 @@
 #include "optics/exposure.hpp"
 
-#include "optics/dispatch.hpp"
+#include "simd/vectorised.hpp"
 
 #include <algorithm>
 
@@ -40,7 +40,8 @@ void expose_as_torchvision(ConstImage in, double brightness, double contrast, Im
     const Ramp brighten(brightness, 0);
     const double grey = 0.2989 * sum_of(in.plane(0), brighten) + 0.587 * sum_of(in.plane(1), brighten) +
                         0.114 * sum_of(in.plane(2), brighten);
-    apply(in.values(), brighten, Ramp(contrast, (1 - contrast) * grey / static_cast<double>(in.extent().area())), out.data);
+    apply(in.values(), brighten, Ramp(contrast, (1 - contrast) * grey / static_cast<double>(in.extent().area())),
+          out.data);
 }
 
 void expose_as_kornia(ConstImage in, double brightness, double contrast, Image out) {

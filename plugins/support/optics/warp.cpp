@@ -1,6 +1,6 @@
 #include "optics/warp.hpp"
 
-#include "optics/dispatch.hpp"
+#include "simd/vectorised.hpp"
 
 #include <algorithm>
 #include <cmath>

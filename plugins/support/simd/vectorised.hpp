@@ -1,7 +1,7 @@
 #pragma once
 
 /// Compiles a function for several instruction sets, of which the loader picks the best.
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
 #define FOVEA_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #else
 #define FOVEA_VECTORISED
