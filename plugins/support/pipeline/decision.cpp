@@ -36,7 +36,8 @@ std::optional<int> Decision::answer_for(const std::string& label) const {
     if (find_name(negatives_, label)) return answer_of_class_[0];
     if (open_) return answer_of_class_[1];
     // A multi-label table has a column of 0 and 1 for each disease.
-    if (single_ && classes_.size() == 2 && (label == "0" || label == "1")) return answer_of_class_[label == "1" ? 1 : 0];
+    if (single_ && classes_.size() == 2 && (label == "0" || label == "1"))
+        return answer_of_class_[label == "1" ? 1 : 0];
     return std::nullopt;
 }
 
@@ -99,8 +100,8 @@ Judgement Decision::judge(std::span<const float> outputs, int truth) const {
 
 std::string Decision::rule() const {
     if (answers_.empty()) return "a score, with no cut";
-    const std::string among = answers_.size() > 12 ? fmt::format("{} classes", answers_.size())
-                                                   : fmt::to_string(fmt::join(answers_, ", "));
+    const std::string among =
+        answers_.size() > 12 ? fmt::format("{} classes", answers_.size()) : fmt::to_string(fmt::join(answers_, ", "));
     if (scores_) return fmt::format("{}, as the score is cut at {}", among, fmt::join(cuts_, ", "));
     if (!threshold_) return "the most probable of " + among;
     return fmt::format("{} from a probability of {} up, else {}", answers_[healthy(0) ? 1 : 0], *threshold_,

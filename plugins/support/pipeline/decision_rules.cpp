@@ -15,8 +15,8 @@ std::vector<std::string> indices(std::size_t count) {
 
 std::size_t class_named(const std::vector<std::string>& classes, const std::string& name, const char* key) {
     if (const auto index = find_name(classes, name)) return *index;
-    throw InputError(fmt::format("decision.{} names \"{}\", which is no class of the model\nits classes are: {:.400}", key,
-                                 name, fmt::to_string(fmt::join(classes, ", "))));
+    throw InputError(fmt::format("decision.{} names \"{}\", which is no class of the model\nits classes are: {:.400}",
+                                 key, name, fmt::to_string(fmt::join(classes, ", "))));
 }
 
 void refuse_mismatch(const DecisionOptions& options, const ModelInfo& model) {
@@ -65,7 +65,8 @@ void Decision::name_classes(const DecisionOptions& options, const ModelInfo& mod
     const auto outputs = static_cast<std::size_t>(model.outputs);
     std::vector<std::string> given = model.classes.empty() ? indices(outputs) : model.classes;
     if (outputs > 1 && given.size() != outputs)
-        throw InputError(fmt::format("model.classes has {} names, but the model has {} outputs", given.size(), outputs));
+        throw InputError(
+            fmt::format("model.classes has {} names, but the model has {} outputs", given.size(), outputs));
     if (outputs > 1 && !options.select.empty()) {
         selected_ = class_named(given, options.select, "select");
         negatives_ = given;
@@ -80,7 +81,9 @@ void Decision::name_classes(const DecisionOptions& options, const ModelInfo& mod
     if (unnamed || (given.size() == 1 && count > 2)) classes_ = indices(count);
     else if (given.size() == 1) classes_ = {"not " + given.front(), given.front()};
     else if (given.size() == count) classes_ = given;
-    else throw InputError(fmt::format("model.classes has {} names, but the decision has {} classes", given.size(), count));
+    else
+        throw InputError(
+            fmt::format("model.classes has {} names, but the decision has {} classes", given.size(), count));
 
     // A model that names one side or none learns its healthy labels from the config.
     if (count > 2 || (!unnamed && given.size() == 2)) return;
@@ -110,7 +113,8 @@ void Decision::group_classes(const DecisionOptions& options) {
     }
     for (std::size_t i = 0; i < classes_.size(); ++i)
         if (answer_of_class_[i] < 0)
-            throw InputError(fmt::format("decision.groups leaves out \"{}\"\nput each class in one group", classes_[i]));
+            throw InputError(
+                fmt::format("decision.groups leaves out \"{}\"\nput each class in one group", classes_[i]));
     if (answers_.size() < 2) throw InputError("decision.groups needs at least two groups");
 }
 
@@ -134,7 +138,8 @@ void Decision::place_threshold() {
     if (answers_.size() != 2)
         throw InputError(fmt::format("decision.threshold needs two answers, but there are {}\nmake them two with "
                                      "decision.groups = {{ refer = [...], clear = [...] }}, or pick one output with "
-                                     "decision.select", answers_.size()));
+                                     "decision.select",
+                                     answers_.size()));
     if (!knows_health())
         throw InputError("decision.threshold applies to the answer that is not healthy\n"
                          "say which class is healthy with decision.healthy");

@@ -1,6 +1,7 @@
 #include "pipeline/inspection.hpp"
 
 #include "pipeline/names.hpp"
+#include "pipeline/sparing_warner.hpp"
 
 #include <fmt/ranges.h>
 
@@ -59,6 +60,7 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
     const std::vector<Item>& items = data.items();
     Inspection found{.hashes = std::vector<std::string>(items.size())};
     std::vector<std::string> faults(items.size());
+    SparingWarner warner(host);
     std::mutex mutex;
     std::size_t done = 0;
     bool stops = false;
@@ -67,7 +69,7 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
         host.throw_if_cancelled();
         try {
             Loaded image = data.load(i, fit);
-            for (const std::string& warning : image.warnings) host.warn(warning);
+            for (const std::string& warning : image.warnings) warner.warn(warning);
             if (image.skipped.empty()) found.hashes[i] = std::move(image.hash);
             else faults[i] = items[i].name + ": " + image.skipped;
         } catch (const InputError& error) {

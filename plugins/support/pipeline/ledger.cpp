@@ -22,7 +22,8 @@ void record_once(Run run, const std::string& key, const Value& record, const std
     const Value stored = run.find(key);
     if (stored.is_null()) run.append(key, record);
     else if (stored != record)
-        throw InputError(fmt::format("{} has changed since the run in {} began{}", what, run.directory().string(), start_again));
+        throw InputError(
+            fmt::format("{} has changed since the run in {} began{}", what, run.directory().string(), start_again));
 }
 
 std::string image_key(std::size_t index) {
@@ -31,8 +32,10 @@ std::string image_key(std::size_t index) {
 
 Ledger::Ledger(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details)
     : host_(host), run_(run), data_(&data) {
-    const Value setup = Value::table({{"images", data.items().size()}, {"listing", hash_of_listing(data)},
-                                      {"model", model != nullptr ? Value(*model) : Value()}, {"details", details}});
+    const Value setup = Value::table({{"images", data.items().size()},
+                                      {"listing", hash_of_listing(data)},
+                                      {"model", model != nullptr ? Value(*model) : Value()},
+                                      {"details", details}});
     check_setup(setup);
     find_pending();
     show_progress();
@@ -71,8 +74,8 @@ void Ledger::find_pending() {
         host_.throw_if_cancelled();
         const auto& [index, hash] = finished[i];
         if (data_->hash(index) != hash)
-            throw InputError(fmt::format("the image {} has changed since it was used in {}{}", data_->items()[index].name,
-                                         run_.directory().string(), start_again));
+            throw InputError(fmt::format("the image {} has changed since it was used in {}{}",
+                                         data_->items()[index].name, run_.directory().string(), start_again));
     });
     for (const auto& [index, hash] : finished) first_with_hash_.emplace(hash, index);
     done_ = finished.size();
@@ -82,13 +85,13 @@ void Ledger::find_pending() {
 void Ledger::finish(const Loaded& image, const Value& result) {
     const auto [first, unique] = first_with_hash_.emplace(image.hash, image.index);
     if (!unique)
-        warn_sparingly(duplicates_, fmt::format("{} is a duplicate of {}; both are evaluated",
-                                                data_->items()[image.index].name, data_->items()[first->second].name));
+        duplicates_.warn(fmt::format("{} is a duplicate of {}; both are evaluated", data_->items()[image.index].name,
+                                     data_->items()[first->second].name));
     append(image, result);
 }
 
 void Ledger::skip(const Loaded& image) {
-    warn_sparingly(skipped_, fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
+    skipped_.warn(fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
     append(image, Value::table({{"skipped", image.skipped}}));
 }
 
@@ -102,11 +105,6 @@ void Ledger::append(const Loaded& image, const Value& result) {
 
 void Ledger::show_progress(const std::string& note) const {
     host_.progress("images", done_, total_, note);
-}
-
-void Ledger::warn_sparingly(std::size_t& count, const std::string& message) const {
-    constexpr std::size_t shown = 10;
-    if (++count <= shown) host_.warn(message + (count == shown ? "\nno more of these are shown" : ""));
 }
 
 } // namespace fovea::pipeline

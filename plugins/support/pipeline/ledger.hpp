@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/setup.hpp"
+#include "pipeline/sparing_warner.hpp"
 
 #include <fovea/model_info.hpp>
 #include <fovea/run.hpp>
@@ -32,8 +33,6 @@ private:
     void check_setup(const Value& setup) const;
     void find_pending();
     void append(const Loaded& image, const Value& result);
-    /// Only the first few of a kind are shown; the results hold them all.
-    void warn_sparingly(std::size_t& count, const std::string& message) const;
 
     Host host_;
     Run run_;
@@ -41,8 +40,8 @@ private:
     std::vector<std::size_t> pending_;
     std::size_t done_ = 0;
     std::size_t total_ = 0;
-    std::size_t skipped_ = 0;
-    std::size_t duplicates_ = 0;
+    SparingWarner skipped_{host_};
+    SparingWarner duplicates_{host_};
     std::unordered_map<std::string, std::size_t> first_with_hash_;
 };
 

@@ -10,13 +10,15 @@ namespace fovea::pipeline {
 
 /// Labels and classes match by name, ignoring case.
 inline bool same_name(std::string_view a, std::string_view b) {
-    return std::ranges::equal(a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
+    return std::ranges::equal(a, b,
+                              [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
 /// The place of `name` among `names`. An exact match wins over one in another case.
 inline std::optional<std::size_t> find_name(const std::vector<std::string>& names, std::string_view name) {
     auto found = std::ranges::find(names, name);
-    if (found == names.end()) found = std::ranges::find_if(names, [&](const auto& each) { return same_name(each, name); });
+    if (found == names.end())
+        found = std::ranges::find_if(names, [&](const auto& each) { return same_name(each, name); });
     return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
 }
 

@@ -28,20 +28,26 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size) {
             const std::span<const float> outputs = predictor.outputs(i, setup.data.items()[batch[i].index].name);
             Value probability;
             if (setup.calibrator)
-                probability = calibration::probabilities(host, *setup.calibrator, std::vector{setup.decision.score(outputs)}).front();
+                probability =
+                    calibration::probabilities(host, *setup.calibrator, std::vector{setup.decision.score(outputs)})
+                        .front();
             ledger.finish(batch[i], Value::table({{"outputs", std::vector(outputs.begin(), outputs.end())},
-                                                  {"probability", probability}, {"forward_passes", 1}, {"model_seconds", predictor.seconds_per_image()}}));
+                                                  {"probability", probability},
+                                                  {"forward_passes", 1},
+                                                  {"model_seconds", predictor.seconds_per_image()}}));
         }
     }
 }
 
 Predictions::Predictions(Run run, const DecisionOptions& options)
-    : run_(run), recorded_(run, [this](const Value& record) {
-          outputs_.push_back(record["outputs"].as<std::vector<float>>());
-          indices_.push_back(record["index"].as<std::size_t>());
-          probabilities_.push_back(record["probability"].number());
-      }),
-      model_(recorded_.model()), decision_(recorded_.decision(options)), multi_label_(!options.select.empty() && model_.outputs > 1) {}
+    : run_(run), recorded_(run,
+                           [this](const Value& record) {
+                               outputs_.push_back(record["outputs"].as<std::vector<float>>());
+                               indices_.push_back(record["index"].as<std::size_t>());
+                               probabilities_.push_back(record["probability"].number());
+                           }),
+      model_(recorded_.model()), decision_(recorded_.decision(options)),
+      multi_label_(!options.select.empty() && model_.outputs > 1) {}
 
 std::string Predictions::predicted(std::size_t image) const {
     return decision_.answers().empty() ? "" : decision_.answers()[decision_.answer(outputs(image))];

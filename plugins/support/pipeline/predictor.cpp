@@ -14,7 +14,8 @@ Predictor::Predictor(Host host, const Value& table)
     for (const Value& filter : info().filter)
         if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
             throw InputError(fmt::format("{} cannot be a [[model.filter]], because it has parameters to search\n"
-                                         "fix each of them to one value", filters_.back().title()));
+                                         "fix each of them to one value",
+                                         filters_.back().title()));
 }
 
 void Predictor::warn_if_stretched(Extent original) const {
@@ -47,10 +48,12 @@ std::span<const float> Predictor::outputs(std::size_t index, const std::string& 
     for (const float output : row) {
         if (!std::isfinite(output))
             throw Error(fmt::format("{} gives {} for {}\nno verdict can rest on that; check its weights and the "
-                                    "perturbation", model_.title(), std::isnan(output) ? "NaN" : "infinity", image));
+                                    "perturbation",
+                                    model_.title(), std::isnan(output) ? "NaN" : "infinity", image));
         if (info().output == "probabilities" && (output < -1e-3F || output > 1 + 1e-3F))
             throw InputError(fmt::format("model.output is \"probabilities\", but {} gives {} for {}\n"
-                                         "its outputs are probably \"logits\"", model_.title(), output, image));
+                                         "its outputs are probably \"logits\"",
+                                         model_.title(), output, image));
     }
     return row;
 }

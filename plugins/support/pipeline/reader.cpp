@@ -6,7 +6,7 @@ namespace fovea::pipeline {
 
 Reader::Reader(Host host, const Data& data, std::vector<std::size_t> indices, std::optional<imaging::Fit> fit,
                std::size_t ahead)
-    : host_(host), data_(&data), indices_(std::move(indices)), fit_(std::move(fit)), ahead_(ahead) {
+    : warner_(host), data_(&data), indices_(std::move(indices)), fit_(std::move(fit)), ahead_(ahead) {
     // Each thread holds a whole camera original while it decodes, so their number is capped.
     for (int i = 0; i < std::min(host.threads(), 8); ++i) threads_.emplace_back([this] { serve(); });
 }
@@ -40,7 +40,7 @@ Loaded Reader::next() {
 
     ++taken_;
     Loaded loaded = coming.get();
-    for (const std::string& warning : loaded.warnings) host_.warn(warning);
+    for (const std::string& warning : loaded.warnings) warner_.warn(warning);
     return loaded;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/data.hpp"
+#include "pipeline/sparing_warner.hpp"
 
 #include <condition_variable>
 #include <future>
@@ -26,7 +27,7 @@ public:
 private:
     void serve();
 
-    Host host_;
+    SparingWarner warner_;
     const Data* data_;
     std::vector<std::size_t> indices_;
     std::optional<imaging::Fit> fit_;

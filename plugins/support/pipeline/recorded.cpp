@@ -12,15 +12,19 @@ namespace {
 /// Goes right below the finding, since every figure depends on it.
 void add_calibrator_note(std::vector<Value>& blocks, const Fitted& fitted, const ModelInfo& model) {
     blocks::Text note{fmt::format("By the calibrator ({}), an eye counts as diseased from a score of {:.4g} up. Its "
-                                  "probabilities hold where {:.3g}% of eyes are diseased.", fitted.type, fitted.threshold,
-                                  100 * fitted.prevalence.value_or(fitted.diseased_share)), "note"};
-    if (fitted.is_of_other(model.hash)) note = {note.text + " It was fitted to other weights, so both may be far off.", "warning"};
+                                  "probabilities hold where {:.3g}% of eyes are diseased.",
+                                  fitted.type, fitted.threshold,
+                                  100 * fitted.prevalence.value_or(fitted.diseased_share)),
+                      "note"};
+    if (fitted.is_of_other(model.hash))
+        note = {note.text + " It was fitted to other weights, so both may be far off.", "warning"};
     blocks.insert(blocks.begin() + (blocks.empty() ? 0 : 1), note);
 }
 
 } // namespace
 
-Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit) : run_(run), setup_(run.find("setup")), calibrator_(run.find("calibrator").as<std::optional<Fitted>>()) {
+Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit)
+    : run_(run), setup_(run.find("setup")), calibrator_(run.find("calibrator").as<std::optional<Fitted>>()) {
     if (setup_.is_null()) throw Error("the run has no records to summarise");
     files::Hash hash;
     run.each("image/", [&](const Value& record) {
@@ -88,9 +92,12 @@ void Recorded::complete(Summary& summary) const {
     if (!skipped_.empty()) {
         run_.write("skipped.csv", csv.text());
         const std::string count = counted(skipped_.size(), "image");
-        summary.table.caption += fmt::format("{}Skipped {}; skipped.csv says why.", summary.table.caption.empty() ? "" : "\n", count);
-        summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Not assessed"},
-                               blocks::Text{"No figure above counts the " + count + " listed here.", "warning"}, table});
+        summary.table.caption +=
+            fmt::format("{}Skipped {}; skipped.csv says why.", summary.table.caption.empty() ? "" : "\n", count);
+        summary.blocks.insert(summary.blocks.end(),
+                              {blocks::Heading{"Not assessed"},
+                               blocks::Text{"No figure above counts the " + count + " listed here.", "warning"},
+                               table});
     }
     summary.figures = Value::table({{"images", items_.size()}}).update(summary.figures);
     if (calibrator_) {

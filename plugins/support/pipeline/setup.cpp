@@ -15,15 +15,21 @@ void refuse_unknown_labels(const Data& data, const Decision& decision) {
     }
     if (unknown.empty()) return;
     const bool detector = decision.scores() && decision.answers().size() == 2;
-    const auto listed = [](const auto& names) { return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", "))); };
-    throw InputError(fmt::format("the data has labels that the model does not know: {}\nthe data's labels: {}\nthe "
-                                 "model's classes: {}\nrename or merge labels with data.label_map = {{ \"{}\" = "
-                                 "\"{}\" }}, or name the classes with model.classes{}", listed(unknown), listed(all),
-                                 listed(decision.classes()), unknown.front(), decision.classes().front(), detector ? "\nfor a detector it is enough to list the healthy labels in decision.healthy" : ""));
+    const auto listed = [](const auto& names) {
+        return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", ")));
+    };
+    throw InputError(fmt::format(
+        "the data has labels that the model does not know: {}\nthe data's labels: {}\nthe "
+        "model's classes: {}\nrename or merge labels with data.label_map = {{ \"{}\" = "
+        "\"{}\" }}, or name the classes with model.classes{}",
+        listed(unknown), listed(all), listed(decision.classes()), unknown.front(), decision.classes().front(),
+        detector ? "\nfor a detector it is enough to list the healthy labels in decision.healthy" : ""));
 }
 
 Setup::Setup(Host host, const SetupOptions& options, Labels labels)
-    : data(host, options.data, options.seed), predictor(host, options.model), calibrator(read_calibrator(host, options.calibrator, predictor.info())), decision(decide(options.decision, predictor.info(), calibrator)) {
+    : data(host, options.data, options.seed), predictor(host, options.model),
+      calibrator(read_calibrator(host, options.calibrator, predictor.info())),
+      decision(decide(options.decision, predictor.info(), calibrator)) {
     if (labels == Labels::any) return;
     if (labels == Labels::required && data.labels().empty())
         throw InputError("this task needs labels, and the data has none\n"

@@ -20,7 +20,10 @@ struct SetupOptions {
         params.add("seed", &Self::seed, "Seed of every random choice").top_level();
         params.plugin("data", &Self::data, "dataset", "The photographs").top_level().required();
         params.plugin("model", &Self::model, "model", "The model under test").top_level().required();
-        params.plugin("calibrator", &Self::calibrator, "calibrator", "A fitted one gives a detector its threshold and probabilities").top_level();
+        params
+            .plugin("calibrator", &Self::calibrator, "calibrator",
+                    "A fitted one gives a detector its threshold and probabilities")
+            .top_level();
         params.add("decision", &Self::decision, "How the model's outputs become its answer").top_level();
         params.add("batch_size", &Self::batch_size, "Images that the model sees at once").range(1, 4096);
     }
