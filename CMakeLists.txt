@@ -3,6 +3,7 @@ project(Fovea VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FOVEA_TESTS "Build the tests" ON)
 option(FOVEA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FOVEA_FUZZ "With FOVEA_SANITIZE and Clang: build the fuzzers too" OFF)
 option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,8 +21,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)
 if(FOVEA_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-Og -g1 -D_GLIBCXX_ASSERTIONS")
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options($<$<BOOL:${FOVEA_FUZZ}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -1,0 +1,7 @@
+// The readers of BMP and PPM, and what is checked and converted around the libraries that read the other formats.
+#include "fuzz.hpp"
+#include "imaging/decode.hpp"
+
+void parse(std::string_view bytes) {
+    fovea::imaging::decode(bytes, "input", fovea::imaging::Fit{{8, 8}, bytes.size() % 2 == 0 ? "fundus" : "stretch"});
+}
