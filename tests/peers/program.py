@@ -15,8 +15,8 @@ FOVEA = Path(os.environ.get("FOVEA", ROOT / "build/bin/fovea"))
 STOPWATCH = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+status = subprocess.run(sys.argv[1:]).returncode
+print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
@@ -41,12 +41,19 @@ def run(config, out, *arguments):
     return json.loads(subprocess.run(command(config, out, *arguments), stdout=subprocess.PIPE, check=True).stdout)
 
 
+def stopwatch(words, status=0):
+    """The output, wall time and peak memory of a whole process, which must end with this status."""
+    output = subprocess.run([sys.executable, "-S", "-c", STOPWATCH, *words], stdout=subprocess.PIPE, check=True).stdout
+    printed, _, figures = output.rstrip().rpartition(b"\n")
+    ended, seconds, kilobytes = map(float, figures.split())
+    assert ended == status, f"{words} ended with status {ended:.0f}"
+    return SimpleNamespace(printed=printed, seconds=seconds, megabytes=kilobytes / 1024)
+
+
 def measure(config, out, *arguments):
-    """As `run`, with the wall time and peak memory of the whole process."""
-    launch = [sys.executable, "-S", "-c", STOPWATCH, *command(config, out, *arguments)]
-    summary, figures = subprocess.run(launch, stdout=subprocess.PIPE, check=True).stdout.rstrip().rsplit(b"\n", 1)
-    seconds, kilobytes = map(float, figures.split())
-    return SimpleNamespace(summary=json.loads(summary), seconds=seconds, megabytes=kilobytes / 1024)
+    """As `run`, with the figures of `stopwatch`."""
+    measured = stopwatch(command(config, out, *arguments))
+    return SimpleNamespace(summary=json.loads(measured.printed), **vars(measured))
 
 
 def rows(file):
