@@ -35,6 +35,8 @@ bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
     // Some room stays for samples outside, without which the forecast would be poor near a cut.
     if (near.inside > most * 4 / 5) return false;
 
+    least_ = near.inside > 0 ? near.values[0] : near.values.maxCoeff();
+
     // Few samples leave the lengths unsettled, and make further steps cheap.
     const Index count = near.values.size();
     const Index extra_steps = (24 + 8 * samples.dimensions()) / count;
@@ -42,8 +44,8 @@ bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
     const Process process(near.points, near.values, lengths_.values());
     lengths_.adapt(process);
 
-    // Rounds grow with the fit, to spread its cost.
-    const Index round_size = std::clamp<Index>(count / 8, 4, 12);
+    // Rounds grow with the fit, to spread its cost; less so towards a minimum, which small rounds reach sooner.
+    const Index round_size = std::clamp<Index>(count / (aim.target ? 8 : 16), 4, 12);
     const auto breed = [&] { choose(candidates(near, random), process, samples, aim, round_size); };
     breed();
     if (!aim.target) breed(); // a second generation comes closer to a minimum
@@ -82,7 +84,8 @@ void Cell::choose(const Points& candidates, const Process& process, const Sample
 
     // Each point of a round is the lowest candidate at so many standard deviations, in turn: few to refine the best,
     // more to explore. With a target, the number that just reaches it picks the point most likely to.
-    std::array<double, 4> boldness{0.7, 1.5, 2, 3};
+    std::array<double, 4> boldness{1, 2, 3, 4};
+    if (aim.closing) boldness = {0.4, 0.8, 1.2, 1.6};
     if (aim.target) {
         promise_ = deviations_above(forecast, process.figure(*aim.target));
         const double reach = std::clamp(promise_, 0.0, aim.deviations);

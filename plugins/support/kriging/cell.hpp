@@ -14,6 +14,7 @@ struct Aim {
     std::optional<double> target; ///< a value to reach or to rule out; without one, the minimum
     double deviations = 0;        ///< how far below the forecast the bound lies
     bool decisive = false;        ///< a bound above the target would end the search
+    bool closing = false;         ///< the budget is nearly spent, so refine the best rather than explore
 };
 
 /// A part of the cube with a process of its own, which keeps a fit cheap however many samples there are, and lets
@@ -31,6 +32,8 @@ public:
 
     const Box& box() const { return box_; }
     int halvings() const { return halvings_; }
+    /// The least value sampled inside; if there is none, the greatest around.
+    double least() const { return least_; }
     double bound() const { return bound_; }
     /// Lower where a sample is more likely to serve the aim.
     double promise() const { return promise_; }
@@ -47,6 +50,7 @@ private:
     Lengths lengths_;
     Points leads_; ///< the best candidates so far, from which the next are bred
     Points next_round_;
+    double least_ = 0;
     double bound_ = 0;
     double promise_ = 0;
 };

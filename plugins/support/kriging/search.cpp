@@ -27,7 +27,7 @@ template <class Rank> std::optional<std::size_t> lowest(const std::vector<Cell>&
 Search::Search(const Problem& problem, const Options& options)
     : target_(std::isnan(problem.target) ? std::nullopt : std::optional(problem.target)),
       min_queries_(options.min_queries.value_or(std::max<std::size_t>(20, 8 * problem.dimensions))),
-      caution_(options.caution), random_(problem.seed),
+      max_queries_(problem.max_queries), caution_(options.caution), random_(problem.seed),
       samples_(static_cast<Eigen::Index>(problem.dimensions), options.max_depth),
       cells_{Cell(samples_.dimensions(), first_design(samples_.dimensions(), random_))} {}
 
@@ -69,14 +69,16 @@ std::vector<Region> Search::cells() const {
 /// constants were set on tabulated margins of networks: see docs/optimizers.md.
 Aim Search::aim() const {
     const auto dimensions = static_cast<double>(samples_.dimensions());
-    const double sparseness = dimensions / static_cast<double>(samples_.size());
+    const double sparseness = dimensions / static_cast<double>(std::max<Eigen::Index>(1, samples_.size()));
     const double deviations = caution_ * (3.5 + 0.6 * std::log2(dimensions)) * (1 + 4 * sparseness);
-    return {target_, deviations, target_ && samples_.size() >= min_queries_};
+    const bool closing = !target_ && max_queries_ - samples_.size() <= max_queries_ / 8;
+    return {target_, deviations, target_ && samples_.size() >= min_queries_, closing};
 }
 
 /// Of every eight rounds, five go to the most promising cell and two to that with the lowest bound. As in DIRECT, the
 /// largest has one, so that none is given up for good, and also any that would only polish the least value.
 std::optional<std::size_t> Search::next_cell() const {
+    if (aim().closing) return lowest(cells_, &Cell::least, infinity);
     const double goal = target_ ? infinity : least_ - least_gain * std::abs(least_);
     const std::size_t turn = rounds_ % 8;
     std::optional<std::size_t> next;

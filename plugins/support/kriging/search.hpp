@@ -30,6 +30,7 @@ private:
 
     std::optional<double> target_;
     std::int64_t min_queries_;
+    std::int64_t max_queries_;
     double caution_;
     Random random_;
     Samples samples_;
