@@ -5,9 +5,11 @@
 #include <fovea/abi/calibrator.h>
 #include <fovea/abi/core.h>
 #include <fovea/abi/dataset.h>
+#include <fovea/abi/explainer.h>
 #include <fovea/abi/model.h>
 #include <fovea/abi/optimizer.h>
 #include <fovea/abi/perturbation.h>
 #include <fovea/abi/task.h>
+#include <fovea/abi/training.h>
 
 #endif

@@ -63,6 +63,13 @@ public:
         self_ = std::shared_ptr<void>(created.self, created.plugin->destroy);
     }
 
+    /// An instance that somebody else owns, with the table that it was created from.
+    Instance(fovea_instance lent, Value options)
+        : plugin_(lent.plugin), self_(lent.self, [](void*) {}), options_(std::move(options)) {}
+
+    /// For handing it to another plugin. It is valid while this object or a copy lasts.
+    fovea_instance lend() const { return {plugin_, self()}; }
+
     /// The plugin's name.
     std::string type() const { return plugin_->name; }
     /// Its table, with every default filled in.

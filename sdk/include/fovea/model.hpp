@@ -3,18 +3,21 @@
 //   fovea::ModelInfo info() const;
 //   void forward(fovea::ConstBatch images, std::span<float> outputs);
 //
-// It may add `layers` with `features`, and `gradient`; see abi/model.h:
+// It may add `layers` with `features`, `gradient`, `map_info` with `map` (see abi/model.h), and training.hpp's:
 //
 //   std::vector<fovea::Layer> layers() const;
 //   void features(fovea::ConstBatch images, std::span<const std::string> layers,
 //                 std::span<const std::span<float>> outs);
 //   void gradient(fovea::ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
 //                 std::span<float> activation, std::span<float> gradient);
+//   fovea::MapInfo map_info() const;
+//   void map(fovea::ConstBatch images, std::span<float> outputs, std::span<float> maps);
 #pragma once
 
 #include <fovea/abi/model.h>
 #include <fovea/model_info.hpp>
 #include <fovea/plugin.hpp>
+#include <fovea/training.hpp>
 
 namespace fovea {
 
@@ -26,13 +29,8 @@ public:
         std::vector<float> gradient;
     };
 
-    Model(Host host, const Value& table)
-        : Instance(host, "model", table), functions_(need<fovea_model>(FOVEA_MODEL_ID, "model")),
-          info_(call(functions_->describe).as<ModelInfo>()) {
-        info_.override_with(read_shared<ModelOptions>(options()));
-        if (info_.size.height < 1 || info_.size.width < 1)
-            throw InputError(title() + " does not know its input size\ngive it as model.size, such as 224");
-    }
+    Model(Host host, const Value& table) : Instance(host, "model", table) { describe(); }
+    Model(fovea_instance lent, Value options) : Instance(lent, std::move(options)) { describe(); }
 
     const ModelInfo& info() const { return info_; }
 
@@ -43,6 +41,8 @@ public:
 
     bool has_features() const { return find<fovea_features>(FOVEA_FEATURES_ID) != nullptr; }
     bool has_gradient() const { return find<fovea_gradient>(FOVEA_GRADIENT_ID) != nullptr; }
+    bool has_map() const { return find<fovea_map>(FOVEA_MAP_ID) != nullptr; }
+    bool has_training() const { return find<fovea_training>(FOVEA_TRAINING_ID) != nullptr; }
 
     std::vector<Layer> layers() const { return call(feature_functions()->layers).as<std::vector<Layer>>(); }
 
@@ -79,6 +79,24 @@ public:
         return result;
     }
 
+    MapInfo map_info() const { return call(need<fovea_map>(FOVEA_MAP_ID, "map")->describe).as<MapInfo>(); }
+
+    /// As `forward`, and returns a map of the input's size for each image.
+    std::vector<float> map(ConstBatch images, std::span<float> outputs) const {
+        std::vector<float> maps(images.count * images.extent().area());
+        call(need<fovea_map>(FOVEA_MAP_ID, "map")->map, detail::Tensor(images).get(), outputs_of(images, outputs).get(),
+             detail::Tensor(maps.data(), {images.count, images.height, images.width}).get());
+        return maps;
+    }
+
+protected:
+    void describe() {
+        info_ = call(functions_->describe).as<ModelInfo>();
+        info_.override_with(read_shared<ModelOptions>(options()));
+        if (info_.size.height < 1 || info_.size.width < 1)
+            throw InputError(title() + " does not know its input size\ngive it as model.size, such as 224");
+    }
+
 private:
     const fovea_features* feature_functions() const { return need<fovea_features>(FOVEA_FEATURES_ID, "features"); }
 
@@ -93,7 +111,7 @@ private:
         return {values.data(), {images.count, layer.channels, layer.extent.height, layer.extent.width}};
     }
 
-    const fovea_model* functions_;
+    const fovea_model* functions_ = need<fovea_model>(FOVEA_MODEL_ID, "model");
     ModelInfo info_;
 };
 
@@ -132,7 +150,23 @@ template <class Plugin> struct ModelExport {
         });
     }
 
+    static fovea_status map_info(void* self, const fovea_reply* reply) {
+        return guard(reply, [&] { send(reply, self_as<Plugin>(self).map_info()); });
+    }
+
+    static fovea_status map(void* self, const fovea_tensor* images, const fovea_tensor* outputs,
+                            const fovea_tensor* maps, const fovea_reply* reply) {
+        return guard(reply, [&] { self_as<Plugin>(self).map(batch_of(images), values_of(outputs), values_of(maps)); });
+    }
+
     static const void* functions(void* /*self*/, const char* id) {
+        if constexpr (requires { &Plugin::map; }) {
+            static constexpr fovea_map table{sizeof(fovea_map), map_info, map};
+            if (std::string_view(id) == FOVEA_MAP_ID) return &table;
+        }
+        if constexpr (requires { &Plugin::accumulate; }) {
+            if (std::string_view(id) == FOVEA_TRAINING_ID) return &TrainingExport<Plugin>::table;
+        }
         if constexpr (requires { &Plugin::features; }) {
             static constexpr fovea_features table{sizeof(fovea_features), layers, features};
             if (std::string_view(id) == FOVEA_FEATURES_ID) return &table;

@@ -61,6 +61,17 @@ struct ModelInfo {
     }
 };
 
+/// What a map shows; see `fovea_map`.
+struct MapInfo {
+    std::string about = {};
+    std::optional<Range> scale = {}; ///< without one, each map is drawn on its own
+
+    Value to_value() const { return Value::table({{"about", about}, {"scale", scale}}); }
+    static MapInfo from_value(const Value& value) {
+        return {value["about"].value_or(""), value["scale"].as<std::optional<Range>>()};
+    }
+};
+
 /// A layer whose activation a model can give; see `fovea_features`.
 struct Layer {
     std::string name;

@@ -33,10 +33,24 @@ struct ModelOptions {
     }
 };
 
+/// A part of the split that a `train` run made.
+struct SplitOptions {
+    std::filesystem::path run;
+    std::vector<std::string> part;
+
+    static void declare(Params<SplitOptions>& params) {
+        params.add("run", &SplitOptions::run, "The folder of a train run").required();
+        params.add("part", &SplitOptions::part, "One part, or several")
+            .choices({"train", "validation", "test"})
+            .required();
+    }
+};
+
 struct DatasetOptions {
     std::optional<std::int64_t> sample;
     std::string on_error = "stop";
     std::map<std::string, std::string> label_map;
+    std::optional<SplitOptions> split;
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         using Self = DatasetOptions;
@@ -44,14 +58,20 @@ struct DatasetOptions {
         params.add("on_error", &Self::on_error, "At an unreadable image: stop, or list it and go on")
             .choices({"stop", "skip"});
         params.add("label_map", &Self::label_map, "Renames or merges labels: { mild = \"dr\" }");
+        params.add("split", &Self::split, R"(Use only a part of a train run's split: { run = "DIR", part = "test" })");
     }
 };
 
 struct PerturbationOptions {
     std::string name;
+    std::optional<double> probability;
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         params.add("name", &PerturbationOptions::name, "What the results call it, if not by its type");
+        params
+            .add("probability", &PerturbationOptions::probability,
+                 "As an augmentation: the share of images that get it; 1 if not given")
+            .range(0, 1);
     }
 };
 
@@ -77,6 +97,14 @@ struct CalibratorOptions {
     }
 };
 
+struct ExplainerOptions {
+    std::string name;
+
+    template <class Options> static void declare_shared(Params<Options>& params) {
+        params.add("name", &ExplainerOptions::name, "What the results call it, if not by its type");
+    }
+};
+
 /// Reads a kind's shared keys from a plugin's table.
 template <class Shared> Shared read_shared(const Value& table) {
     Params<Shared> params;
@@ -96,6 +124,7 @@ inline Value shared_parameters(std::string_view kind) {
     if (kind == "perturbation") return of(PerturbationOptions{});
     if (kind == "optimizer") return of(OptimizerOptions{});
     if (kind == "calibrator") return of(CalibratorOptions{});
+    if (kind == "explainer") return of(ExplainerOptions{});
     return Value::list();
 }
 

@@ -40,6 +40,19 @@ typedef struct fovea_gradient {
                              const fovea_tensor* activation, const fovea_tensor* gradient, const fovea_reply* reply);
 } fovea_gradient;
 
+/* A picture that the model makes on the way to its outputs, such as a detector's distance from health. */
+#define FOVEA_MAP_ID "fovea.model.map/1"
+typedef struct fovea_map {
+    uint32_t size;
+    /* Replies a table with an optional `about` (what the values are, in a few words) and `scale`: the value up to which
+     * nothing is to be seen, and the one that takes the strongest colour. A trained model has it as `map_scale` in
+     * its config.json. */
+    fovea_status (*describe)(void* self, const fovea_reply* reply);
+    /* Writes the outputs as `forward` does, and (images, height, width) at the input's size. */
+    fovea_status (*map)(void* self, const fovea_tensor* images, const fovea_tensor* outputs, const fovea_tensor* maps,
+                        const fovea_reply* reply);
+} fovea_map;
+
 #ifdef __cplusplus
 }
 #endif
