@@ -22,6 +22,10 @@ std::string encode_png16(ConstImage image) {
     return encode<std::uint16_t>(image, ".png", {});
 }
 
+std::string encode_png8(ConstImage image) {
+    return encode<std::uint8_t>(image, ".png", {});
+}
+
 std::string encode_jpeg(ConstImage image, int quality) {
     return encode<std::uint8_t>(
         image, ".jpg",

@@ -9,6 +9,9 @@ namespace fovea::imaging {
 /// The bytes of a PNG file with 16 bits a channel.
 std::string encode_png16(ConstImage image);
 
+/// The same with 8.
+std::string encode_png8(ConstImage image);
+
 /// The bytes of a JPEG file, without chroma subsampling.
 std::string encode_jpeg(ConstImage image, int quality = 92);
 

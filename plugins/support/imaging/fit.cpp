@@ -47,27 +47,46 @@ Extent resized_extent(Extent image, const Fit& how) {
     return {side(least.width * height / width), least.width};
 }
 
-} // namespace
+Pixels<float> pixels_of(ConstImage image) {
+    return {image.data, image.extent(), image.width, 1, static_cast<std::ptrdiff_t>(image.extent().area())};
+}
 
-template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
-    Pixels<Sample> source = pixels;
-    Extent frame = pixels.extent;
+template <class Sample>
+Window window_of(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
     if (how.mode == "fundus") {
-        if (const auto disc = lit_disc(pixels)) source = pixels.cropped(*disc);
-        else warnings.emplace_back("there is no lit disc to crop to, so the whole frame is used");
-        frame.height = frame.width = std::max(source.extent.height, source.extent.width);
+        if (const auto disc = lit_disc(pixels)) return *disc;
+        warnings.emplace_back("there is no lit disc to crop to, so the whole frame is used");
     }
+    return {0, 0, pixels.extent};
+}
+
+template <class Sample> Picture fit_cropped(const Pixels<Sample>& source, const Fit& how) {
+    Extent frame = source.extent;
+    if (how.mode == "fundus") frame.height = frame.width = std::max(frame.height, frame.width);
     const Extent resized = resized_extent(frame, how);
     return resample(source, centred(source.extent.height, frame.height, resized.height, how.size.height),
                     centred(source.extent.width, frame.width, resized.width, how.size.width), kernel_of(how));
+}
+
+} // namespace
+
+template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
+    return fit_cropped(pixels.cropped(window_of(pixels, how, warnings)), how);
 }
 
 template Picture fit(const Pixels<std::uint8_t>&, const Fit&, std::vector<std::string>&);
 template Picture fit(const Pixels<std::uint16_t>&, const Fit&, std::vector<std::string>&);
 
 Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings) {
-    const auto plane = static_cast<std::ptrdiff_t>(image.extent().area());
-    return fit(Pixels<float>{image.data, image.extent(), image.width, 1, plane}, how, warnings);
+    return fit(pixels_of(image), how, warnings);
+}
+
+std::vector<float> fit_along(std::span<const float> plane, ConstImage image, const Fit& how) {
+    std::vector<std::string> warnings;
+    const Pixels<float> grey{plane.data(), image.extent(), image.width, 1, 0};
+    const Picture fitted = fit_cropped(grey.cropped(window_of(pixels_of(image), how, warnings)), how);
+    const std::span<const float> values = fitted.view().plane(0);
+    return {values.begin(), values.end()};
 }
 
 } // namespace fovea::imaging

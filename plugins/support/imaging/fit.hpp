@@ -20,4 +20,7 @@ struct Fit {
 /// What the user should know is added to `warnings`, which do not name the image.
 Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings);
 
+/// A plane of the image's size, such as a mask, cropped and resized as the image would be.
+std::vector<float> fit_along(std::span<const float> plane, ConstImage image, const Fit& how);
+
 } // namespace fovea::imaging

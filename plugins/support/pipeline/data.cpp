@@ -4,6 +4,7 @@
 #include "files/hash.hpp"
 #include "imaging/decode.hpp"
 #include "pipeline/names.hpp"
+#include "pipeline/trained.hpp"
 
 #include <fovea/random.hpp>
 
@@ -36,6 +37,7 @@ Data::Data(Host host, const Value& table, std::uint64_t seed)
                          (items_.empty() ? "" : ": " + items_.front().skipped));
     std::iota(listed_at_.begin(), listed_at_.end(), 0);
     map_labels(host);
+    take_split();
     sample(seed);
 }
 
@@ -54,6 +56,20 @@ void Data::map_labels(Host host) {
         host.warn(fmt::format("data.label_map maps labels that no image has: {}", fmt::join(unused, ", ")));
 }
 
+void Data::take_split() {
+    if (!options_.split) return;
+    std::set<std::string> missing = read_split(*options_.split);
+    std::vector<bool> wanted;
+    wanted.reserve(items_.size());
+    for (const Item& item : items_) wanted.push_back(missing.erase(item.name) > 0);
+    if (!missing.empty())
+        throw InputError(
+            fmt::format("the data lacks {} of the split in {}, such as {}\ngive the [data] that the model was "
+                        "trained with",
+                        counted(missing.size(), "image"), options_.split->run.string(), *missing.begin()));
+    keep(wanted);
+}
+
 void Data::sample(std::uint64_t seed) {
     if (!options_.sample) return;
     // Each name draws its own rank, so a larger sample holds a smaller one, and other files make no difference.
@@ -62,14 +78,19 @@ void Data::sample(std::uint64_t seed) {
         if (items_[i].skipped.empty()) ranked.emplace_back(seed_for(seed, items_[i].name), i);
     if (std::cmp_less_equal(ranked.size(), *options_.sample)) return;
     std::ranges::sort(ranked);
-    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank)
-        listed_at_[ranked[rank].second] = items_.size();
-    std::erase(listed_at_, items_.size());
+    std::vector wanted(items_.size(), true);
+    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank) wanted[ranked[rank].second] = false;
+    keep(wanted);
+}
 
-    std::vector<Item> chosen;
-    chosen.reserve(listed_at_.size());
-    for (const std::size_t index : listed_at_) chosen.push_back(std::move(items_[index]));
-    items_ = std::move(chosen);
+void Data::keep(const std::vector<bool>& wanted) {
+    std::vector<Item> all = std::exchange(items_, {});
+    const std::vector<std::size_t> places = std::exchange(listed_at_, {});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (!wanted[i]) continue;
+        items_.push_back(std::move(all[i]));
+        listed_at_.push_back(places[i]);
+    }
 }
 
 std::map<std::string, std::size_t> Data::labels() const {

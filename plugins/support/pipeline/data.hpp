@@ -16,7 +16,7 @@ struct Loaded {
     std::string skipped = {};
 };
 
-/// The images of a run: a dataset's list after `label_map` and `sample`.
+/// The images of a run: a dataset's list after `label_map`, `split` and `sample`.
 class Data {
 public:
     Data(Host host, const Value& table, std::uint64_t seed);
@@ -43,7 +43,9 @@ public:
 
 private:
     void map_labels(Host host);
+    void take_split();
     void sample(std::uint64_t seed);
+    void keep(const std::vector<bool>& wanted);
 
     Dataset dataset_;
     DatasetOptions options_;

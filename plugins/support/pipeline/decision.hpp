@@ -34,6 +34,8 @@ public:
     /// Whether the model gives a score, and so neither logits nor probabilities.
     bool scores() const { return scores_; }
     const std::vector<std::string>& classes() const { return classes_; }
+    /// The output that `select` picks.
+    std::optional<std::size_t> selected() const { return selected_; }
     /// Empty for a score without cuts, which answers nothing.
     const std::vector<std::string>& answers() const { return answers_; }
     /// The answer that is right for a label; nothing if the model does not know the label.

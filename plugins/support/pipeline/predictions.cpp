@@ -7,7 +7,7 @@
 
 namespace fovea::pipeline {
 
-void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size) {
+void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, const Annotate& annotate) {
     Predictor& predictor = setup.predictor;
     Ledger ledger(host, run, setup);
     Reader reader(host, setup.data, ledger.pending(), predictor.fit(), batch_size);
@@ -34,7 +34,8 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size) {
             ledger.finish(batch[i], Value::table({{"outputs", std::vector(outputs.begin(), outputs.end())},
                                                   {"probability", probability},
                                                   {"forward_passes", 1},
-                                                  {"model_seconds", predictor.seconds_per_image()}}));
+                                                  {"model_seconds", predictor.seconds_per_image()}})
+                                        .update(annotate ? annotate(batch[i], i) : Value()));
         }
     }
 }

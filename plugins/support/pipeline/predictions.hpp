@@ -6,8 +6,11 @@
 
 namespace fovea::pipeline {
 
+/// Gives further entries for the record of an image, which has this place in the predictor's last batch.
+using Annotate = std::function<Value(const Loaded& image, std::size_t place)>;
+
 /// Records the outputs of each image that has none yet.
-void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size);
+void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, const Annotate& annotate = {});
 
 class Predictions {
 public:

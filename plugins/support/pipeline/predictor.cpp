@@ -38,7 +38,8 @@ std::span<const float> Predictor::forward(std::size_t count, const std::function
         filter(batch[i]);
     });
     const auto start = std::chrono::steady_clock::now();
-    model_.forward(batch, outputs_);
+    if (keeps_maps_) maps_ = model_.map(batch, outputs_);
+    else model_.forward(batch, outputs_);
     seconds_per_image_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / batch.count;
     return outputs_;
 }

@@ -24,6 +24,15 @@ public:
     /// The outputs of one image of the last batch. If they are no valid answer, throws an error that names `image`.
     std::span<const float> outputs(std::size_t index, const std::string& image) const;
 
+    /// From now on `forward` also keeps the model's maps, which it must have.
+    void keep_maps() { keeps_maps_ = true; }
+    /// The map of one image of the last batch.
+    std::span<const float> map(std::size_t index) const {
+        return std::span(maps_).subspan(index * fit_.size.area(), fit_.size.area());
+    }
+    /// Applies the model's filters, as `forward` does. Many threads may call it at once.
+    void filter(Image image) const;
+
     /// What the last batch spent inside the model, for each of its images.
     double seconds_per_image() const { return seconds_per_image_; }
 
@@ -31,14 +40,14 @@ public:
     std::string description() const;
 
 private:
-    void filter(Image image) const;
-
     Host host_;
     Model model_;
     imaging::Fit fit_;
     std::vector<Perturbation> filters_;
     std::vector<float> images_;
     std::vector<float> outputs_;
+    std::vector<float> maps_;
+    bool keeps_maps_ = false;
     double seconds_per_image_ = 0;
 };
 

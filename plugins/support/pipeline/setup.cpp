@@ -1,5 +1,7 @@
 #include "pipeline/setup.hpp"
 
+#include <fovea/trainer.hpp>
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -30,6 +32,9 @@ Setup::Setup(Host host, const SetupOptions& options, Labels labels)
     : data(host, options.data, options.seed), predictor(host, options.model),
       calibrator(read_calibrator(host, options.calibrator, predictor.info())),
       decision(decide(options.decision, predictor.info(), calibrator)) {
+    if (const Model& model = predictor.model(); model.has_training() && !Trainer(model).training().trained)
+        throw InputError(model.title() +
+                         " has no weights\nrun the task \"train\", and give its folder model/ as model.weights");
     if (labels == Labels::any) return;
     if (labels == Labels::required && data.labels().empty())
         throw InputError("this task needs labels, and the data has none\n"

@@ -1,6 +1,6 @@
 #include "inputs.hpp"
 
-#include "files/bytes.hpp"
+#include "pipeline/trained.hpp"
 #include "sample.hpp"
 
 #include <sstream>
@@ -53,13 +53,10 @@ void check_images(const pipeline::Setup& setup, const Options& options) {
 }
 
 std::size_t count_trained_on(const pipeline::Setup& setup) {
-    const std::filesystem::path weights = setup.predictor.model().options()["weights"].value_or("");
-    const auto listing =
-        (std::filesystem::is_directory(weights) ? weights : weights.parent_path()) / "trained-on.sha256";
-    if (weights.empty() || !std::filesystem::exists(listing)) return 0;
     std::unordered_set<std::string> hashes;
-    std::istringstream lines(files::read_bytes(listing));
+    std::istringstream lines(pipeline::trained_on(setup.predictor.model()));
     for (std::string line; std::getline(lines, line);) hashes.insert(line.substr(0, 64));
+    if (hashes.empty()) return 0;
     std::size_t count = 0;
     for (std::size_t i = 0; i < setup.data.items().size(); ++i)
         if (setup.data.items()[i].skipped.empty() && hashes.contains(setup.data.hash(i))) ++count;

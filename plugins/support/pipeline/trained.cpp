@@ -1,0 +1,42 @@
+#include "pipeline/trained.hpp"
+
+#include "files/bytes.hpp"
+#include "files/json.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace fovea::pipeline {
+namespace fs = std::filesystem;
+
+std::set<std::string> read_split(const SplitOptions& options) {
+    const fs::path file = options.run / split_file;
+    if (!fs::exists(file))
+        throw InputError(
+            fmt::format("{} holds no split\ndata.split.run is the folder of a train run, or of one of its folds",
+                        options.run.string()));
+    const Value split = files::parse_json(files::read_bytes(file), file.string());
+    if (split["format"].is_number() && split["format"].number() > split_format)
+        throw InputError(file.string() + " was written by a newer Fovea\nupgrade Fovea to read it");
+
+    std::set<std::string> names;
+    for (const std::string& part : options.part) {
+        const Value& listed = split["parts"][part];
+        if (!listed.is_list() || !std::ranges::all_of(listed.items(), &Value::is_text))
+            throw InputError(file.string() + " is damaged\nrun the training's config again, which writes it anew");
+        for (const Value& name : listed.items()) names.insert(name.text());
+    }
+    if (names.empty())
+        throw InputError(fmt::format("{} has no image in {}\nchoose another part, or train with another task.split",
+                                     file.string(), fmt::join(options.part, " or ")));
+    return names;
+}
+
+std::string trained_on(const Instance& model) {
+    const fs::path weights = model.options()["weights"].value_or("");
+    const fs::path listing = (fs::is_directory(weights) ? weights : weights.parent_path()) / trained_on_file;
+    return !weights.empty() && fs::exists(listing) ? files::read_bytes(listing) : "";
+}
+
+} // namespace fovea::pipeline
