@@ -1,0 +1,56 @@
+#include "maps/overlay.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fovea::maps {
+namespace {
+
+std::vector<bool> lit_pixels(ConstImage image) {
+    std::vector<float> brightness(image.extent().area());
+    for (std::size_t i = 0; i < brightness.size(); ++i)
+        brightness[i] = std::max({image.plane(0)[i], image.plane(1)[i], image.plane(2)[i]});
+    double total = 0;
+    for (int y = 0; y < image.height; ++y) total += brightness[y * image.width + image.width / 2];
+    // The level at which the fit "fundus" finds the disc.
+    const double dark = std::max(0.15 * total / image.height, 0.03);
+    std::vector<bool> lit(brightness.size());
+    for (std::size_t i = 0; i < lit.size(); ++i) lit[i] = brightness[i] > dark;
+    if (std::ranges::find(lit, true) == lit.end()) lit.flip();
+    return lit;
+}
+
+Range own_scale(std::vector<double> values) {
+    for (double& value : values) value = std::abs(value);
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return {*middle, std::ranges::max(values)};
+}
+
+} // namespace
+
+std::vector<double> within_disc(std::span<const float> map, ConstImage image) {
+    const std::vector<bool> lit = lit_pixels(image);
+    std::vector<double> values;
+    for (std::size_t i = 0; i < lit.size(); ++i)
+        if (lit[i]) values.push_back(map[i]);
+    return values;
+}
+
+Picture overlay(ConstImage image, std::span<const float> map, const std::optional<Range>& scale) {
+    const auto [low, high] = scale ? *scale : own_scale(within_disc(map, image));
+    const std::vector<bool> lit = lit_pixels(image);
+    Picture picture(image);
+    for (std::size_t i = 0; i < lit.size(); ++i) {
+        if (!lit[i] || std::abs(map[i]) <= low) continue;
+        // The root shows a faint finding on a scale that also has room for a gross one.
+        const double level = std::sqrt(std::min((std::abs(map[i]) - low) / (high - low), 1.0));
+        const double opacity = std::min(2 * level, 0.7);
+        const std::array colour{std::max(2 * level - 1, 0.0) * 0.85, std::min(0.35 + 1.3 * level, 1.0), 1.0};
+        for (int c = 0; c < 3; ++c)
+            picture.view().plane(c)[i] = static_cast<float>(std::lerp(image.plane(c)[i], colour.at(c), opacity));
+    }
+    return picture;
+}
+
+} // namespace fovea::maps

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "options.hpp"
+
+#include <fovea/task.hpp>
+
+namespace fovea::train {
+
+/// Of one model's training, finished or not. Writes images.csv.
+Summary report(Run run, const Options& options);
+
+} // namespace fovea::train

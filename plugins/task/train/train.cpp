@@ -1,0 +1,46 @@
+#include "folds.hpp"
+#include "report.hpp"
+#include "session.hpp"
+
+namespace fovea::train {
+namespace {
+
+class Train {
+public:
+    using Options = train::Options;
+
+    static void declare(Params<Options>& params) {
+        params.about("Trains a model, and writes it with its split for the other tasks to read");
+        Options::declare(params);
+    }
+
+    Train(Options options, Host host) : options_(std::move(options)), host_(host) { options_.check(); }
+
+    std::vector<std::string> prepare() { return session_.emplace(host_, options_).plan(); }
+    std::vector<std::string> inspect() { return session_->inspect(); }
+
+    void run(Run run) {
+        if (options_.all_folds()) {
+            session_.reset();
+            run_folds(host_, run, options_);
+            return;
+        }
+        if (run.get()->shards > 1)
+            throw InputError("one model cannot be trained in shards\nleave out --shard, or share out task.folds");
+        session_->run(run);
+    }
+
+    Summary summarise(Run run) const {
+        return options_.all_folds() ? report_folds(run, options_) : report(run, options_);
+    }
+
+private:
+    Options options_;
+    Host host_;
+    std::optional<Session> session_;
+};
+
+} // namespace
+} // namespace fovea::train
+
+FOVEA_TASK(fovea::train::Train, "train")
