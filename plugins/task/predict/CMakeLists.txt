@@ -1,1 +1,1 @@
-fovea_add_plugin(task-predict SOURCES predict.cpp worklist.cpp LIBRARIES support::expectation support::pipeline)
+fovea_add_plugin(task-predict SOURCES predict.cpp worklist.cpp LIBRARIES support::expectation support::maps support::pipeline)

@@ -103,7 +103,7 @@ public:
     std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
-        pipeline::predict_images(host_, run, *setup_, options_.batch_size);
+        pipeline::predict_images(host_, run, *setup_, options_.batch_size, predict::map_writer(run, *setup_));
         expectation_.compare(host_, run, *setup_);
     }
 
@@ -120,9 +120,7 @@ public:
             summary.table = as_table(matrix);
             summary.blocks.emplace_back(matrix);
         }
-        if (predictions.recorded().calibrator())
-            summary.blocks.insert(summary.blocks.end(),
-                                  {blocks::Heading{"Worklist"}, predict::write_worklist(run, predictions)});
+        if (predictions.recorded().calibrator()) predict::add_worklist(run, predictions, summary);
         else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
         expectation::add_outcome(run, summary);
         predictions.recorded().complete(summary);

@@ -1,0 +1,1 @@
+fovea_add_plugin(explainer-model-map SOURCES model_map.cpp LIBRARIES support::maps support::metrics)

@@ -1,0 +1,29 @@
+// How well a map finds the lesions that a mask marks.
+#pragma once
+
+#include "metrics/estimates.hpp"
+#include "pipeline/data.hpp"
+
+namespace fovea::explain {
+
+/// For each pixel of the fitted image, the share of it that the mask covers. Empty if the image has no mask.
+std::vector<float> fitted_mask(const pipeline::Data& data, std::size_t index, const imaging::Fit& fit);
+
+/// One map against its mask, over the lit disc. A pixel is a lesion if at least half of it is covered.
+struct Tally {
+    static Tally of(std::span<const float> map, std::span<const float> mask, ConstImage image);
+
+    Value to_value() const;
+    static Tally from_value(const Value& value);
+
+    double auc = undefined; ///< undefined without both kinds of pixel
+    /// A histogram, so that images can be pooled without their pixels. Its levels are 0.4% apart at most.
+    std::vector<float> levels = {};
+    std::vector<int> lesions = {};
+    std::vector<int> others = {};
+};
+
+/// `pixel_auc` over all pixels together, and `mean_pixel_auc` over the images that have one.
+metrics::Estimates pixel_aucs(const std::vector<Tally>& tallies, std::span<const int> groups, std::uint64_t seed);
+
+} // namespace fovea::explain
