@@ -1,0 +1,1 @@
+fovea_add_test(learning SOURCES solver.cpp LIBRARIES support::learning)
