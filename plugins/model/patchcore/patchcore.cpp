@@ -115,7 +115,7 @@ private:
     void create(Host host) {
         if (options_.backbone.is_null())
             throw InputError("it needs the `weights` of a trained one, or a `backbone` to train on\n"
-                             R"(such as backbone = { weights = "hf://timm/resnet18.a1_in1k" })");
+                             R"(such as backbone = { weights = "hf://facebook/dinov2-small" } with size = 224)");
         info_.override_with(options_);
         info_.hash = backbone_.emplace(host, options_.backbone, info_, options_.layers).info().hash;
     }

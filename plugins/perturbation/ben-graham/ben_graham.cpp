@@ -18,7 +18,10 @@ public:
 
     static void declare(Params<Options>& params) {
         params.about("Filter: subtracts the local mean colour, 4 (x - blur(x)) + 0.5");
-        params.add("sigma", &Options::sigma, "Of the blur, in pixels of the model's input; by default a sixtieth of its shorter side").range(0.1, 1000);
+        params
+            .add("sigma", &Options::sigma,
+                 "Of the blur, in pixels of the model's input; by default a sixtieth of its shorter side")
+            .range(0.1, 1000);
     }
 
     explicit BenGraham(Options options) : options_(options) { cv::setNumThreads(0); }

@@ -29,8 +29,10 @@ std::string encode_npy(std::span<const float> map, Extent extent) {
 
 std::string stem_in(const std::string& folder, const std::string& image) {
     std::filesystem::path stem = folder;
-    for (const std::filesystem::path& part : std::filesystem::path(image))
-        stem /= part == ".." ? "%2E%2E" : part == "/" ? "%2F" : part;
+    for (const std::filesystem::path& part : std::filesystem::path(image)) {
+        if (part == "/") stem /= "%2F";
+        else stem /= part == ".." ? "%2E%2E" : part;
+    }
     return stem.string();
 }
 

@@ -18,7 +18,8 @@ Picture Feed::picture(std::size_t index) {
     pipeline::Loaded loaded = data_->load(index, predictor_->fit());
     if (!loaded.skipped.empty())
         throw InputError(loaded.skipped + "\nit could be read when the training began; restore it, and run again");
-    if ((room_ -= std::ssize(std::as_bytes(loaded.picture.view().values()))) >= 0) kept_[index] = loaded.picture;
+    const std::ptrdiff_t bytes = std::ssize(std::as_bytes(loaded.picture.view().values()));
+    if (room_.fetch_sub(bytes) >= bytes) kept_[index] = loaded.picture;
     return std::move(loaded.picture);
 }
 

@@ -45,9 +45,9 @@ public:
             if (parts_[i] != part || std::isnan(answers_[i])) continue;
             groups.push_back(patients.empty() ? static_cast<int>(i) : patients[i]);
             scores.push_back(answers_[i]);
-            marks.push_back(
-                (detector() ? !options_->is_healthy(label(i)) : pipeline::same_name(answer(i).text(), label(i))) ? 1
-                                                                                                                 : 0);
+            const bool marked =
+                detector() ? !options_->is_healthy(label(i)) : pipeline::same_name(answer(i).text(), label(i));
+            marks.push_back(marked ? 1 : 0);
         }
         metrics::Estimates estimates{part, scores.size()};
         if (scores.empty()) return estimates;
