@@ -57,7 +57,8 @@ void check_scores_are_kept(const Scratch& scratch) {
 
 TEST_CASE("GANomaly learns healthy eyes, finds the lesions, and keeps its scores in any batch and after saving") {
     const Scratch scratch;
-    std::vector<std::string> keys{ganomaly, "task.epochs=20", "task.batch_size=8", "task.learning_rate=2e-3"};
+    std::vector<std::string> keys{ganomaly, "task.epochs=20", "task.batch_size=8", "task.learning_rate=3e-3",
+                                  "task.schedule=cosine"};
     SUBCASE("plain") {}
     SUBCASE("variational") {
         keys.emplace_back("model.kl_weight=0.3");
