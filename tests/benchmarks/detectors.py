@@ -7,6 +7,7 @@ saving. anomalib is installed with pip, once, into a virtual environment in the 
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -70,19 +71,22 @@ def python_with_anomalib() -> Path:
     return python
 
 
-def compare_patchcore(folder: Path, healthy: Path, diseased: Path) -> list[str]:
-    count = len(list(healthy.glob("*.png")))
+def compare_patchcore(folder: Path, healthy: Path, diseased: Path, count: int = 20) -> list[str]:
+    """Few images, because anomalib's time to fit grows with the square of their number."""
+    (folder / "healthy").mkdir()
+    for file in sorted(healthy.glob("*.png"))[:count]:
+        shutil.copyfile(file, folder / "healthy" / file.name)
     patches = count * 28 * 28 // 10  # anomalib's default share
     train = f"""
         task = {{ type = "train", split = [1, 0, 0] }}
-        data.path = "{healthy}"
+        data.path = "healthy"
         model = {{ type = "patchcore", patches = {patches}, backbone.weights = "hf://timm/resnet18.a1_in1k" }}
     """
     predict = f'task.type = "predict"\ndata.path = "{diseased}"\nmodel.weights = "fit/model"'
-    peer = [python_with_anomalib(), "-m", "peers.patchcore", healthy, diseased]
+    peer = [python_with_anomalib(), "-W", "ignore", "-m", "peers.patchcore", folder / "healthy", diseased]
     fits, scores = [], []
     for _ in range(ROUNDS):
-        theirs = json.loads(subprocess.run(peer, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1])
+        theirs = json.loads(subprocess.check_output(peer, env=os.environ | {"TQDM_DISABLE": "1"}).splitlines()[-1])
         fits.append((run(train, folder / "fit")["timing"]["seconds"], theirs["fit"]))
         summary = run(predict, folder / "scores")
         scores.append((summary["timing"]["model_seconds"] / summary["images"], theirs["score"]))
