@@ -13,17 +13,20 @@ dependencies:
   - onnxruntime-cpp=1.24=*cpu
   - libopencv=4.13=headless*
   - libjpeg-turbo=3
+  - libpng=1.6
+  - libtiff=4
+  - libwebp-base=1
   - libboost-devel=1.91
   - eigen=5.0
   - fmt=12.1
   - doctest=2.5
   - nlohmann_json=3.12
   - tomlplusplus=3.3
-  - inja=3.5
   - libcurl=8
   - openssl=3
   - libzip=1
   - pugixml=1
+  - icu
   - freexl=2.0
   - dcmtk=3.7
   - nlopt=2.11
