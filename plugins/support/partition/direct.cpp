@@ -8,7 +8,11 @@
 namespace fovea::partition {
 namespace {
 
-constexpr std::int64_t min_queries_per_dimension = 40;
+/// The slope is underestimated for longer in more dimensions.
+std::int64_t usual_floor(std::size_t dimensions) {
+    return static_cast<std::int64_t>(std::max(40 * dimensions, 14 * dimensions * dimensions));
+}
+
 /// Every corner up to six dimensions; beyond, those that the first plane puts lowest.
 constexpr std::size_t most_corners = 64;
 
@@ -16,7 +20,7 @@ constexpr std::size_t most_corners = 64;
 
 Direct::Direct(std::size_t dimensions, Variant variant, const DirectOptions& options)
     : dimensions_(dimensions), variant_(variant), max_depth_(options.max_depth),
-      min_queries_(options.min_queries.value_or(min_queries_per_dimension * static_cast<std::int64_t>(dimensions))) {}
+      min_queries_(options.min_queries.value_or(usual_floor(dimensions))) {}
 
 std::vector<double> Direct::ask() {
     chosen_.clear();

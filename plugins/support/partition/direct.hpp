@@ -23,7 +23,8 @@ struct DirectOptions {
         params.add("max_depth", &DirectOptions::max_depth, "Most times that a side is trisected").min(1);
         params
             .add("min_queries", &DirectOptions::min_queries,
-                 "No bound is given before this many queries; 40 for each parameter if not set")
+                 "No bound is given before this many queries; if not set, 40d or 14d² for d parameters, whichever is "
+                 "more")
             .min(1);
     }
 };
