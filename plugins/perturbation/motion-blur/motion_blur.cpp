@@ -15,21 +15,28 @@ public:
 
     static void declare(Params<Options>& params) {
         params.about("A straight streak of blur, as from a shaking hand");
-        params.add("strength", &Options::strength, "The streak's length in pixels of the model's input; odd").range(1, 255);
-        params.add("angle", &Options::angle, "In degrees; by default ±90, which holds every kernel. One number fixes it").range(-360, 360);
+        params.add("strength", &Options::strength, "The streak's length in pixels of the model's input; odd")
+            .range(1, 255);
+        params
+            .add("angle", &Options::angle, "In degrees; by default ±90, which holds every kernel. One number fixes it")
+            .range(-360, 360);
         params.add("direction", &Options::direction, "Which end of the streak weighs more; by default ±1").range(-1, 1);
     }
 
     explicit MotionBlur(Options options) : options_(options) {
         if (options_.strength % 2 == 0)
-            throw InputError("its strength is the size of a kernel, so it must be odd, not " + std::to_string(options_.strength));
+            throw InputError("its strength is the size of a kernel, so it must be odd, not " +
+                             std::to_string(options_.strength));
     }
 
     Box box() const {
         // Half a turn with the direction reversed gives the same kernel, so half the circle is enough if the
         // directions are symmetric.
         const Parameter direction = optics::side("direction", options_.direction, 0, 1);
-        return {optics::side("angle", options_.angle, 0, direction.low == -direction.high ? 90 : 180, "°"), direction};
+        const bool folded = !options_.angle && direction.low == -direction.high;
+        Parameter angle = optics::side("angle", options_.angle, 0, folded ? 90 : 180, "°");
+        if (folded) angle.whole = Range{-180, 180};
+        return {angle, direction};
     }
 
     void apply(ConstImage in, std::span<const double> theta, Image out) const {

@@ -28,12 +28,13 @@ std::vector<double> point_in(const Box& box, const std::map<std::string, double>
         names.push_back(parameter.name);
         const double value =
             theta.emplace_back(at.contains(parameter.name) ? at.at(parameter.name) : parameter.centre());
+        const auto [low, high] = parameter.whole.value_or(Range{parameter.low, parameter.high});
         // A value copied from a table or a report has been rounded.
-        const double slack = 1e-3 * (parameter.high - parameter.low) + 1e-6 * std::abs(value);
-        if (value < parameter.low - slack || value > parameter.high + slack)
+        const double slack = 1e-3 * (high - low) + 1e-6 * std::abs(value);
+        if (value < low - slack || value > high + slack)
             throw InputError(fmt::format("task.at.{} is {}, outside its range of {:.7g} to {:.7g}\n"
-                                         "raise the perturbation's strength",
-                                         parameter.name, value, parameter.low, parameter.high));
+                                         "raise the perturbation's strength, or give that range outright",
+                                         parameter.name, value, low, high));
     }
     for (const auto& [name, value] : at)
         if (std::ranges::find(names, name) == names.end())

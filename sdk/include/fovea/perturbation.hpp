@@ -11,6 +11,7 @@
 #include <fovea/image.hpp>
 #include <fovea/plugin.hpp>
 
+#include <bit>
 #include <cmath>
 
 namespace fovea {
@@ -21,13 +22,17 @@ struct Parameter {
     double low = 0;
     double high = 0;
     std::string unit = {};
+    std::optional<Range> whole = {}; ///< if a symmetry lets the box be narrower than what it stands for
 
     bool fixed() const { return low == high; }
     double centre() const { return (low + high) / 2; }
 
-    Value to_value() const { return Value::table({{"name", name}, {"low", low}, {"high", high}, {"unit", unit}}); }
+    Value to_value() const {
+        return Value::table({{"name", name}, {"low", low}, {"high", high}, {"unit", unit}, {"whole", whole}});
+    }
     static Parameter from_value(const Value& value) {
-        return {value["name"].text(), value["low"].number(), value["high"].number(), value["unit"].value_or("")};
+        return {value["name"].text(), value["low"].number(), value["high"].number(), value["unit"].value_or(""),
+                value["whole"].as<std::optional<Range>>()};
     }
 };
 
@@ -71,9 +76,24 @@ public:
         if (theta.size() != box_.size() || in.extent() != out.extent())
             throw Error(title() + " was given the wrong number of parameters, or images of two sizes");
         call(functions_->apply, detail::Tensor(in).get(), theta.data(), theta.size(), seed, detail::Tensor(out).get());
+        // A network's ReLU can swallow NaN, and the garbage would then pass for a robust answer.
+        if (!all_finite(out.values())) throw Error(title() + " gives an image with NaN or infinity in it");
     }
 
 private:
+    /// It looks at the exponents, in blocks of a fixed length, because that form vectorises with any flags.
+    static bool all_finite(std::span<const float> values) {
+        constexpr std::size_t block = 256;
+        const auto overflow = [](float value) {
+            return (std::bit_cast<std::uint32_t>(value) & 0x7f800000U) + 0x00800000U;
+        };
+        std::uint32_t seen = 0;
+        for (; values.size() >= block; values = values.subspan(block))
+            for (std::size_t i = 0; i < block; ++i) seen |= overflow(values[i]);
+        for (const float value : values) seen |= overflow(value);
+        return (seen & 0x80000000U) == 0;
+    }
+
     const fovea_perturbation* functions_;
     Value description_;
     Box box_;

@@ -12,7 +12,8 @@ extern "C" {
 typedef struct fovea_perturbation {
     uint32_t size;
     /* Replies a table:
-     *   box     a list of tables with `name`, `low`, `high` and optionally `unit`; low == high fixes one
+     *   box     a list of tables with `name`, `low`, `high` (low == high fixes one), and optionally `unit` and
+     *           `whole`: a wider [low, high] that `apply` accepts, and that a symmetry folds into the box
      *   nested  true if a greater `strength` only widens the box, and a point means the same in each (false)
      *   smooth  false if the image can jump as a parameter moves; then no verdict is `robust` (true) */
     fovea_status (*describe)(void* self, const fovea_reply* reply);
