@@ -3,6 +3,7 @@
 #include "kernel/config/spelling.hpp"
 #include "kernel/config/toml.hpp"
 #include "kernel/plugins/choice.hpp"
+#include "kernel/run/json.hpp"
 
 #include <fmt/ranges.h>
 
@@ -70,6 +71,9 @@ std::string path(const Node& node, const std::string& subject) {
         if (part == "..") whole = whole.parent_path();
         else if (part != "." && !part.empty()) whole /= part;
     }
+    // JSON, like TOML, cannot hold other bytes, so the run could not be resumed or repeated.
+    if (parse_json(write_json(whole.string()), "") != whole.string())
+        throw node.origin.error(fmt::format("the path {:?} is not in UTF-8\nrename it, or link to it", whole.string()));
     return whole.string();
 }
 

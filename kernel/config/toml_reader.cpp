@@ -1,6 +1,11 @@
 #include "kernel/config/toml.hpp"
 #include "kernel/run/files.hpp"
 
+// Some of toml++'s assertions fail on a mistyped config, just before it reports the fault. So they must neither
+// abort nor, as they would with NDEBUG, become assumptions for the optimiser.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 

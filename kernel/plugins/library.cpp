@@ -20,8 +20,10 @@ const fovea_plugin& load_plugin(const std::filesystem::path& library) {
     } catch (const std::exception& error) {
         // Boost wraps the loader's own words, which are what helps: they name the missing library or symbol.
         const std::string what = error.what();
-        const std::size_t start = what.find("dlerror: ");
-        throw refuse(start == std::string::npos ? what : what.substr(start + 9, what.rfind("): ") - start - 9));
+        constexpr std::string_view lead = "message: ";
+        const std::size_t found = what.find(lead);
+        const std::size_t start = found + lead.size();
+        throw refuse(found == std::string::npos ? what : what.substr(start, what.rfind("): ") - start));
     }
     if (!loaded.has("fovea_plugin_entry")) throw refuse("it exports no fovea_plugin_entry");
     const fovea_plugin* plugin = loaded.get<const fovea_plugin*()>("fovea_plugin_entry")();

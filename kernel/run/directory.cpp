@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <fcntl.h>
 #include <fstream>
@@ -33,9 +34,11 @@ Directory::Directory(const fs::path& path) : path_(fs::absolute(path).lexically_
 
     const fs::path config = path_ / "config.toml";
     started_ = fs::exists(config) && read_file(config, config_heading.size()) == config_heading;
-    if (!started_ && !fs::exists(path_ / journal_name))
+    // A run's config.toml alone may have been copied here to start from, among files of the user's.
+    const bool recorded = started_ && fs::exists(path_ / "records.jsonl");
+    if (!recorded && !fs::exists(path_ / journal_name))
         for (const char* name : standard_files)
-            if (fs::exists(path_ / name)) throw not_ours(path_ / name);
+            if (fs::exists(path_ / name) && !(started_ && path_ / name == config)) throw not_ours(path_ / name);
 
     journal_.emplace(path_ / journal_name, O_RDWR | O_CREAT | O_APPEND);
     if (!journal_->try_lock())
@@ -47,7 +50,7 @@ Directory::Directory(const fs::path& path) : path_(fs::absolute(path).lexically_
         written_.insert(name);
     journal_->truncate(whole);
     started_ = started_ || (written_.contains("config.toml") && fs::exists(config));
-    journal_lost_ = started_ && written_.empty();
+    journal_lost_ = recorded && written_.empty();
 }
 
 fs::path Directory::inside(const std::string& name) const {
@@ -62,7 +65,7 @@ fs::path Directory::claim(const std::string& name) {
     const fs::path file = inside(name);
     const std::scoped_lock lock(mutex_);
     if (!written_.contains(name)) {
-        if (!journal_lost_ && fs::exists(file)) throw not_ours(file);
+        if (!journal_lost_ && fs::exists(file) && !(started_ && name == "config.toml")) throw not_ours(file);
         journal_->write(name + '\0');
         written_.insert(name);
     }
@@ -74,10 +77,19 @@ void Directory::write(const std::string& name, std::string_view bytes) {
     write_atomically(claim(name), bytes);
 }
 
+bool Directory::wrote(const fs::path& path) const {
+    std::error_code unreadable;
+    const std::string name = fs::weakly_canonical(path, unreadable).lexically_relative(path_).string();
+    return std::ranges::any_of(written_, [&](const std::string& own) {
+        return own == name || own.starts_with(name + '/') || name.starts_with(own + '/');
+    });
+}
+
 void Directory::clear() {
     std::vector<std::string> names(written_.begin(), written_.end());
     std::erase(names, "config.toml");
-    if (started_) names.insert(names.end(), standard_files.begin(), standard_files.end());
+    if (journal_lost_) names.insert(names.end(), standard_files.begin(), standard_files.end());
+    else if (started_) names.emplace_back("config.toml");
     for (const std::string& name : names) {
         fs::path file = inside(name);
         if (fs::exists(file / journal_name) && !fs::is_symlink(file)) {

@@ -26,6 +26,8 @@ public:
     void write(const std::string& name, std::string_view bytes);
     /// Notes a file, or a run in a sub-folder, as Fovea's. Returns its path, with the folders above it made.
     std::filesystem::path claim(const std::string& name);
+    /// Whether `clear` would remove this file, or something from this folder within the run.
+    bool wrote(const std::filesystem::path& path) const;
     /// Removes what Fovea wrote, and nothing else.
     void clear();
 

@@ -22,7 +22,11 @@ void refuse_another_config(const Directory& directory, const Config& config, con
         const auto setting = [](const Config& each) {
             return Value(each.document).set("require", {}).set("reporter", {}).set("closing_note", {});
         };
-        difference = first_difference(setting(stored), setting(config));
+        Value before = setting(stored);
+        // A run that stopped at an unreadable image may go on without it: no finished record changes.
+        if (before["data"]["on_error"] == "stop" && config.document["data"]["on_error"] == "skip")
+            before.set("data", Value(before["data"]).set("on_error", "skip"));
+        difference = first_difference(before, setting(config));
     } catch (const InputError& error) {
         difference = error.what();
     }
@@ -30,6 +34,13 @@ void refuse_another_config(const Directory& directory, const Config& config, con
         throw InputError(fmt::format("{} holds a run of another config: {}\nchoose another folder with --out, or "
                                      "replace that run with --fresh",
                                      directory.path().string(), *difference));
+}
+
+void refuse_to_clear_inputs(const Directory& directory, const Value& setting) {
+    if (setting.is_text() && setting.text().starts_with('/') && directory.wrote(setting.text()))
+        throw InputError(fmt::format("--fresh would remove {}, which this run reads\nchoose another folder with --out",
+                                     setting.text()));
+    for (const Value& item : setting.items()) refuse_to_clear_inputs(directory, item);
 }
 
 /// The seconds of all attempts. This one counts only if it did some work.
@@ -60,7 +71,10 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh) const {
     if (!config_.reporter.is_null()) reporter.emplace(services_->host(), config_.reporter);
 
     Directory directory(folder);
-    if (fresh) directory.clear();
+    if (fresh) {
+        refuse_to_clear_inputs(directory, config_.task);
+        directory.clear();
+    }
     if (directory.started()) refuse_another_config(directory, config_, services_->catalogue());
     const std::string config_text = std::string(config_heading) + write_toml(config_.document);
     directory.write("config.toml", config_text);

@@ -10,9 +10,14 @@
 namespace fovea::kernel {
 namespace {
 
+/// A second "chain" of a run is called "chain#2", and a gate on "chain" must not miss it.
+bool named(const Value& name, const std::string& wanted) {
+    return wanted.empty() || name == wanted || (name.is_text() && name.text().starts_with(wanted + '#'));
+}
+
 bool selects(const Requirement& requirement, const Value& result) {
-    return (requirement.perturbation.empty() || result["perturbation"] == requirement.perturbation) &&
-           (requirement.optimizer.empty() || result["optimizer"] == requirement.optimizer) &&
+    return named(result["perturbation"], requirement.perturbation) &&
+           named(result["optimizer"], requirement.optimizer) &&
            (!requirement.strength || std::abs(result["strength"].number() - *requirement.strength) < 1e-9);
 }
 

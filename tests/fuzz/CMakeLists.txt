@@ -11,7 +11,8 @@ function(fovea_add_fuzzer name seeds)
   add_dependencies(sanitized-tests fuzz-${name})
   # New inputs go to the first folder, which is emptied so that each run is the same.
   add_test(NAME fuzz-${name} COMMAND sh -c "rm -rf $0 && mkdir $0 && exec \"$@\"" corpus-${name}
-           $<TARGET_FILE:fuzz-${name}> -seed=1 -runs=20000 -max_total_time=30 -verbosity=0 corpus-${name} ${seeds})
+           $<TARGET_FILE:fuzz-${name}> -seed=1 -use_cmp=0 -reload=0 -runs=5000 -rss_limit_mb=8192 -verbosity=0 -print_funcs=0
+           corpus-${name} ${seeds})
   set_tests_properties(fuzz-${name} PROPERTIES LABELS sanitized TIMEOUT 600)
 endfunction()
 

@@ -66,6 +66,7 @@ TEST_CASE("a value of the wrong type or outside its range is refused") {
     CHECK(fault(count + "to = nan") == contains("must be a number"));
     CHECK(fault(count + "perturbation = 1") == contains("belongs at the top of the config"));
     CHECK(fault(count + "[[require]]\nfigure = \"sum\"") == contains("needs `min` or `max`"));
+    CHECK(fault("[.task]") == contains("test.toml:1: "));
     CHECK(fault("seed = 1") == contains("needs a [task]"));
 }
 

@@ -28,17 +28,18 @@ TEST_CASE("the working directory is never searched, and --plugin-dir comes first
     CHECK(run_fovea(scratch, {"describe", "count", "--plugin-dir", "."}).out == contains("An impostor"));
 }
 
-TEST_CASE("a broken or too new library is named, and does not stop the others") {
+TEST_CASE("a library that is broken, too new or lacks another is named, and does not stop the others") {
     const Scratch scratch;
     scratch.write("mine/junk.so", "not a library");
     scratch.write("mine/torn.so", "");
     scratch.write("mine/torn.json", "{\"kind\":");
-    fs::copy(build_path("tests/future/fixture-future.so"), scratch / "mine");
+    fs::copy(build_path("tests/unloadable"), scratch / "mine");
     const Result result = run_config(scratch, "task.type = \"count\"", {"--plugin-dir", "mine"});
     CHECK(result.status == 0);
     CHECK(result.err == contains("junk.so is passed over"));
     CHECK(result.err == contains("torn.json is not valid JSON"));
     CHECK(result.err == contains("it was built for ABI 99"));
+    CHECK(result.err == contains("fixture-orphan.so: libfixture-needed.so: cannot open"));
 }
 
 TEST_CASE("a library without a manifest declares itself") {

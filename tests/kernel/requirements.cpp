@@ -10,7 +10,7 @@ doctest::String misses(const std::string& requirement) {
     const Value summary = harness::toml(R"({images = 9, results = [
         {perturbation = "geometric", strength = 0.05, accuracy = 0.6, rate = nan, sources = {a = {accuracy = 0.1}}},
         {perturbation = "geometric", strength = 0.1, accuracy = 0.3, rate = nan, audit = {overturned = 1}},
-        {perturbation = "illumination", strength = 0.1, accuracy = 0.8, rate = nan}]})");
+        {perturbation = "illumination#2", strength = 0.1, accuracy = 0.8, rate = nan}]})");
     const auto parsed = detail::params_of<kernel::Requirement>().read(harness::toml(requirement));
     std::string text;
     for (const std::string& line : kernel::missed_requirements({parsed}, summary)) text += line + ';';
@@ -24,7 +24,7 @@ TEST_CASE("a requirement must hold for every result that it selects, and its lim
     CHECK(misses(R"({figure = "accuracy", min = 0.5})") ==
           "accuracy for geometric 0.1 is 0.3, below the required 0.5;");
     CHECK(misses(R"({figure = "accuracy", max = 0.7})") ==
-          "accuracy for illumination 0.1 is 0.8, above the allowed 0.7;");
+          "accuracy for illumination#2 0.1 is 0.8, above the allowed 0.7;");
     CHECK(misses(R"({figure = "accuracy", min = 0.5, perturbation = "illumination"})") == "");
     CHECK(misses(R"({figure = "accuracy", min = 0.5, strength = 0.05})") == "");
     CHECK(misses(R"({figure = "accuracy", min = 0.5, strength = 0.05, source = "a"})") ==

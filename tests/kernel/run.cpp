@@ -117,6 +117,12 @@ TEST_CASE("the user's own files are never replaced, and no name leads outside th
     CHECK(run_fovea(scratch, {"run", "config.toml", "--out", ".", "--fresh"}).status == 2);
     CHECK(read(scratch / "config.toml") == count);
 
+    run_config(scratch, count, {"task.write=mine.txt"});
+    scratch.write("copy/config.toml", read(scratch / "out/config.toml"));
+    scratch.write("copy/mine.txt", "mine");
+    CHECK(run_fovea(scratch, {"run", "copy/config.toml", "--out", "copy"}).err == contains("Fovea did not write it"));
+
+    fs::remove_all(scratch / "out");
     scratch.write("out/mine.txt", "mine");
     for (int attempt = 0; attempt < 2; ++attempt)
         CHECK(run_config(scratch, count, {"task.write=mine.txt"}).err == contains("Fovea did not write it"));
