@@ -48,3 +48,25 @@ TEST_CASE("check reports all the unreadable files together") {
     CHECK(skipped.status == 0);
     CHECK(skipped.out == contains("readable: 1 of 3 images\nto be skipped: 2"));
 }
+
+TEST_CASE("check finds an image or a patient on both sides of a split") {
+    const Scratch scratch;
+    for (const char* name : {"1_a", "2_a"}) scratch.write(std::string("eyes/") + name + ".ppm", grey('a'));
+    scratch.write("eyes/1_b.ppm", grey('b'));
+    scratch.write("eyes/3_c.ppm", grey('c'));
+    scratch.write("trained/split.json",
+                  R"({"format": 1, "parts": {"train": ["1_a.ppm"], "test": ["1_b.ppm", "2_a.ppm", "3_c.ppm"]}})");
+    const Result result = check(scratch, {"data.pattern={group}_*", "data.split={run = 'trained', part = 'test'}"});
+    CHECK(result.err == contains("and here: 2 images"));
+    CHECK(result.err == contains("1_b.ppm (patient 1)"));
+    CHECK(result.err == contains("2_a.ppm (the same image)"));
+}
+
+TEST_CASE("check gives a training's split and its time") {
+    const Scratch scratch;
+    const Result result = check(scratch, {"task.type=train", "task.split=[0.5, 0.25, 0.25]", "decision.healthy=normal",
+                                          "data={type = 'phantom', count = 40, size = 32}",
+                                          "model={type = 'ganomaly', size = 32, width = 4}"});
+    CHECK(result.out == contains("split: train 20, validation 10, test 10"));
+    CHECK(result.out == contains("time: about "));
+}

@@ -70,11 +70,37 @@ TEST_CASE("an unreadable image stops the run, or is counted and listed") {
     CHECK(stopped.status == 2);
     CHECK(stopped.err == contains("1.png is darker than black"));
 
-    const Result skipped = run_config(scratch, greys, {"data.levels.1=-1", "data.on_error=skip", "--fresh"});
+    const Result skipped = run_config(scratch, greys, {"data.levels.1=-1", "data.on_error=skip"});
     CHECK(skipped.status == 0);
     CHECK(skipped.out == contains("Skipped 1 image"));
     CHECK(read_csv(scratch / "out/images.csv").rows.size() == 2);
     CHECK(read_csv(scratch / "out/skipped.csv").rows.at(0).at("reason") == "1.png is darker than black");
+
+    const Result none = run_config(scratch, greys, {"data.levels=[-1, -1]", "data.on_error=skip", "--fresh"});
+    CHECK(none.status == 2);
+    CHECK(none.err == contains("no image could be used"));
+}
+
+TEST_CASE("a misspelt healthy label of a detector is warned of") {
+    const Result result =
+        run_config({}, greys,
+                   {"task.type=evaluate", R"(model={type = "linear", slopes = 4, biases = 0, output = "score"})",
+                    "decision={cuts = 2, healthy = 'nromal'}"});
+    CHECK(result.err == contains("every label of the data counts as diseased"));
+}
+
+TEST_CASE("names that are not UTF-8 stay distinct, and a run's own pictures are not data") {
+    const Scratch scratch;
+    scratch.write("caf\xe9.ppm", "P6 1 1 255\naaa");
+    scratch.write("caf\xe8.ppm", "P6 1 1 255\nbbb");
+    const std::string config = "task.type = 'perturb'\ndata.path = '.'\nperturbation.type = 'illumination'";
+    for (int attempt = 0; attempt < 2; ++attempt) REQUIRE(run_config(scratch, config).status == 0);
+    const Csv csv = read_csv(scratch / "out/images.csv");
+    REQUIRE(csv.rows.size() == 2);
+    CHECK(csv.rows[1].at("image") == "caf%E9.ppm");
+    CHECK(run_config(scratch, config, {"data.path=caf\xe9.ppm"}).err == contains("is not in UTF-8"));
+    CHECK(run_config(scratch, config, {"data.path=out/images", "--fresh"}).err == contains("which this run reads"));
+    CHECK(std::filesystem::exists(scratch / "out/images/caf%E9.png"));
 }
 
 TEST_CASE("duplicates are evaluated, with a warning") {
@@ -87,7 +113,7 @@ TEST_CASE("task.expect reads probabilities, answers and loose names") {
     const Scratch scratch;
     scratch.write("p.csv", "image;p_dr;p_normal\nC:\\eyes\\0.png;0,0759;0,9241\n1;0,9241;0,0759\nother.png;0;1\n");
     CHECK(run_config(scratch, greys, {"task.expect=p.csv"}).out ==
-          contains("The probabilities match p.csv on 2 images"));
+          contains("The probabilities match p.csv on 2 images (1 image and 1 row have no partner)"));
     scratch.write("p.csv", "image,predicted\n0.png,normal\n1.png,normal\n2.png,dr\n");
     CHECK(run_config(scratch, greys, {"task.expect=p.csv"}).err ==
           contains("The answers differ from p.csv on 1 of 3 images"));

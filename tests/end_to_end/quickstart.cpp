@@ -84,6 +84,8 @@ TEST_CASE("perturb keeps each image's size and name, refuses a point outside the
     CHECK(run_config(scratch, config, {"task.at.brightness=1.2"}).err == contains("outside its range of 0.9 to 1.1"));
     CHECK(run_config(scratch, config, {"task.at.rotation=1"}).err ==
           contains("its parameters are: brightness, contrast"));
+    CHECK(run_fovea(scratch, {"check", "test.toml", "perturbation.type=motion-blur", "task.at.angle=-103"}).status ==
+          0);
     scratch.write("eyes/b.ppm", "P6 3 2 255\n" + std::string(18, 'e'));
     CHECK(run_config(scratch, config, {"task.at.brightness=1.1000001"}).err == contains("the image b.ppm has changed"));
     scratch.write("eyes/c.ppm", pixels);

@@ -202,6 +202,13 @@ TEST_CASE("NaN stops the run and names the image") {
     CHECK(result.err == contains("gives NaN for 2.png"));
 }
 
+TEST_CASE("a perturbation that gives no number, and a model with fewer outputs than it declares, are named") {
+    CHECK(run_config({}, config, {"perturbation.strength=1e300"}).err ==
+          contains("perturbation \"lift\" gives an image with NaN or infinity"));
+    CHECK(run_config({}, config, {"model.slopes=0", "model.outputs=2"}).err ==
+          contains("model \"linear\" gives NaN for 0.png"));
+}
+
 TEST_CASE("a label that the model does not know is refused with both sets") {
     const Result result = run_config({}, config, {"data.labels.0=cataract"});
     CHECK(result.status == 2);

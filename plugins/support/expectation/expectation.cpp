@@ -19,7 +19,13 @@ std::vector<Value> outcomes(Run run) {
 }
 
 std::string in_words(const Value& outcome) {
-    const std::string images = pipeline::counted(outcome["images"].as<std::size_t>(), "image");
+    const auto count = [&](const char* key, const char* noun) {
+        return pipeline::counted(outcome[key].as<std::size_t>(), noun);
+    };
+    std::string images = count("images", "image");
+    if (outcome["unpaired_images"] != 0 || outcome["unpaired_rows"] != 0)
+        images += fmt::format(" ({} and {} have no partner)", count("unpaired_images", "image"),
+                              count("unpaired_rows", "row"));
     const std::string& form = outcome["compared"].text();
     const std::string size =
         form == "answers" ? "" : fmt::format(", by up to {:.3g}", outcome["max_difference"].number());
@@ -62,7 +68,9 @@ void Expectation::compare(Host host, Run run, pipeline::Setup& setup) const {
                                   {"matches", mismatched == 0},
                                   {"mismatched", mismatched},
                                   {"max_difference", largest},
-                                  {"tolerance", tolerance_}});
+                                  {"tolerance", tolerance_},
+                                  {"unpaired_images", setup.data.items().size() - ours.size()},
+                                  {"unpaired_rows", expected_->unpaired_rows()}});
     if (mismatched > 0)
         host.warn(in_words(outcome.set("suggestion", likely_cause(host, setup, *expected_, ours, tolerance_))));
     const std::vector<Value> earlier = outcomes(run);

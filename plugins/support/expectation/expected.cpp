@@ -61,7 +61,8 @@ public:
     }
 
     std::optional<std::size_t> operator()(std::string id) const {
-        std::ranges::replace(id, '\\', '/');
+        if (id.starts_with('\'') && !exact_.contains(id)) id.erase(0, 1); // as in our own images.csv
+        if (!exact_.contains(id)) std::ranges::replace(id, '\\', '/');
         if (const auto found = loose_.find(id); found != loose_.end() && !exact_.contains(id)) return found->second;
         for (;; id.erase(0, id.find('/') + 1)) {
             if (const auto found = exact_.find(id); found != exact_.end()) return found->second;
@@ -102,7 +103,10 @@ Expected::Expected(const fs::path& file, const pipeline::Setup& setup) : decisio
     for (std::size_t r = 0; r < table.rows().size(); ++r) {
         const tables::Row& cells = table.rows()[r];
         const std::optional<std::size_t> image = find_image(std::string(cells[names]));
-        if (!image) continue;
+        if (!image) {
+            ++unpaired_rows_;
+            continue;
+        }
         if (rows_.contains(*image))
             throw InputError(fmt::format("{}: {} is listed twice", table.place(cells), cells[names]));
         std::vector<double>& row = rows_[*image];

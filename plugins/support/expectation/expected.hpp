@@ -11,6 +11,8 @@ public:
 
     /// By the image's place in the data.
     const std::map<std::size_t, std::vector<double>>& rows() const { return rows_; }
+    /// How many rows name no image of the run.
+    std::size_t unpaired_rows() const { return unpaired_rows_; }
     /// "logits", "probabilities", "scores" or "answers".
     const std::string& form() const { return form_; }
     /// The difference that decoding and float rounding alone can make.
@@ -22,6 +24,7 @@ public:
 private:
     const pipeline::Decision* decision_;
     std::string form_;
+    std::size_t unpaired_rows_ = 0;
     bool last_only_ = false; ///< the table has one column for a model of two classes
     std::map<std::size_t, std::vector<double>> rows_;
 };

@@ -53,9 +53,11 @@ private:
         const std::string name = entry.path().filename();
         if (name.starts_with('.') || is_among(name, litter)) return;
         std::error_code broken_link;
-        if (entry.is_directory(broken_link)) enter(entry.path(), prefix + name + '/');
-        else if (broken_link || without_extension(name) != name ||
-                 (entry.is_regular_file() && starts_like_an_image(entry.path())))
+        if (entry.is_directory(broken_link)) {
+            // The pictures of a run that was written among the photographs are not photographs.
+            if (!fs::exists(entry.path() / ".fovea-files")) enter(entry.path(), prefix + name + '/');
+        } else if (broken_link || without_extension(name) != name ||
+                   (entry.is_regular_file() && starts_like_an_image(entry.path())))
             images.push_back(prefix + name);
     }
 

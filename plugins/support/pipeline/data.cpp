@@ -2,6 +2,7 @@
 
 #include "files/bytes.hpp"
 #include "files/hash.hpp"
+#include "files/json.hpp"
 #include "imaging/decode.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/trained.hpp"
@@ -20,6 +21,16 @@ std::string hash_of(ConstImage image) {
     return files::sha256({reinterpret_cast<const char*>(image.data), image.size() * sizeof(float)});
 }
 
+/// Results are in UTF-8. A name in an older encoding gets its bytes spelt out, as in caf%E9.png, to stay distinct.
+void spell_out_if_not_utf8(std::string& text) {
+    const auto ascii = [](unsigned char byte) { return byte < 0x80; };
+    if (std::ranges::all_of(text, ascii) || files::parse_json(files::write_json(text), "") == text) return;
+    std::string spelt;
+    for (const char byte : text)
+        spelt += ascii(byte) ? std::string{byte} : fmt::format("%{:X}", static_cast<unsigned char>(byte));
+    text = spelt;
+}
+
 std::string tally(const std::map<std::string, std::size_t>& counts) {
     if (counts.size() > 12) return fmt::format("{} different", counts.size());
     std::string text;
@@ -36,6 +47,8 @@ Data::Data(Host host, const Value& table, std::uint64_t seed)
         throw InputError(dataset_.title() + " has no image to use" +
                          (items_.empty() ? "" : ": " + items_.front().skipped));
     std::iota(listed_at_.begin(), listed_at_.end(), 0);
+    for (Item& item : items_)
+        for (std::string* text : {&item.name, &item.label, &item.group, &item.source}) spell_out_if_not_utf8(*text);
     map_labels(host);
     take_split();
     sample(seed);

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <numeric>
 
 namespace fovea::pipeline {
 namespace {
@@ -47,7 +48,12 @@ std::vector<double> Decision::logits(std::span<const float> outputs) const {
         return {0, probabilities_ ? logarithm(output) - logarithm(1 - output) : output};
     }
     std::vector<double> logits(outputs.begin(), outputs.end());
-    if (probabilities_) std::ranges::transform(logits, logits.begin(), logarithm);
+    if (!probabilities_) return logits;
+    if (const double sum = std::reduce(logits.begin(), logits.end()); std::abs(sum - 1) > 0.05)
+        throw InputError(fmt::format("the model's probabilities add up to {:.3g}, not 1\n"
+                                     "if it is a multi-label model, pick one output with decision.select",
+                                     sum));
+    std::ranges::transform(logits, logits.begin(), logarithm);
     return logits;
 }
 

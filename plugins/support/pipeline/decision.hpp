@@ -41,6 +41,8 @@ public:
     /// The answer that is right for a label; nothing if the model does not know the label.
     std::optional<int> answer_for(const std::string& label) const;
 
+    /// Whether every label that is not healthy counts as diseased.
+    bool takes_any_label() const { return open_; }
     bool knows_health() const { return !healthy_.empty(); }
     bool healthy(int answer) const { return knows_health() && healthy_.at(answer); }
 

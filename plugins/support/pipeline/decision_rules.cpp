@@ -120,8 +120,10 @@ void Decision::group_classes(const DecisionOptions& options) {
 
 void Decision::mark_healthy(const DecisionOptions& options) {
     if (options.healthy.empty()) {
-        // The one output of a two-class model stands for the disease.
-        if (single_ && classes_.size() == 2) healthy_ = {answer_of_class_[0] == 0, answer_of_class_[0] == 1};
+        // The one output of a model stands for the disease; but of two named classes, either may be the healthy one.
+        const bool one_sided = classes_.size() == 2 && (classes_[0] == "0" || classes_[0] == "not " + classes_[1]);
+        if (single_ && classes_.size() == 2 && (one_sided || threshold_))
+            healthy_ = {answer_of_class_[0] == 0, answer_of_class_[0] == 1};
         return;
     }
     healthy_.assign(answers_.size(), false);

@@ -1,12 +1,17 @@
 #include "pipeline/inspection.hpp"
 
+#include "files/bytes.hpp"
+#include "files/hash.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/sparing_warner.hpp"
+#include "pipeline/trained.hpp"
 
 #include <fmt/ranges.h>
 
 #include <chrono>
 #include <mutex>
+#include <set>
+#include <sstream>
 #include <unordered_map>
 
 namespace fovea::pipeline {
@@ -27,6 +32,34 @@ std::vector<std::string> duplicates_in(const Data& data, const std::vector<std::
     // Those that contradict each other matter most.
     std::ranges::stable_partition(pairs, [](const std::string& pair) { return pair.ends_with("label)"); });
     return pairs;
+}
+
+/// Images of the run that the model has learned from, or whose patients it has.
+void warn_of_leaks(Host host, const Setup& setup, const std::vector<std::string>& hashes) {
+    const std::optional<SplitOptions> split = read_shared<DatasetOptions>(setup.data.dataset().options()).split;
+    std::set<std::string> learned;
+    std::istringstream lines(trained_on(setup.predictor.model()));
+    for (std::string line; std::getline(lines, line);) learned.insert(line);
+    std::set<std::string> patients;
+    if (split && std::ranges::find(split->part, "train") == split->part.end()) {
+        const std::set<std::string> names = read_split({split->run, {"train"}});
+        for (const Item& item : setup.data.dataset().list()) {
+            if (!names.contains(item.name)) continue;
+            if (!item.group.empty()) patients.insert(item.group);
+            if (!item.path.empty() && std::filesystem::exists(item.path))
+                learned.insert(files::sha256(files::read_bytes(item.path)));
+        }
+    }
+    std::vector<std::string> leaks;
+    for (std::size_t i = 0; i < hashes.size(); ++i) {
+        const Item& item = setup.data.items()[i];
+        if (hashes[i].empty()) continue;
+        if (learned.contains(hashes[i])) leaks.push_back(item.name + " (the same image)");
+        else if (patients.contains(item.group)) leaks.push_back(fmt::format("{} (patient {})", item.name, item.group));
+    }
+    if (!leaks.empty())
+        host.warn(fmt::format("on both sides of the split, among the training images and here: {}\n{}",
+                              counted(leaks.size(), "image"), first_few(leaks, "\n")));
 }
 
 /// The first batch pays for setting up, so a second one is timed, unless the model is so slow that it hardly matters.
@@ -100,6 +133,7 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
 
 std::vector<std::string> inspect(Host host, Setup& setup, std::size_t batch_size, Passes passes) {
     Inspection found = inspect_data(host, setup.data, setup.predictor.fit());
+    warn_of_leaks(host, setup, found.hashes);
     const double once = seconds_per_pass(setup.predictor, batch_size) * static_cast<double>(found.usable);
     std::string time = "time: about " + roughly(found.reading_seconds + passes.usual * once);
     if (passes.most > passes.usual)

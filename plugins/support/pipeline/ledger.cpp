@@ -69,6 +69,7 @@ void Ledger::find_pending() {
         const Value record = run_.find(image_key(index));
         if (record.is_null()) pending_.push_back(index);
         else finished.emplace_back(index, record["hash"].value_or(""));
+        used_any_ = used_any_ || (!record.is_null() && !record.has("skipped"));
     }
     host_.parallel_for(finished.size(), [&](std::size_t i) {
         host_.throw_if_cancelled();
@@ -80,6 +81,12 @@ void Ledger::find_pending() {
     for (const auto& [index, hash] : finished) first_with_hash_.emplace(hash, index);
     done_ = finished.size();
     total_ = done_ + pending_.size();
+    refuse_if_all_skipped();
+}
+
+void Ledger::refuse_if_all_skipped() const {
+    if (!used_any_ && done_ == data_->items().size())
+        throw InputError("no image could be used\n`fovea check` with the same config says why");
 }
 
 void Ledger::finish(const Loaded& image, const Value& result) {
@@ -87,12 +94,14 @@ void Ledger::finish(const Loaded& image, const Value& result) {
     if (!unique)
         duplicates_.warn(fmt::format("{} is a duplicate of {}; both are evaluated", data_->items()[image.index].name,
                                      data_->items()[first->second].name));
+    used_any_ = true;
     append(image, result);
 }
 
 void Ledger::skip(const Loaded& image) {
     skipped_.warn(fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
     append(image, Value::table({{"skipped", image.skipped}}));
+    refuse_if_all_skipped();
 }
 
 void Ledger::append(const Loaded& image, const Value& result) {

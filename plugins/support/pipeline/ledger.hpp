@@ -32,6 +32,7 @@ public:
 private:
     void check_setup(const Value& setup) const;
     void find_pending();
+    void refuse_if_all_skipped() const;
     void append(const Loaded& image, const Value& result);
 
     Host host_;
@@ -40,6 +41,7 @@ private:
     std::vector<std::size_t> pending_;
     std::size_t done_ = 0;
     std::size_t total_ = 0;
+    bool used_any_ = false;
     SparingWarner skipped_{host_};
     SparingWarner duplicates_{host_};
     std::unordered_map<std::string, std::size_t> first_with_hash_;

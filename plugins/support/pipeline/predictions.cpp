@@ -26,6 +26,7 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, co
         for (std::size_t i = 0; i < batch.size(); ++i) {
             predictor.warn_if_stretched(batch[i].original);
             const std::span<const float> outputs = predictor.outputs(i, setup.data.items()[batch[i].index].name);
+            if (!setup.decision.scores()) setup.decision.logits(outputs); // refuses them now, not after the last image
             Value probability;
             if (setup.calibrator)
                 probability =

@@ -50,11 +50,11 @@ bool Recorded::labelled() const {
 std::vector<int> Recorded::groups() const {
     std::vector<int> numbers;
     if (!has_groups_) return numbers;
-    // Two data sets may number their patients alike, and an image without a patient stands alone.
-    std::map<std::pair<std::string, std::string>, int> first;
+    // An image without a patient stands alone.
+    std::map<std::string, int> first;
     for (const Item& item : items_) {
         const auto own = static_cast<int>(numbers.size());
-        numbers.push_back(item.group.empty() ? own : first.try_emplace({item.source, item.group}, own).first->second);
+        numbers.push_back(item.group.empty() ? own : first.try_emplace(item.group, own).first->second);
     }
     return numbers;
 }

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace fovea::pipeline {
 
@@ -44,12 +45,19 @@ Setup::Setup(Host host, const SetupOptions& options, Labels labels)
     refuse_unknown_labels(data, decision);
     const auto labels_in_use = data.labels();
     const auto is_healthy = [&](const auto& entry) { return decision.healthy(*decision.answer_for(entry.first)); };
-    if (calibrator && !labels_in_use.empty() && std::ranges::none_of(labels_in_use, is_healthy))
-        host.warn("every label of the data counts as diseased\nif some mean healthy, list them in decision.healthy");
+    // Where any label is accepted, a misspelt healthy one shows only in this way.
+    if (decision.takes_any_label() && !labels_in_use.empty() && std::ranges::none_of(labels_in_use, is_healthy))
+        host.warn(fmt::format(
+            "every label of the data counts as diseased: {}\nif some mean healthy, list them in decision.healthy",
+            fmt::join(std::views::keys(labels_in_use), ", ")));
 }
 
 std::vector<std::string> Setup::plan() const {
-    return {"data: " + data.description(), "model: " + predictor.description(), "answer: " + decision.rule()};
+    std::string answer = "answer: " + decision.rule();
+    for (int i = 0; i < std::ssize(decision.answers()); ++i)
+        if (decision.healthy(i) && decision.answers()[i] != "healthy")
+            answer += fmt::format("; {} counts as healthy", decision.answers()[i]);
+    return {"data: " + data.description(), "model: " + predictor.description(), answer};
 }
 
 } // namespace fovea::pipeline

@@ -4,7 +4,6 @@
 #include "held_out.hpp"
 #include "metrics/bootstrap.hpp"
 #include "metrics/ranking.hpp"
-#include "pipeline/inspection.hpp"
 #include "pipeline/ledger.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/reader.hpp"
@@ -93,10 +92,6 @@ std::vector<std::string> Session::plan() const {
             fmt::format("; {} at {:g}", options_->solver, options_->learning_rate.value_or(*suggested_.learning_rate));
     if (options_->folds) how += fmt::format("; {} folds", *options_->folds);
     return {"data: " + data_.description(), "model: " + predictor_.description(), "training: " + how};
-}
-
-std::vector<std::string> Session::inspect() const {
-    return pipeline::inspect_data(host_, data_, predictor_.fit()).lines;
 }
 
 void Session::run(Run run) {

@@ -13,7 +13,7 @@ public:
     Session(Host host, const Options& options);
 
     std::vector<std::string> plan() const;
-    std::vector<std::string> inspect() const;
+    std::vector<std::string> inspect();
     void run(Run run);
 
 private:

@@ -27,8 +27,7 @@ std::vector<Unit> units_of(const Survey& survey) {
     };
     for (std::size_t i = 0; i < leader.size(); ++i) {
         join(survey.hashes[i], i);
-        if (const Item& item = survey.items[i]; !item.group.empty())
-            join(fmt::format("{:?}{:?}", item.source, item.group), i);
+        if (const Item& item = survey.items[i]; !item.group.empty()) join("patient " + item.group, i);
     }
     std::vector<Unit> units(leader.size());
     for (std::size_t i = 0; i < leader.size(); ++i) units[find(i)].push_back(i);

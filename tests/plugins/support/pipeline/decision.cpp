@@ -67,6 +67,7 @@ TEST_CASE("probabilities are taken back to logarithms, and stay finite at 0 and 
     const Decision several = decide(R"({outputs = 3, output = "probabilities"})");
     CHECK(margin(several, {0.6, 0.3, 0.1}, "0") == Approx(std::log(2)));
     CHECK(std::isfinite(margin(several, {1, 0, 0}, "0")));
+    CHECK(harness::refusal([&] { margin(several, {0.9, 0.8, 0.1}, "0"); }) == contains("add up to 1.8"));
     const Decision one = decide(R"({outputs = 1, output = "probabilities", classes = ["normal", "dr"]})");
     CHECK(margin(one, {0.8}, "dr") == Approx(std::log(4)));
     CHECK(std::isfinite(margin(one, {1}, "normal")));
@@ -78,6 +79,7 @@ TEST_CASE("one logit z counts as (0, z)") {
     CHECK(margin(decision, {1.5}, "dr") == 1.5);
     CHECK(margin(decision, {1.5}, "normal") == -1.5);
     CHECK(answer(decision, {-1}) == "not dr");
+    CHECK_FALSE(decide(R"({outputs = 1, output = "logits", classes = ["dr", "normal"]})").knows_health());
 }
 
 TEST_CASE("select takes one output of a multi-label model as a single logit") {

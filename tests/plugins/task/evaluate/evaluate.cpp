@@ -112,8 +112,8 @@ TEST_CASE_FIXTURE(Evaluation, "a detector is refused until it is told which labe
     CHECK(unsaid.err == contains("decision.healthy"));
 }
 
-TEST_CASE_FIXTURE(Evaluation, "a run whose every image is skipped has no figures") {
-    const Value summary = summary_of(three_classes, {"data.levels=[-1, -1]", "data.on_error=skip"});
-    CHECK(summary["images"] == 0);
-    CHECK(summary["accuracy"].is_null());
+TEST_CASE_FIXTURE(Evaluation, "a skipped image counts in no figure") {
+    const Value summary = summary_of(three_classes, {"data.levels=[-1, 0.5]", "data.on_error=skip"});
+    CHECK(summary["images"] == 1);
+    CHECK(summary["auc"].is_null());
 }
