@@ -1,5 +1,5 @@
 """The detectors on real photographs, beside baselines that know nothing of disease. With -s it prints the tables of
-docs/results.md. The DINOv2 backbone was chosen on the first 20 photographs of IDRiD; nothing else was tuned."""
+docs/results.md. DINOv2 and its size were chosen on the first 20 photographs of IDRiD; nothing else was tuned."""
 
 import functools
 
@@ -22,6 +22,10 @@ DETECTORS = {
     "GANomaly": (GANOMALY, 30),
     "GANomaly, KL": (f"{GANOMALY}, kl_weight = 0.3", 30),
 }
+# Too slow for all of FIVES, so it learns from a sample, and is measured on IDRiD alone.
+FINE = {
+    "PatchCore, DINOv2 at 448": ('type = "patchcore", size = 448, backbone.weights = "hf://facebook/dinov2-small"', 1)
+}
 FOLDS = 5
 
 
@@ -30,14 +34,14 @@ def data(name):
 
 
 def train(detector, photographs, out, *keys):
-    model, epochs = DETECTORS[detector]
+    model, epochs = (DETECTORS | FINE)[detector]
     config = f"""
         task = {{ type = "train", epochs = {epochs}, split = [0.85, 0.15, 0] }}
         data.path = "{photographs}"
         model = {{ {model}, fit = "fundus" }}
         decision.healthy = "normal"
     """
-    run(config, out, *keys)
+    run(config, out, *keys, *(["data.sample=200"] if detector in FINE else []))
     return out
 
 
@@ -147,7 +151,7 @@ def wins(maps, eyes):
     return np.array([[np.searchsorted(other, own).sum() for other in others] for own in marked])
 
 
-@pytest.mark.parametrize("detector", DETECTORS)
+@pytest.mark.parametrize("detector", DETECTORS | FINE)
 def test_maps_of_idrid_beside_local_contrast(detector, trained, tmp_path):
     folder = data("idrid")
     config = f"""
