@@ -25,7 +25,7 @@ doctest::String fault(const std::string& text, const std::vector<std::string>& o
 }
 
 Value random_value(Random& random, int depth) {
-    const std::vector<std::string> texts{"",         "plain", "a \"quote\" and a \\", "two\nlines\t", "眼底",
+    const std::vector<std::string> texts{"",         "plain", R"(a "quote" and a \)", "two\nlines\t", "眼底",
                                          "\x01\x7f", "a.b"};
     switch (random.below(depth < 3 ? 6 : 4)) {
     case 0: return static_cast<std::int64_t>(random.bits());

@@ -16,10 +16,16 @@ public:
 
     static void declare(Params<Options>& params) {
         params.about("Rotation, shift and zoom");
-        params.add("strength", &Options::strength, "g: rotation within ±180g degrees, shifts within ±g of the size, scales within 1 ± g").range(0, 1);
-        params.add("scaling", &Options::scaling, "A scale for each axis, one for both, or none (which keeps the cup-to-disc ratio)")
+        params
+            .add("strength", &Options::strength,
+                 "g: rotation within ±180g degrees, shifts within ±g of the size, scales within 1 ± g")
+            .range(0, 1);
+        params
+            .add("scaling", &Options::scaling,
+                 "A scale for each axis, one for both, or none (which keeps the cup-to-disc ratio)")
             .choices({"per-axis", "uniform", "none"});
-        params.add("rotation", &Options::rotation, "In degrees, whatever the strength; one number fixes it").range(-360, 360);
+        params.add("rotation", &Options::rotation, "In degrees, whatever the strength; one number fixes it")
+            .range(-360, 360);
         params.add("shift_x", &Options::shift_x, "As a share of the width").range(-1, 1);
         params.add("shift_y", &Options::shift_y, "As a share of the height").range(-1, 1);
         params.add("scale_x", &Options::scale_x, "Of the field of view; above 1 the eye looks smaller").range(0, 100);

@@ -16,9 +16,13 @@ struct Illumination {
     static void declare(Params<Options>& params) {
         params.about("Brightness and contrast");
         params.add("strength", &Options::strength, "g: brightness and contrast within 1 ± g").range(0, 1);
-        params.add("convention", &Options::convention, "torchvision multiplies by the brightness and scales contrast about the mean; Kornia adds it and scales about 0")
+        params
+            .add("convention", &Options::convention,
+                 "torchvision multiplies by the brightness and scales contrast about the mean; Kornia adds it and "
+                 "scales about 0")
             .choices({"torchvision", "kornia"});
-        params.add("brightness", &Options::brightness, "Its range, whatever the strength; one number fixes it").range(0, 100);
+        params.add("brightness", &Options::brightness, "Its range, whatever the strength; one number fixes it")
+            .range(0, 100);
         params.add("contrast", &Options::contrast, "Likewise").range(0, 100);
     }
 

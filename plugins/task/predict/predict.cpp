@@ -54,7 +54,7 @@ Value as_figures(const blocks::Matrix& matrix) {
 }
 
 std::string finding(const Predictions& predictions) {
-    const std::string read = "The model read " + pipeline::counted(predictions.items().size(), "photograph") + '.';
+    std::string read = "The model read " + pipeline::counted(predictions.items().size(), "photograph") + '.';
     if (predictions.decision().answers().empty() || predictions.items().empty()) return read;
     std::map<std::string, std::size_t> counts;
     for (std::size_t i = 0; i < predictions.items().size(); ++i) ++counts[predictions.predicted(i)];

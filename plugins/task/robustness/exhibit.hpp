@@ -16,7 +16,8 @@ struct MarginMap {
 
     Value to_value() const { return Value::table({{"x", x}, {"y", y}, {"rows", rows}}); }
     static MarginMap from_value(const Value& value) {
-        return {value["x"].as<std::size_t>(), value["y"].as<std::size_t>(), value["rows"].as<std::vector<std::vector<double>>>()};
+        return {value["x"].as<std::size_t>(), value["y"].as<std::size_t>(),
+                value["rows"].as<std::vector<std::vector<double>>>()};
     }
 };
 
@@ -29,11 +30,12 @@ struct Exhibit {
     std::optional<MarginMap> map = {};
 
     Value to_value() const {
-        return Value::table({{"image", image}, {"case", case_index}, {"before", before}, {"after", after}, {"map", map}});
+        return Value::table(
+            {{"image", image}, {"case", case_index}, {"before", before}, {"after", after}, {"map", map}});
     }
     static Exhibit from_value(const Value& value) {
-        return {value["image"].as<std::size_t>(), value["case"].as<std::size_t>(), value["before"].text(), value["after"].text(),
-                value["map"].as<std::optional<MarginMap>>()};
+        return {value["image"].as<std::size_t>(), value["case"].as<std::size_t>(), value["before"].text(),
+                value["after"].text(), value["map"].as<std::optional<MarginMap>>()};
     }
 };
 

@@ -93,7 +93,8 @@ void Attack::end_round() {
     if (search_) search_->tell(std::span(margins_).last(round_.size()));
     // A box of one point has been seen whole.
     if (perturbation_->smooth()) finding_.bound = search_ ? search_->bound() : finding_.margin;
-    const bool settled = !search_ || (rules_.stop_at_verdict && finding_.bound > 0);
+    const bool settled =
+        !search_ || finding_.queries >= rules_.patience || (rules_.stop_at_verdict && finding_.bound > 0);
     if (!settled) begin_round(search_->ask());
     if (settled || round_.empty()) conclude();
 }
@@ -103,7 +104,8 @@ void Attack::conclude() {
     else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
 
     const Box& box = perturbation_->box();
-    const std::vector<double> effects = axis_effects(std::span(points_).first(margins_.size() * dimensions(box)), margins_);
+    const std::vector<double> effects =
+        axis_effects(std::span(points_).first(margins_.size() * dimensions(box)), margins_);
     for (std::size_t i = 0, axis = 0; i < box.size() && !effects.empty(); ++i)
         finding_.effects.push_back(box[i].fixed() ? 0 : effects[axis++]);
 

@@ -26,6 +26,7 @@ public:
         bool stop_at_verdict = true;
         int audit = 0;
         std::uint64_t seed = 0;
+        std::int64_t patience = std::numeric_limits<std::int64_t>::max(); ///< queries after which no round is begun
     };
 
     Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory);

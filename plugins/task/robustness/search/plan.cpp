@@ -89,7 +89,7 @@ pipeline::Passes Plan::passes(const Options& options) const {
             const double usual = std::min(usual_search, budget);
             passes.usual +=
                 listed * ((options.stop_at_verdict() ? usual : budget) + options.audit) + bisections * usual;
-            passes.most += listed * (budget + options.audit) + bisections * budget;
+            passes.most += listed * (budget + options.audit) + bisections * std::min<double>(budget, critical_patience);
         }
     }
     return passes;

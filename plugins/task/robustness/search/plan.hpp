@@ -10,6 +10,10 @@
 
 namespace fovea::robustness {
 
+/// The most queries of one step towards the critical strength. So close to it the margin is nearly 0, and a bound
+/// would take the whole budget, while the bracket asks only whether there is a break.
+inline constexpr std::int64_t critical_patience = 500;
+
 /// One [[perturbation]], at each of its strengths.
 class Sweep {
 public:

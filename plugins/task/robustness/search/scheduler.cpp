@@ -34,7 +34,8 @@ class Scheduler {
 public:
     Scheduler(Host host, const Options& options, pipeline::Setup& setup, const Plan& plan, pipeline::Ledger& ledger)
         : host_(host), options_(&options), setup_(&setup), plan_(&plan), ledger_(&ledger),
-          batch_size_(options.batch_size), reader_(host, setup.data, ledger.pending(), setup.predictor.fit(), batch_size_) {}
+          batch_size_(options.batch_size),
+          reader_(host, setup.data, ledger.pending(), setup.predictor.fit(), batch_size_) {}
 
     void run() {
         for (admit(); !subjects_.empty(); admit()) {
@@ -52,7 +53,8 @@ private:
     /// Takes in images until a batch can be filled with the very next point of each search.
     void admit() {
         std::size_t searches = 0;
-        for (const Subject& subject : subjects_) searches += subject.eye ? std::ranges::count(subject.tracks, false, &Track::done) : 1;
+        for (const Subject& subject : subjects_)
+            searches += subject.eye ? std::ranges::count(subject.tracks, false, &Track::done) : 1;
         while (searches < batch_size_ && !reader_.done()) {
             pipeline::Loaded image = reader_.next();
             if (!image.skipped.empty()) {
@@ -82,7 +84,8 @@ private:
         for (const Query& search : searches) wanted.push_back(search.track->wanted(room + 1 - searches.size()));
         for (std::size_t depth = 0; depth < room; ++depth)
             for (std::size_t i = 0; i < searches.size() && batch.size() < batch_size_; ++i)
-                if (depth < wanted[i].size()) batch.push_back({searches[i].subject, searches[i].track, std::move(wanted[i][depth])});
+                if (depth < wanted[i].size())
+                    batch.push_back({searches[i].subject, searches[i].track, std::move(wanted[i][depth])});
         return batch;
     }
 
@@ -100,7 +103,8 @@ private:
             const std::span<const float> outputs = predictor.outputs(i, item_of(subject->image).name);
             ++subject->forward_passes;
             subject->model_seconds += predictor.seconds_per_image();
-            if (track != nullptr) track->deliver(theta, setup_->decision.judge(outputs, subject->eye->truth), each.count());
+            if (track != nullptr)
+                track->deliver(theta, setup_->decision.judge(outputs, subject->eye->truth), each.count());
             else begin(*subject, outputs);
         }
     }
@@ -116,7 +120,8 @@ private:
         if (judgement.margin <= 0) return;
         for (const Sweep& sweep : plan_->sweeps)
             for (const Optimizer& optimizer : plan_->optimizers)
-                subject.tracks.emplace_back(sweep, optimizer, *options_, seed_for(subject.seed, sweep.listed(0).type()));
+                subject.tracks.emplace_back(sweep, optimizer, *options_,
+                                            seed_for(subject.seed, sweep.listed(0).type()));
     }
 
     /// Lets the searches that got judgements, and those just begun, choose their next points.
@@ -134,7 +139,9 @@ private:
         for (Subject& subject : subjects_) {
             if (!subject.done()) continue;
             for (std::size_t i = 0; i < subject.tracks.size(); ++i) collect(*subject.eye, subject.tracks[i], i);
-            ledger_->finish(subject.image, Value(*subject.eye).set("forward_passes", subject.forward_passes).set("model_seconds", subject.model_seconds));
+            ledger_->finish(subject.image, Value(*subject.eye)
+                                               .set("forward_passes", subject.forward_passes)
+                                               .set("model_seconds", subject.model_seconds));
         }
         subjects_.remove_if([](const Subject& subject) { return subject.done(); });
     }
@@ -163,7 +170,8 @@ private:
 
 } // namespace
 
-void search_images(Host host, const Options& options, pipeline::Setup& setup, const Plan& plan, pipeline::Ledger& ledger) {
+void search_images(Host host, const Options& options, pipeline::Setup& setup, const Plan& plan,
+                   pipeline::Ledger& ledger) {
     Scheduler(host, options, setup, plan, ledger).run();
 }
 

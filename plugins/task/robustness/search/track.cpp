@@ -8,7 +8,8 @@ namespace fovea::robustness {
 namespace {
 
 bool inside(const Box& box, const Theta& theta) {
-    return std::ranges::equal(box, theta, [](const Parameter& side, double value) { return side.low <= value && value <= side.high; });
+    return std::ranges::equal(
+        box, theta, [](const Parameter& side, double value) { return side.low <= value && value <= side.high; });
 }
 
 } // namespace
@@ -47,8 +48,9 @@ void Track::begin_attack() {
     while (std::optional<Trial> next = next_trial()) {
         const bool listed = trials_.size() < sweep_->strengths().size();
         Trial& trial = trials_.emplace_back(std::move(*next));
-        const Attack::Rules rules{!listed || options_->stop_at_verdict(), listed ? options_->audit : 0,
-                                  seed_for(seed_, fmt::to_string(trial.strength))};
+        Attack::Rules rules{options_->stop_at_verdict(), options_->audit,
+                            seed_for(seed_, fmt::to_string(trial.strength))};
+        if (!listed) rules = {.seed = rules.seed, .patience = critical_patience};
         learn_from_memory(trial);
         if (rules.stop_at_verdict && trial.finding.verdict == Verdict::broken) continue;
         attack_.emplace(*trial.perturbation, *optimizer_, rules, memory_);
@@ -82,7 +84,8 @@ std::optional<Track::Trial> Track::next_critical_trial() const {
     if (sweep_->discrete()) {
         // Unless the boxes nest, no strength speaks for another, so each smaller one is tried.
         const auto end = static_cast<std::int64_t>(std::fmin(known.high, greatest));
-        for (std::int64_t whole = sweep_->nested() ? static_cast<std::int64_t>(known.low) + 1 : 1; whole < end; ++whole) {
+        for (std::int64_t whole = sweep_->nested() ? static_cast<std::int64_t>(known.low) + 1 : 1; whole < end;
+             ++whole) {
             const auto strength = static_cast<double>(whole);
             if (std::ranges::find(trials_, strength, &Trial::strength) != trials_.end()) continue;
             if (const Perturbation* perturbation = sweep_->at(strength)) return Trial{strength, perturbation};
@@ -101,7 +104,8 @@ Bracket Track::bracket() const {
         if (trial.finding.verdict == Verdict::broken) bracket.high = std::fmin(bracket.high, trial.strength);
     bracket.low = 0;
     for (std::size_t i = 0; i < trials_.size(); ++i) {
-        if (std::isnan(bracket.high) || trials_[i].strength < bracket.high) bracket.low = std::max(bracket.low, trials_[i].strength);
+        if (std::isnan(bracket.high) || trials_[i].strength < bracket.high)
+            bracket.low = std::max(bracket.low, trials_[i].strength);
         if (i >= sweep_->strengths().size()) bracket.queries += trials_[i].finding.queries;
     }
     return bracket;

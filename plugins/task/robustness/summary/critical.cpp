@@ -31,9 +31,14 @@ Curve curve_of(const std::vector<double>& lows, const std::vector<double>& highs
 void add_critical(const Evidence& evidence, Summary& summary) {
     if (!evidence.options.critical) return;
     const Findings& findings = evidence.findings;
-    blocks::Table table{.columns = {{"Perturbation"}, {"Searched up to", "number"}, {"Right as taken", "integer"}, {"Broken by then", "integer"},
-                                    {"Median critical strength", "number"}, {"Further queries", "integer"}},
-                        .caption = "The critical strength is the least that changes an image's answer. images.csv gives each image's as a bracket. "
+    blocks::Table table{.columns = {{"Perturbation"},
+                                    {"Searched up to", "number"},
+                                    {"Right as taken", "integer"},
+                                    {"Broken by then", "integer"},
+                                    {"Median critical strength", "number"},
+                                    {"Further queries", "integer"}},
+                        .caption = "The critical strength is the least that changes an image's answer. images.csv "
+                                   "gives each image's as a bracket. "
                                    "The median is blank if half the images hold throughout."};
     std::vector<Value> plots;
     Value figures = Value::list();
@@ -51,15 +56,24 @@ void add_critical(const Evidence& evidence, Summary& summary) {
         }
         std::ranges::sort(lows);
         std::ranges::sort(highs);
-        const double median = !highs.empty() && (lows.size() - 1) / 2 < highs.size() ? highs[(lows.size() - 1) / 2] : undefined;
+        const double median =
+            !highs.empty() && (lows.size() - 1) / 2 < highs.size() ? highs[(lows.size() - 1) / 2] : undefined;
         const Curve curve = curve_of(lows, highs, last.strength.number(), findings.eyes().size());
         const std::string name = last.perturbation + (findings.several_optimizers() ? ", " + last.optimizer : "");
 
         table.rows.push_back({name, last.strength, lows.size(), highs.size(), median, queries});
-        plots.emplace_back(blocks::Plot{name, {"Strength"}, {"Attacked accuracy", "percent", Range{0, 1}},
-                                        {{"At most", "steps", curve.strength, curve.most}, {"By the brackets' low ends", "guide", curve.strength, curve.least}}});
-        figures.push(Value::table({{"perturbation", last.perturbation}, {"optimizer", last.optimizer}, {"median", median}, {"queries", queries},
-                                   {"strength", curve.strength}, {"accuracy_high", curve.most}, {"accuracy_low", curve.least}}));
+        plots.emplace_back(blocks::Plot{name,
+                                        {"Strength"},
+                                        {"Attacked accuracy", "percent", Range{0, 1}},
+                                        {{"At most", "steps", curve.strength, curve.most},
+                                         {"By the brackets' low ends", "guide", curve.strength, curve.least}}});
+        figures.push(Value::table({{"perturbation", last.perturbation},
+                                   {"optimizer", last.optimizer},
+                                   {"median", median},
+                                   {"queries", queries},
+                                   {"strength", curve.strength},
+                                   {"accuracy_high", curve.most},
+                                   {"accuracy_low", curve.least}}));
     }
     summary.figures.set("critical", figures);
     if (plots.empty()) return;

@@ -39,7 +39,8 @@ struct Census {
     }
 
     Shares shares(const Test& among) const {
-        return {share(at_least(Verdict::broken), among), share(at_least(Verdict::undecided), among), share(at_least(Verdict::robust), among)};
+        return {share(at_least(Verdict::broken), among), share(at_least(Verdict::undecided), among),
+                share(at_least(Verdict::robust), among)};
     }
 };
 
@@ -72,7 +73,9 @@ Value figures_table(const Figures& figures, const pipeline::Decision& decision) 
         table.set("diseased_turned_healthy_is_lower_limit", decision.answers().size() > 2);
     }
     for (std::size_t i = 0; i < verdict_names.size(); ++i) table.set(verdict_names[i], figures.verdicts[i]);
-    return table.set("queries", figures.queries).set("mean_queries", figures.mean_queries()).set("intervals", intervals);
+    return table.set("queries", figures.queries)
+        .set("mean_queries", figures.mean_queries())
+        .set("intervals", intervals);
 }
 
 Value transitions_table(const blocks::Matrix& matrix) {
@@ -88,7 +91,8 @@ Value transitions_table(const blocks::Matrix& matrix) {
 
 } // namespace
 
-Figures::Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& chosen, std::uint64_t seed)
+Figures::Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& chosen,
+                 std::uint64_t seed)
     : images(chosen.size()) {
     const pipeline::Decision& decision = findings.decision();
     const Test is_healthy = [&](const Eye& eye, const Finding&) { return decision.healthy(eye.truth); };
@@ -124,7 +128,8 @@ blocks::Matrix transitions(const Findings& findings, std::size_t case_index) {
     for (int answer = 0; answer < answers && answers <= 12; ++answer) kept.insert(answer);
     for (const Eye& eye : findings.eyes()) kept.insert({eye.truth, eye.findings[case_index].answer});
 
-    blocks::Matrix matrix{findings.title(case_index), findings.recorded().labelled() ? "Label" : "Answer as taken", "Answer at the worst case"};
+    blocks::Matrix matrix{findings.title(case_index), findings.recorded().labelled() ? "Label" : "Answer as taken",
+                          "Answer at the worst case"};
     std::map<int, std::size_t> place;
     for (const int answer : kept) {
         place[answer] = matrix.rows.size();
@@ -143,17 +148,24 @@ double audit_guarantee(int samples) {
 Value result_entry(const Findings& findings, std::size_t case_index, const Figures& figures, const Options& options) {
     const Case& where = findings.cases()[case_index];
     Value entry = Value::table({{"perturbation", where.perturbation}});
-    entry.set("strength", where.strength).set("optimizer", where.optimizer).update(figures_table(figures, findings.decision()));
+    entry.set("strength", where.strength)
+        .set("optimizer", where.optimizer)
+        .update(figures_table(figures, findings.decision()));
     entry.set("transitions", transitions_table(transitions(findings, case_index))).set("box", where.box);
     if (options.audit > 0) {
         const AuditFigures& audit = figures.audit;
-        entry.set("audit", Value::table({{"audited", audit.audited}, {"overturned", audit.overturned}, {"bound_too_high", audit.bound_too_high},
-                                         {"samples", audit.samples}, {"samples_below_bound", audit.samples_below_bound},
-                                         {"breaking_share_below", audit_guarantee(options.audit)}, {"confidence", 0.95}}));
+        entry.set("audit", Value::table({{"audited", audit.audited},
+                                         {"overturned", audit.overturned},
+                                         {"bound_too_high", audit.bound_too_high},
+                                         {"samples", audit.samples},
+                                         {"samples_below_bound", audit.samples_below_bound},
+                                         {"breaking_share_below", audit_guarantee(options.audit)},
+                                         {"confidence", 0.95}}));
     }
     Value sources;
     for (const auto& [source, images] : findings.recorded().sources())
-        sources.append(source, figures_table({findings, case_index, images, static_cast<std::uint64_t>(options.seed)}, findings.decision()));
+        sources.append(source, figures_table({findings, case_index, images, static_cast<std::uint64_t>(options.seed)},
+                                             findings.decision()));
     return sources.is_null() ? entry : entry.set("sources", sources);
 }
 

@@ -21,7 +21,8 @@ struct AuditFigures {
 
 /// The result of one case over some of the images.
 struct Figures {
-    Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& images, std::uint64_t seed);
+    Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& images,
+            std::uint64_t seed);
 
     std::size_t count(Verdict verdict) const { return verdicts[static_cast<std::size_t>(verdict)]; }
     std::size_t searched() const { return images - count(Verdict::wrong); }

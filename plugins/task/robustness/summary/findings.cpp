@@ -21,10 +21,11 @@ Value value_of(const std::string& name, const Box& box, const Theta& theta) {
 } // namespace
 
 Findings::Findings(Run run, const Options& options)
-    : recorded_(run, [this](const Value& record) {
-          eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
-          eyes_.push_back(record.as<Eye>());
-      }),
+    : recorded_(run,
+                [this](const Value& record) {
+                    eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
+                    eyes_.push_back(record.as<Eye>());
+                }),
       decision_(recorded_.decision(options.decision)), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
       critical_(options.critical) {
     run.each(gallery_prefix, [this](const Value& record) {
@@ -50,7 +51,8 @@ std::vector<std::vector<std::size_t>> Findings::series() const {
     std::vector<std::vector<std::size_t>> all;
     for (std::size_t i = 0; i < cases_.size(); ++i) {
         const auto same = std::ranges::find_if(all, [&](const std::vector<std::size_t>& series) {
-            return cases_[series.front()].sweep == cases_[i].sweep && cases_[series.front()].optimizer == cases_[i].optimizer;
+            return cases_[series.front()].sweep == cases_[i].sweep &&
+                   cases_[series.front()].optimizer == cases_[i].optimizer;
         });
         (same == all.end() ? all.emplace_back() : *same).push_back(i);
     }
@@ -64,8 +66,9 @@ void Findings::write_images_csv(Run run) const {
         grouped = grouped || (!items[i].label.empty() && !pipeline::same_name(items[i].label, answer(eyes_[i].truth)));
 
     const std::vector<std::string> parameters = parameter_names(cases_);
-    std::vector<std::string> header{"image", "label", "perturbation", "strength", "optimizer", "predicted", "clean_margin",
-                                    "verdict", "worst_margin", "worst_prediction", "lower_bound", "queries"};
+    std::vector<std::string> header{"image",       "label",        "perturbation", "strength",     "optimizer",
+                                    "predicted",   "clean_margin", "verdict",      "worst_margin", "worst_prediction",
+                                    "lower_bound", "queries"};
     header.insert(header.end(), parameters.begin(), parameters.end());
     if (critical_) header.insert(header.end(), {"critical_low", "critical_high"});
     if (grouped) header.emplace_back("expected");
@@ -76,9 +79,18 @@ void Findings::write_images_csv(Run run) const {
         const Eye& eye = eyes_[i];
         for (std::size_t c = 0; c < cases_.size(); ++c) {
             const Finding& finding = eye.findings[c];
-            std::vector<Value> row{items[i].name, items[i].label, cases_[c].perturbation, cases_[c].strength, cases_[c].optimizer,
-                                   answer(eye.predicted), eye.margin, name_of(finding.verdict), finding.margin,
-                                   answer(finding.answer), finding.bound, finding.queries};
+            std::vector<Value> row{items[i].name,
+                                   items[i].label,
+                                   cases_[c].perturbation,
+                                   cases_[c].strength,
+                                   cases_[c].optimizer,
+                                   answer(eye.predicted),
+                                   eye.margin,
+                                   name_of(finding.verdict),
+                                   finding.margin,
+                                   answer(finding.answer),
+                                   finding.bound,
+                                   finding.queries};
             for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
             if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
             if (grouped) row.emplace_back(answer(eye.truth));

@@ -11,10 +11,12 @@ namespace {
 std::vector<Exhibit> exhibits_of(const Evidence& evidence, std::size_t sweep) {
     const Findings& findings = evidence.findings;
     std::vector<Exhibit> exhibits = findings.exhibits();
-    std::erase_if(exhibits, [&](const Exhibit& exhibit) { return findings.cases()[exhibit.case_index].sweep != sweep; });
+    std::erase_if(exhibits,
+                  [&](const Exhibit& exhibit) { return findings.cases()[exhibit.case_index].sweep != sweep; });
     std::ranges::sort(exhibits, {}, [&](const Exhibit& exhibit) {
         const Eye& eye = findings.eyes()[exhibit.image];
-        const Alarm alarm = alarm_of(eye, exhibit.case_index, findings.cases()[exhibit.case_index], findings.decision());
+        const Alarm alarm =
+            alarm_of(eye, exhibit.case_index, findings.cases()[exhibit.case_index], findings.decision());
         return std::pair(alarm, exhibit.image);
     });
     exhibits.resize(std::min<std::size_t>(exhibits.size(), evidence.options.pictures));
@@ -23,7 +25,8 @@ std::vector<Exhibit> exhibits_of(const Evidence& evidence, std::size_t sweep) {
 
 std::string parameters_text(const Box& box, const Theta& theta) {
     std::vector<std::string> parts(theta.size());
-    for (std::size_t i = 0; i < theta.size(); ++i) parts[i] = fmt::format("{} {:.3g}{}", box[i].name, theta[i], box[i].unit);
+    for (std::size_t i = 0; i < theta.size(); ++i)
+        parts[i] = fmt::format("{} {:.3g}{}", box[i].name, theta[i], box[i].unit);
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
@@ -35,7 +38,8 @@ blocks::Pictures card(const Findings& findings, const Exhibit& exhibit) {
     return {findings.recorded().items()[exhibit.image].name,
             {{exhibit.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
              {exhibit.after, fmt::format("{}: {}", broken ? "Changed to" : "Still", findings.answer(finding.answer))}},
-            fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(), parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
+            fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(),
+                        parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
 }
 
 blocks::Plot map_plot(const Findings& findings, const Exhibit& exhibit) {
@@ -44,13 +48,16 @@ blocks::Plot map_plot(const Findings& findings, const Exhibit& exhibit) {
     const MarginMap& map = *exhibit.map;
     const auto axis = [&](std::size_t i) {
         const Parameter& side = where.box[i];
-        return blocks::Axis{side.name + (side.unit.empty() ? "" : " (" + side.unit + ')'), "number", Range{side.low, side.high}};
+        return blocks::Axis{side.name + (side.unit.empty() ? "" : " (" + side.unit + ')'), "number",
+                            Range{side.low, side.high}};
     };
     return {.title = where.title() + ": " + findings.recorded().items()[exhibit.image].name,
-            .x = axis(map.x), .y = axis(map.y),
+            .x = axis(map.x),
+            .y = axis(map.y),
             .series = {{"The case shown above", "points", {worst[map.x]}, {worst[map.y]}}},
             .field = blocks::Field{"Margin", map.rows},
-            .caption = std::string("Below 0 the answer is changed.") + (dimensions(where.box) > 2 ? " The other parameters stay as in that case." : "")};
+            .caption = std::string("Below 0 the answer is changed.") +
+                       (dimensions(where.box) > 2 ? " The other parameters stay as in that case." : "")};
 }
 
 /// What one parameter does, over every search of a sweep that made queries of its own.
@@ -93,9 +100,12 @@ std::map<std::size_t, const Case*> sweeps_of(const Findings& findings) {
 
 void add_worst_cases(const Evidence& evidence, Summary& summary) {
     if (evidence.findings.exhibits().empty()) return;
-    add(summary, {blocks::Heading{"The worst cases"},
-                  blocks::Text{"Each pair is shown as the model saw it. Changed answers come first: missed disease before the rest, and slight "
-                               "perturbations before strong ones. The margin is how far the right answer leads; at or below 0 it is lost.", "note"}});
+    add(summary,
+        {blocks::Heading{"The worst cases"}, blocks::Text{"Each pair is shown as the model saw it. Changed answers "
+                                                          "come first: missed disease before the rest, and slight "
+                                                          "perturbations before strong ones. The margin is how far the "
+                                                          "right answer leads; at or below 0 it is lost.",
+                                                          "note"}});
     for (const auto& [sweep, last] : sweeps_of(evidence.findings)) {
         add(summary, {blocks::Heading{last->perturbation, 2}});
         for (const Exhibit& exhibit : exhibits_of(evidence, sweep)) add(summary, {card(evidence.findings, exhibit)});
@@ -103,23 +113,33 @@ void add_worst_cases(const Evidence& evidence, Summary& summary) {
 }
 
 void add_damage(const Evidence& evidence, Summary& summary) {
-    blocks::Table table{.columns = {{"Perturbation"}, {"Parameter"}, {"Share of the swing", "percent"}, {"Worst case in its low third", "percent"}, {"In its high third", "percent"}},
-                        .caption = "The swing is how far the margin moves along a parameter, from a parabola fitted to the queries of each search. A "
+    blocks::Table table{.columns = {{"Perturbation"},
+                                    {"Parameter"},
+                                    {"Share of the swing", "percent"},
+                                    {"Worst case in its low third", "percent"},
+                                    {"In its high third", "percent"}},
+                        .caption = "The swing is how far the margin moves along a parameter, from a parabola fitted to "
+                                   "the queries of each search. A "
                                    "search that breaks at once has too few to count."};
     std::vector<Value> plots;
     Value figures = Value::list();
     for (const auto& [sweep, last] : sweeps_of(evidence.findings)) {
         const std::vector<Damage> damage = damage_of(evidence.findings, sweep);
-        const double total = std::transform_reduce(damage.begin(), damage.end(), 0.0, std::plus(), std::mem_fn(&Damage::swing));
+        const double total =
+            std::transform_reduce(damage.begin(), damage.end(), 0.0, std::plus(), std::mem_fn(&Damage::swing));
         std::vector<std::size_t> order(last->box.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return damage[i].swing; });
         for (const std::size_t i : order) {
             const auto& [swing, low, high, searches] = damage[i];
             if (searches == 0) continue;
-            table.rows.push_back({last->perturbation, last->box[i].name, swing / total, low / searches, high / searches});
-            figures.push(Value::table({{"perturbation", last->perturbation}, {"parameter", last->box[i].name}, {"share_of_swing", swing / total},
-                                       {"worst_in_low_third", low / searches}, {"worst_in_high_third", high / searches}}));
+            table.rows.push_back(
+                {last->perturbation, last->box[i].name, swing / total, low / searches, high / searches});
+            figures.push(Value::table({{"perturbation", last->perturbation},
+                                       {"parameter", last->box[i].name},
+                                       {"share_of_swing", swing / total},
+                                       {"worst_in_low_third", low / searches},
+                                       {"worst_in_high_third", high / searches}}));
         }
         int maps = 0;
         for (const Exhibit& exhibit : exhibits_of(evidence, sweep))
