@@ -26,9 +26,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch) / "run"
         for sample in (19, 190):
-            print(
-                f"peak memory for {sample} images: {measure(robustness_config(folder, weights, sample), out).megabytes:.0f} MB"
-            )
+            peak = measure(robustness_config(folder, weights, sample), out).megabytes
+            print(f"peak memory for {sample} images: {peak:.0f} MB")
 
         # ImageNet's classes are not the eyes', so the photographs go without labels.
         unlabelled = Path(scratch) / "unlabelled"

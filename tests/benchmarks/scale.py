@@ -60,7 +60,8 @@ def main():
             check = stopwatch([FOVEA, "check", f"{out}.toml", "--quiet"])
             report = (out / "report.html").stat().st_size / 2**20
             print(
-                f"| {count} | {check.seconds:.1f} | {first:.2f} | {whole:.1f} | {memory[0]:.0f}, {memory[1]:.0f} | {report:.1f} |"
+                f"| {count} | {check.seconds:.1f} | {first:.2f} | {whole:.1f} "
+                f"| {memory[0]:.0f}, {memory[1]:.0f} | {report:.1f} |"
             )
 
         print("\n| Refusing | Seconds | MB |\n|---|---|---|")

@@ -14,9 +14,9 @@ constexpr float tiny = 1e-30F;
 /// r / (1 + r) from each of `rows` to each of `columns`.
 Eigen::ArrayXXf separation(const Eigen::MatrixXf& rows, const Eigen::MatrixXf& columns) {
     Eigen::ArrayXXf r = Eigen::ArrayXXf::Zero(rows.rows(), columns.rows());
-    for (Eigen::Index column = 0; column < columns.rows(); ++column)
+    for (Eigen::Index j = 0; j < columns.rows(); ++j)
         for (Eigen::Index axis = 0; axis < rows.cols(); ++axis)
-            r.col(column) += (rows.col(axis).array() - columns(column, axis)).square();
+            r.col(j) += (rows.col(axis).array() - columns(j, axis)).square();
     r = r.sqrt();
     r /= 1 + r;
     return r;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace fovea::partition {
 namespace {
@@ -26,7 +27,7 @@ std::vector<std::size_t> longest_axes(const Cell& cell) {
     const int depth = cell.depth();
     std::vector<std::size_t> axes;
     for (std::size_t axis = 0; axis < cell.cuts.size(); ++axis)
-        if (cell.cuts[axis] == depth) axes.push_back(axis);
+        if (std::cmp_equal(cell.cuts[axis], depth)) axes.push_back(axis);
     return axes;
 }
 

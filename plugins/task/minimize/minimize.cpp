@@ -58,7 +58,7 @@ private:
             for (const std::vector<double>& point : round) {
                 trace.points.push_back(point);
                 trace.values.push_back(function_(point));
-                if (trace.values.back() < bound) bound = trace.values.back();
+                if (!std::isnan(bound)) bound = std::min(bound, trace.values.back());
                 trace.bounds.push_back(bound);
             }
             search.tell(std::span(trace.values).last(round.size()));

@@ -69,7 +69,7 @@ void Track::learn_from_memory(Trial& trial) const {
     }
     if (finding.margin <= 0) finding.verdict = Verdict::broken;
     // An audit, or the search of another box, may have seen below the estimate.
-    if (finding.margin < finding.bound) finding.bound = finding.margin;
+    if (!std::isnan(finding.bound)) finding.bound = std::min(finding.bound, finding.margin);
 }
 
 std::optional<Track::Trial> Track::next_trial() const {

@@ -21,7 +21,7 @@ struct AuditFigures {
 
 /// The result of one case over some of the images.
 struct Figures {
-    Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& images,
+    Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& chosen,
             std::uint64_t seed);
 
     std::size_t count(Verdict verdict) const { return verdicts[static_cast<std::size_t>(verdict)]; }

@@ -31,8 +31,8 @@ double semivariance(const Axes& a, const Axes& b, const Axes& lengths) {
 
 /// Ordinary kriging as textbooks give it, with a Lagrange multiplier and in double precision.
 struct Textbook {
-    Textbook(const Points& points, const Axes& lengths)
-        : points(points), lengths(lengths), count(points.rows()), values(VectorXd::Zero(count + 1)) {
+    Textbook(const Points& points, Axes scales)
+        : points(points), lengths(std::move(scales)), count(points.rows()), values(VectorXd::Zero(count + 1)) {
         MatrixXd matrix = MatrixXd::Ones(count + 1, count + 1);
         for (Index i = 0; i < count; ++i) matrix.col(i) = column(points.row(i));
         matrix(count, count) = 0;

@@ -2,6 +2,7 @@
 #include "tests/harness/harness.hpp"
 
 #include <cmath>
+#include <numbers>
 
 using namespace fovea;
 using doctest::Approx, harness::contains, pipeline::Decision;
@@ -29,7 +30,7 @@ doctest::String fault(const std::string& model, const std::string& options) {
 }
 
 /// Logits whose probabilities are 0.1, 0.2, 0.3 and 0.4.
-const std::vector<float> tenths{std::log(1.0F), std::log(2.0F), std::log(3.0F), std::log(4.0F)};
+const std::vector<float> tenths{0, std::numbers::ln2_v<float>, std::log(3.0F), std::log(4.0F)};
 
 } // namespace
 
