@@ -7,6 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import timm
 from peers.program import FOVEA, measure, real
 from peers.protocol import robustness_config
 
@@ -34,10 +35,14 @@ def main():
         unlabelled.mkdir()
         for file in folder.glob("*/*.png"):
             shutil.copy(file, unlabelled)
-        config = robustness_config(unlabelled, "hf://timm/resnet18.a1_in1k", 2)
-        middle = sorted((measure(config, out) for _ in range(3)), key=lambda each: each.seconds)[1]
-        inside = middle.summary["timing"]["model_seconds"]
-        print(
-            f"ResNet-18, 2 images: {middle.summary['forward_passes']} forward passes, {middle.seconds:.1f} s, "
-            f"{100 * inside / middle.seconds:.1f}% inside the model, {middle.megabytes:.0f} MB"
+        resnet = Path(scratch) / "resnet18"
+        timm.models._hub.save_for_hf(
+            timm.create_model("resnet18.a1_in1k", pretrained=True), resnet, safe_serialization=True
         )
+        for sample, keys in ((2, []), (20, []), (2, ["task.stop=budget", "optimizer.max_queries=300"])):
+            run = measure(robustness_config(unlabelled, resnet, sample), out, *keys)
+            inside = run.summary["timing"]["model_seconds"]
+            print(
+                f"ResNet-18, {sample} images {' '.join(keys)}: {run.summary['forward_passes']} forward passes, "
+                f"{run.seconds:.1f} s, {100 * inside / run.seconds:.1f}% inside the model, {run.megabytes:.0f} MB"
+            )

@@ -5,6 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import kornia
 import numpy as np
 import torch
 from peers.program import ROOT, run
@@ -23,20 +24,35 @@ def fovea_seconds(case, out):
     return (summary["timing"]["result_seconds"][0] - inside) / QUERIES
 
 
-def kornia_seconds(case, image):
+def warp_affine(_, image, points):
+    """Kornia's own call, which takes a matrix in pixels."""
+    matrices = torch.eye(2, 3) + torch.tensor(points[:, [0, 1, 2, 3, 4, 0]] - 0.5).float().view(-1, 2, 3) / 10
+    return kornia.geometry.warp_affine(image.expand(len(points), -1, -1, -1), matrices, (224, 224), align_corners=False)
+
+
+PEERS = [
+    ("geometric", "Kornia's warp_affine", warp_affine),
+    ("geometric", "the bare grid_sample within it", perturb),
+    ("illumination", "Kornia's adjust_brightness and adjust_contrast", perturb),
+    ("motion-blur", "Kornia's motion_blur", perturb),
+]
+
+
+def peer_seconds(case, peer, image):
     batches = np.random.default_rng(0).random((QUERIES // 16, 16, len(CASES[case][2])))
     start = time.perf_counter()
     with torch.inference_mode():
         for points in batches:
-            perturb(case, image, points)
+            peer(case, image, points)
     return (time.perf_counter() - start) / QUERIES
 
 
 def main():
     image = read_image(QUICKSTART / "images/normal/retina.jpg")
-    print("| Perturbation | Fovea (µs an image) | Kornia | Times as fast |\n|---|---|---|---|")
+    print("| Perturbation | Peer | Fovea (µs an image) | Peer | Times as fast |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for case in CASES:
-            pairs = [(fovea_seconds(case, Path(scratch) / "run"), kornia_seconds(case, image)) for _ in range(5)]
+        for case, name, peer in PEERS:
+            pairs = [(fovea_seconds(case, Path(scratch) / "run"), peer_seconds(case, peer, image)) for _ in range(7)]
             ours, theirs = (1e6 * statistics.median(times) for times in zip(*pairs, strict=True))
-            print(f"| {case} | {ours:.0f} | {theirs:.0f} | {statistics.median(b / a for a, b in pairs):.1f} |")
+            ratio = statistics.median(b / a for a, b in pairs)
+            print(f"| {case} | {name} | {ours:.0f} | {theirs:.0f} | {ratio:.1f} |")

@@ -4,13 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
 namespace fovea::optics {
 namespace {
 
 /// Pixels summed at once, in registers.
-constexpr int block = 32;
+constexpr int block = 56;
+/// Spelt out as vectors, because the compiler would otherwise keep the sums in memory.
+constexpr int lanes = 8;
+using Lanes [[gnu::vector_size(lanes * sizeof(float))]] = float;
 
 double tent(double distance) {
     return std::max(0.0, 1 - std::abs(distance));
@@ -20,12 +24,18 @@ double tent(double distance) {
 FOVEA_VECTORISED void correlate_row(const float* centre, std::ptrdiff_t stride, std::span<const Tap> taps, int width,
                                     float* out) {
     for (int x = 0; x < width; x += block) {
-        std::array<float, block> sums{};
+        std::array<Lanes, block / lanes> totals{};
         for (const Tap& tap : taps) {
             const float* source = centre + tap.row * stride + tap.column + x;
-#pragma omp simd
-            for (int i = 0; i < block; ++i) sums[i] += tap.weight * source[i];
+            for (Lanes& total : totals) {
+                Lanes values;
+                std::memcpy(&values, source, sizeof(values));
+                total += tap.weight * values;
+                source += lanes;
+            }
         }
+        std::array<float, block> sums;
+        std::memcpy(sums.data(), totals.data(), sizeof(sums));
         for (float& sum : sums) sum = std::min(std::max(sum, 0.0F), 1.0F);
         if (x + block <= width) std::copy_n(sums.begin(), block, out + x);
         else std::copy_n(sums.begin(), width - x, out + x);

@@ -44,9 +44,11 @@ FOVEA_VECTORISED void sample(ConstImage in, Line line, int count, float* out) {
     alignas(64) std::array<float, 2 * stretch> upper, lower; // NOLINT(readability-isolate-declaration)
     for (int channel = 0; channel < ConstImage::channels; ++channel, out += in.extent().area()) {
         const float* plane = in.row(channel, 0);
-        for (int i = 0; i < count; ++i) {
+        const float* below = in.row(channel, 1);
+#pragma GCC unroll 8
+        for (std::ptrdiff_t i = 0; i < count; ++i) {
             std::memcpy(&upper[2 * i], plane + offset[i], 2 * sizeof(float));
-            std::memcpy(&lower[2 * i], plane + offset[i] + in.width, 2 * sizeof(float));
+            std::memcpy(&lower[2 * i], below + offset[i], 2 * sizeof(float));
         }
         for (int i = 0; i < count; ++i)
             out[i] = std::min(1.0F, top[i] * (left[i] * upper[2 * i] + right[i] * upper[2 * i + 1]) +
