@@ -24,9 +24,15 @@ bool matches_within(const Entry& entry, const fs::path& folder) {
 }
 
 bool accepts(const Entry& entry, Host host, const std::string& weights) {
-    const fovea_plugin& plugin = load_plugin(entry.library);
-    return plugin.accepts == nullptr ||
-           detail::call(&plugin, plugin.accepts, host.get(), weights.c_str()).value_or(false);
+    const fovea_plugin* plugin = nullptr;
+    try {
+        plugin = &load_plugin(entry.library);
+    } catch (const InputError& error) {
+        host.warn(error.what()); // another plugin may still read the weights
+        return false;
+    }
+    return plugin->accepts == nullptr ||
+           detail::call(plugin, plugin->accepts, host.get(), weights.c_str()).value_or(false);
 }
 
 } // namespace

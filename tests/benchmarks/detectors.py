@@ -21,7 +21,7 @@ import torch
 from peers.ganomaly import Ganomaly
 from peers.program import real, run
 
-ROUNDS = 3
+ROUNDS = 5
 ANOMALIB = "2.7.0"
 THREADS = len(os.sched_getaffinity(0))
 

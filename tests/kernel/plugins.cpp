@@ -61,6 +61,21 @@ TEST_CASE("a table without a type gets the plugin that reads its weights") {
     CHECK(refusal([&] { create(scratch / "absent"); }) == contains("absent does not exist"));
 }
 
+TEST_CASE("a model that cannot be loaded does not keep another from being chosen") {
+    const Scratch scratch;
+    scratch.write("mine/a.so", "not a library");
+    scratch.write("mine/a.json", R"({"kind": "model", "name": "a", "files": ["*.linear"]})");
+    scratch.write("mine/t.so", "");
+    scratch.write(
+        "mine/t.json",
+        R"({"kind": "task", "name": "t", "parameters": [{"name": "model", "type": "plugin", "kind": "model"}]})");
+    scratch.write("w.linear", "");
+    const Result result =
+        run_config(scratch, "task = { type = 't', model.weights = 'w.linear' }", {"--plugin-dir", "mine"});
+    CHECK(result.err == contains("warning: cannot load the plugin mine/a.so"));
+    CHECK(result.err == contains("chose model \"linear\""));
+}
+
 TEST_CASE("bad usage exits 2 and says what was meant") {
     const Scratch scratch;
     const auto complaint = [&](const std::vector<std::string>& arguments) {

@@ -1,4 +1,5 @@
 #include "learning/solver.hpp"
+#include "learning/spinning.hpp"
 #include "learning/tensor_file.hpp"
 #include "learning/trained_folder.hpp"
 #include "network.hpp"
@@ -122,6 +123,7 @@ public:
 
     Losses accumulate(const Examples& examples) {
         if (!examples.d_images.empty()) throw InputError("a GANomaly gives no gradient for its images");
+        const learning::Spinning spinning;
         const c10::AutoGradMode recording(true);
         const at::Tensor real = normalised(examples.images);
         const Network::Code code = network_->encode(real, true);
