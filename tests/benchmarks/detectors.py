@@ -21,7 +21,9 @@ import torch
 from peers.ganomaly import Ganomaly
 from peers.program import real, run
 
-ROUNDS = 5
+# A GANomaly step is so close to its peer that it takes more pairs to tell.
+GANOMALY_ROUNDS = 5
+ROUNDS = 3
 ANOMALIB = "2.7.0"
 THREADS = len(os.sched_getaffinity(0))
 
@@ -56,7 +58,7 @@ def compare_ganomaly(folder: Path, size: int = 64, batch: int = 16, steps: int =
         ours = run_of(1 + steps // 4) - run_of(1)
         return ours / steps, seconds_of(lambda: [peer.step(images) for _ in range(steps)]) / steps
 
-    return row(f"GANomaly step, {batch} images of {size} pixels (PyTorch)", [pair() for _ in range(ROUNDS)])
+    return row(f"GANomaly step, {batch} images of {size} pixels (PyTorch)", [pair() for _ in range(GANOMALY_ROUNDS)])
 
 
 def python_with_anomalib() -> Path:
@@ -99,7 +101,7 @@ def compare_patchcore(folder: Path, healthy: Path, diseased: Path, count: int = 
 def main() -> None:
     torch.set_num_threads(THREADS)
     torch.manual_seed(0)
-    print(f"{THREADS} threads, median of {ROUNDS} pairs\n")
+    print(f"{THREADS} threads, medians of pairs\n")
     print("| Work (peer) | Fovea, s | Peer, s | Speed ratio (range) |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         print(compare_ganomaly(Path(folder)), flush=True)
