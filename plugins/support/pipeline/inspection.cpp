@@ -11,7 +11,6 @@
 #include <chrono>
 #include <mutex>
 #include <set>
-#include <sstream>
 #include <unordered_map>
 
 namespace fovea::pipeline {
@@ -37,9 +36,7 @@ std::vector<std::string> duplicates_in(const Data& data, const std::vector<std::
 /// Images of the run that the model has learned from, or whose patients it has.
 void warn_of_leaks(Host host, const Setup& setup, const std::vector<std::string>& hashes) {
     const std::optional<SplitOptions> split = read_shared<DatasetOptions>(setup.data.dataset().options()).split;
-    std::set<std::string> learned;
-    std::istringstream lines(trained_on(setup.predictor.model()));
-    for (std::string line; std::getline(lines, line);) learned.insert(line);
+    std::set<std::string> learned = trained_hashes(setup.predictor.model());
     std::set<std::string> patients;
     if (split && std::ranges::find(split->part, "train") == split->part.end()) {
         const std::set<std::string> names = read_split({split->run, {"train"}});

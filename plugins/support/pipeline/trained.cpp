@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace fovea::pipeline {
 namespace fs = std::filesystem;
@@ -37,6 +38,13 @@ std::string trained_on(const Instance& model) {
     const fs::path weights = model.options()["weights"].value_or("");
     const fs::path listing = (fs::is_directory(weights) ? weights : weights.parent_path()) / trained_on_file;
     return !weights.empty() && fs::exists(listing) ? files::read_bytes(listing) : "";
+}
+
+std::set<std::string> trained_hashes(const Instance& model) {
+    std::set<std::string> hashes;
+    std::istringstream lines(trained_on(model));
+    for (std::string line; std::getline(lines, line);) hashes.insert(line.substr(0, 64));
+    return hashes;
 }
 
 } // namespace fovea::pipeline

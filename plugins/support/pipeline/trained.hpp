@@ -18,5 +18,7 @@ std::set<std::string> read_split(const SplitOptions& options);
 
 /// The SHA-256 of each image that a model learned from, one a line. Empty if its folder does not say.
 std::string trained_on(const Instance& model);
+/// The same, to look a hash up in.
+std::set<std::string> trained_hashes(const Instance& model);
 
 } // namespace fovea::pipeline

@@ -3,9 +3,6 @@
 #include "pipeline/trained.hpp"
 #include "sample.hpp"
 
-#include <sstream>
-#include <unordered_set>
-
 namespace fovea::calibrate {
 
 void Options::declare(Params<Options>& params) {
@@ -53,9 +50,7 @@ void check_images(const pipeline::Setup& setup, const Options& options) {
 }
 
 std::size_t count_trained_on(const pipeline::Setup& setup) {
-    std::unordered_set<std::string> hashes;
-    std::istringstream lines(pipeline::trained_on(setup.predictor.model()));
-    for (std::string line; std::getline(lines, line);) hashes.insert(line.substr(0, 64));
+    const std::set<std::string> hashes = pipeline::trained_hashes(setup.predictor.model());
     if (hashes.empty()) return 0;
     std::size_t count = 0;
     for (std::size_t i = 0; i < setup.data.items().size(); ++i)
