@@ -4,6 +4,8 @@
 //   fovea::Extent extent(std::size_t index) const;
 //   void image(std::size_t index, fovea::Image out) const;
 //   void mask(std::size_t index, std::span<float> out) const;     optional
+//
+// An item may also have `strata`, a table of text: the groups that figures are given for, by their column.
 #pragma once
 
 #include <fovea/abi/dataset.h>
@@ -21,6 +23,7 @@ struct Item {
     std::string source = {};
     std::string mask = {};
     std::string skipped = {};
+    std::map<std::string, std::string> strata = {}; ///< by column, such as {"sex", "female"}
 
     Value to_value() const {
         const auto known = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
@@ -30,13 +33,26 @@ struct Item {
                              {"group", known(group)},
                              {"source", known(source)},
                              {"mask", known(mask)},
-                             {"skipped", known(skipped)}});
+                             {"skipped", known(skipped)},
+                             {"strata", strata.empty() ? Value() : Value(strata)}});
     }
 
     static Item from_value(const Value& value) {
         const auto text = [&](const char* key) { return value[key].value_or(""); };
-        return {value["name"].text(), text("path"), text("label"),  text("group"),
-                text("source"),       text("mask"), text("skipped")};
+        return {value["name"].text(), text("path"), text("label"),   text("group"),
+                text("source"),       text("mask"), text("skipped"), value["strata"].as<decltype(strata)>()};
+    }
+};
+
+/// The keys of a dataset that can know its patients. Its Options derive from this, and its user applies them.
+struct PatientOptions {
+    std::string sample_by;
+
+    template <class Options> static void declare_shared(Params<Options>& params) {
+        params
+            .add("sample_by", &PatientOptions::sample_by,
+                 "What `sample` counts and draws: images (the default), or whole patients")
+            .choices({"image", "patient"});
     }
 };
 
