@@ -4,6 +4,7 @@ The two take turns, so that a change in the machine's load falls on both. PyTorc
 tensors at the better of two batch sizes. Fovea's time is what `predict` reports, first batch and normalising included.
 """
 
+import itertools
 import os
 import statistics
 import tempfile
@@ -14,12 +15,15 @@ import safetensors.torch
 import timm
 import torch
 import torchvision
-from peers.program import run
+from peers.program import ROOT, real, run
+from peers.protocol import read_image
 
-ROUNDS = 3
+ROUNDS = 5
 SIZE = 224
-# Each network with how many images a turn takes. Arithmetic does not depend on the weights, so they are random.
-NETWORKS = {"resnet18": 48, "resnet50": 24, "vit_base_patch16_224": 8}
+# Each network with how many images a turn takes. Fovea skips the zeros that a ReLU leaves, so a ResNet needs its
+# trained weights and real photographs. A ViT's arithmetic depends on neither.
+NETWORKS = {"resnet18.a1_in1k": 96, "resnet50.a1_in1k": 48, "vit_base_patch16_224": 8}
+MEAN, STD = list(timm.data.IMAGENET_DEFAULT_MEAN), list(timm.data.IMAGENET_DEFAULT_STD)
 
 
 def seconds_in_pytorch(model: torch.nn.Module, images: torch.Tensor, batch_size: int) -> float:
@@ -35,20 +39,22 @@ def seconds_in_fovea(folder: Path, threads: int) -> float:
     config = f"""
         task.type = "predict"
         data = {{ type = "folder", path = "images" }}
-        model = {{ weights = "model.safetensors", size = {SIZE}, mean = 0, std = 1, device = "cpu" }}
+        model = {{ weights = "model.safetensors", size = {SIZE}, mean = {MEAN}, std = {STD}, device = "cpu" }}
     """
     summary = run(config, folder / "run", "--threads", str(threads))
     return summary["timing"]["model_seconds"] / summary["forward_passes"]
 
 
 def compare(name: str, count: int, folder: Path, threads: int) -> str:
-    model = timm.create_model(name, num_classes=4).eval()
+    model = timm.create_model(name, pretrained="resnet" in name, num_classes=4).eval()
     safetensors.torch.save_file(model.state_dict(), folder / "model.safetensors")
     model = model.to(memory_format=torch.channels_last)
-    images = torch.rand(count, 3, SIZE, SIZE)
+    files = sorted((real("data/idrid-224") or ROOT / "configs/quickstart/images").glob("*/*"))
+    images = torch.stack([read_image(file) for file in itertools.islice(itertools.cycle(files), count)])
     (folder / "images").mkdir()
     for index, image in enumerate(images):
         torchvision.utils.save_image(image, folder / f"images/{index}.png")
+    images = torchvision.transforms.functional.normalize(images, MEAN, STD)
 
     def warm_seconds(batch_size: int) -> float:
         seconds_in_pytorch(model, images[:batch_size], batch_size)

@@ -3,6 +3,7 @@
 #include "networks/pixel_loops.hpp"
 
 #include <ATen/Context.h>
+#include <ATen/Parallel.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/empty.h>
@@ -12,6 +13,8 @@
 
 namespace fovea::networks {
 namespace {
+
+using Ending = SparseConvolution::Ending;
 
 constexpr auto channels_last = at::MemoryFormat::ChannelsLast;
 constexpr std::array<std::int64_t, 2> undilated{1, 1};
@@ -45,6 +48,15 @@ Convolution::Convolution(const at::Tensor& weight, at::Tensor bias, Geometry geo
         winograd_.emplace(weight_, bias_);
         return;
     }
+    // The narrow layers are the early ones, whose inputs have too few zeros.
+    constexpr int least_sparse_inputs = 128;
+    const SparseConvolution::Shape dense{static_cast<int>(weight_.size(1)), static_cast<int>(weight_.size(0)),
+                                         static_cast<int>(weight_.size(2)), static_cast<int>(geometry.stride),
+                                         static_cast<int>(geometry.padding)};
+    if (groups_ == 1 && dense.inputs >= least_sparse_inputs && SparseConvolution::suits(dense)) {
+        sparse_.emplace(dense, weight_.const_data_ptr<float>(), bias_.contiguous().const_data_ptr<float>());
+        return;
+    }
     const std::vector<std::int64_t> shape{1, weight_.size(1) * groups_, input.height, input.width};
     packed_ = call("mkldnn::_reorder_convolution_weight", "", {weight_, padding_, stride_, undilated, groups_, shape});
 }
@@ -54,19 +66,37 @@ at::Tensor Convolution::fused(const at::Tensor& x, const char* activation) const
                 {x, packed_, bias_, padding_, stride_, undilated, groups_, activation, no_scalars(), {}});
 }
 
+at::Tensor Convolution::sparse(const at::Tensor& x, Ending ending, at::Tensor out) const {
+    const at::Tensor in = x.contiguous(channels_last);
+    const Extent extent{static_cast<int>(in.size(2)), static_cast<int>(in.size(3))};
+    const Extent result = sparse_->output_extent(extent);
+    out = out.defined()
+              ? out.contiguous(channels_last)
+              : at::empty({in.size(0), bias_.numel(), result.height, result.width}, at::kFloat, channels_last);
+    at::parallel_for(0, sparse_->strips(), 1, [&](std::int64_t first, std::int64_t last) {
+        sparse_->run(in.const_data_ptr<float>(), static_cast<int>(in.size(0)), extent, ending, out.data_ptr<float>(),
+                     static_cast<int>(first), static_cast<int>(last));
+    });
+    return out;
+}
+
 at::Tensor Convolution::operator()(const at::Tensor& x) const {
+    if (sparse_ && !x.requires_grad()) return sparse(x, Ending::none);
     return can_fuse(packed_, x) ? fused(x, "none")
                                 : at::conv2d(x, weight_, bias_, stride_, padding_, undilated, groups_);
 }
 
 at::Tensor Convolution::relu(const at::Tensor& x) const {
     if (winograd_ && !x.requires_grad()) return winograd_->relu(x);
+    if (sparse_ && !x.requires_grad()) return sparse(x, Ending::relu);
     return can_fuse(packed_, x) ? fused(x, "relu") : (*this)(x).relu_();
 }
 
 at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const {
-    if (winograd_ && !x.requires_grad() && !shortcut.requires_grad()) return winograd_->add_relu(x, shortcut);
-    if (!can_fuse(packed_, x) || shortcut.requires_grad()) return (*this)(x).add_(shortcut).relu_();
+    const bool recorded = x.requires_grad() || shortcut.requires_grad();
+    if (winograd_ && !recorded) return winograd_->add_relu(x, shortcut);
+    if (sparse_ && !recorded) return sparse(x, Ending::add_relu, std::move(shortcut));
+    if (!packed_.defined() || recorded) return (*this)(x).add_(shortcut).relu_();
     return call("mkldnn::_convolution_pointwise_", "binary",
                 {std::move(shortcut),
                  x,

@@ -1,7 +1,8 @@
-// Layers for inference. On a CPU they run in oneDNN, with weights packed once and the steps after them fused.
-// On a GPU, and for an input that requires a gradient, they are LibTorch's ordinary operators.
+// Layers for inference. On a CPU they run in oneDNN or in our own kernels, with weights packed once and the steps after
+// them fused. On a GPU, and for an input that requires a gradient, they are LibTorch's ordinary operators.
 #pragma once
 
+#include "networks/sparse_convolution.hpp"
 #include "networks/winograd.hpp"
 
 namespace fovea::networks {
@@ -25,11 +26,15 @@ public:
 
 private:
     at::Tensor fused(const at::Tensor& x, const char* activation) const;
+    /// Writes into `out` if that is given.
+    at::Tensor sparse(const at::Tensor& x, SparseConvolution::Ending ending, at::Tensor out = {}) const;
 
     at::Tensor weight_;
     at::Tensor bias_;
     at::Tensor packed_;
-    std::optional<Winograd> winograd_; ///< in place of `packed_`, where it is the faster
+    /// Each in place of `packed_`, where it is the faster.
+    std::optional<Winograd> winograd_;
+    std::optional<SparseConvolution> sparse_;
     std::array<std::int64_t, 2> stride_;
     std::array<std::int64_t, 2> padding_;
     std::int64_t groups_;

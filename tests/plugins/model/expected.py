@@ -101,6 +101,8 @@ def resnets():
     show("grouped", filled(ResNet(Bottleneck, cardinality=4, base_width=32, **shared)), size, "layer4")
     broad = shared | {"channels": (16, 32, 48, 64)}
     show("broad", filled(ResNet(BasicBlock, **broad)), (180, 204))
+    deep = shared | {"channels": (64, 128, 192, 256)}
+    show("many channels", filled(ResNet(Bottleneck, base_width=128, **deep)), (76, 100))
     config = transformers.ResNetConfig(depths=[2, 1, 1, 1], hidden_sizes=[16, 32, 48, 64], num_labels=2)
     show("hugging face", filled_on_disk(transformers.ResNetForImageClassification(config)), size)
 

@@ -74,6 +74,11 @@ TEST_CASE("wide bottlenecks give timm's logits") {
                        {-633.18591, 41.93846, -608.25354, 36.32210, -620.23688, 42.54609});
 }
 
+TEST_CASE("layers with enough channels to skip their zeros give timm's logits") {
+    made::check_logits(made::Folder(resnet({.widening = 2, .planes = 64})).open(", size = [76, 100]"),
+                       {-396.15158, 97.55981, -396.44766, 93.17988, -399.72034, 101.96497});
+}
+
 TEST_CASE("grouped bottlenecks give timm's logits, features and gradients") {
     const fovea::Model model = made::Folder(resnet({.widening = 2, .groups = 4})).open(size);
     CHECK(model.info().about == "ResNeXt-17");
@@ -88,6 +93,7 @@ TEST_CASE("a ResNet under Hugging Face's names gives its logits") {
 
 TEST_CASE("a ResNet's outputs do not depend on the batch") {
     made::check_rows_are_independent(made::Folder(resnet({.planes = 16})).open(", size = [50, 58]"));
+    made::check_rows_are_independent(made::Folder(resnet({.planes = 64})).open(", size = [50, 58]"));
 }
 
 TEST_CASE("the middle stages are for features, and the last is for maps") {
