@@ -42,6 +42,7 @@ void write_records(const ShardSet& set, Directory& directory) {
         const Records own = Records::of_run(stored.folder);
         for (const std::string& key : own.task_keys())
             if (!set.shared.contains(key)) all.append(key, *own.find(key));
+        Warnings::copy(own, all);
         seconds += own.seconds();
     }
     all.add_attempt(seconds);
@@ -49,7 +50,7 @@ void write_records(const ShardSet& set, Directory& directory) {
     fs::rename(partial_path(file), file);
 }
 
-Effort effort_of(const ShardSet& set, Console& console) {
+Effort effort_of(const ShardSet& set, Warnings& warnings) {
     Effort effort;
     const StoredShard& first = set.shards.front();
     for (const StoredShard& stored : set.shards) {
@@ -57,7 +58,7 @@ Effort effort_of(const ShardSet& set, Console& console) {
         effort.plugins.update(versions["plugins"]);
         effort.threads = std::max(effort.threads, stored.summary["timing"]["threads"].value_or(1));
         if (versions["fovea"] != first.summary["versions"]["fovea"])
-            console.warn("the shards were made by different releases of Fovea");
+            warnings.record("the shards were made by different releases of Fovea");
     }
     return effort;
 }
@@ -78,9 +79,10 @@ Outcome merge(Services& services, const ShardSet& set, const fs::path& out, bool
 
     OpenRun open(directory, std::nullopt,
                  [](const fs::path&, const Value&) -> Value { throw Error("a merge cannot run a config"); });
-    Effort effort = effort_of(set, services.console());
+    Warnings warnings(open.records(), {});
+    Effort effort = effort_of(set, warnings);
     effort.seconds = open.records().seconds();
-    return write_results(services, set.config, task, reporter, open, effort);
+    return write_results(services, set.config, task, reporter, open, effort, warnings);
 }
 
 } // namespace fovea::kernel

@@ -39,7 +39,8 @@ void refuse_unknown_keys(const Node& written, const std::vector<std::string>& kn
 void refuse_unknown_figure(const std::string& figure, const Entry& task, const Origin& origin) {
     if (!task.manifest.has("figures")) return;
     auto known = task.manifest["figures"].as<std::vector<std::string>>();
-    if (std::ranges::find(known, "timing") == known.end()) known.emplace_back("timing"); // the kernel adds it
+    for (const char* kernels_own : {"timing", "warnings"})
+        if (std::ranges::find(known, kernels_own) == known.end()) known.emplace_back(kernels_own);
     const std::string first = figure.substr(0, figure.find('.'));
     if (std::ranges::any_of(known, [&](const std::string& name) { return name == first || name == figure; })) return;
     throw origin.error(fmt::format("task \"{}\" has no figure \"{}\"\n{}a [[require]] can name: {}", task.name, first,

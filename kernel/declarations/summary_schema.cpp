@@ -22,6 +22,11 @@ constexpr const char* layout = R"({
       "type": "object", "required": ["seconds", "threads"],
       "properties": {"seconds": {"description": "Of all attempts together", "type": "number", "minimum": 0},
                      "threads": {"type": "integer", "minimum": 1}}},
+    "warnings": {"description": "All that qualifies the figures", "type": "array", "items": {"type": "string"}},
+    "gates": {
+      "description": "How each [[require]] came out", "type": "array",
+      "items": {"type": "object", "required": ["requirement", "passed"],
+                "properties": {"requirement": {"type": "string"}, "passed": {"type": "boolean"}}}},
     "hashes": {"description": "Of the weights and the data", "type": "object",
                "additionalProperties": {"type": "string"}},
     "skipped": {
@@ -48,6 +53,11 @@ constexpr const char* layout = R"({
           "description": "For each figure, its limits at 95%", "type": "object",
           "additionalProperties": {"type": "array", "minItems": 2, "maxItems": 2,
                                    "items": {"type": ["number", "null"]}}},
+        "patients": {"description": "The figures when a patient is referred on any photograph",
+                     "allOf": [{"$ref": "#/definitions/figures"}], "required": ["count"]},
+        "strata": {"description": "The same figures for each value of each column of data.strata", "type": "object",
+                   "additionalProperties": {"type": "object",
+                                            "additionalProperties": {"$ref": "#/definitions/figures"}}},
         "sources": {"description": "The same figures for each data set", "type": "object",
                     "additionalProperties": {"$ref": "#/definitions/figures"}}}}}
 })";

@@ -27,7 +27,7 @@ Services::Services(const Catalogue& catalogue, Console& console, int threads)
     };
     host_.log = [](void* context, std::int32_t level, const char* message) {
         if (level == FOVEA_LOG_NOTE) services_of(context).console().note(message);
-        else services_of(context).console().warn(message);
+        else services_of(context).warn(message);
     };
     host_.progress = [](void* context, const char* unit, std::int64_t done, std::int64_t total, const char* note) {
         services_of(context).console().progress(unit, done, total, note);
@@ -37,6 +37,27 @@ Services::Services(const Catalogue& catalogue, Console& console, int threads)
     host_.parallel_for = [](void* context, std::int64_t count, void (*body)(void*, std::int64_t), void* argument) {
         services_of(context).pool_.parallel_for(count, [&](std::int64_t index) { body(argument, index); });
     };
+}
+
+void Services::warn(const std::string& message) {
+    console_->warn(message);
+    const std::scoped_lock lock(mutex_);
+    try {
+        if (!listeners_.empty()) listeners_.back()(message);
+    } catch (const Error& error) {
+        // Nothing may be thrown into a plugin. If the disk is full, the task's next record stops the run.
+        console_->error(error.what());
+    }
+}
+
+Services::Listener::Listener(Services& services, std::function<void(const std::string&)> hear) : services_(&services) {
+    const std::scoped_lock lock(services.mutex_);
+    services.listeners_.push_back(std::move(hear));
+}
+
+Services::Listener::~Listener() {
+    const std::scoped_lock lock(services_->mutex_);
+    services_->listeners_.pop_back();
 }
 
 void Services::remember(const std::vector<Placement>& placements) {

@@ -17,6 +17,21 @@ public:
     const Catalogue& catalogue() const { return *catalogue_; }
     Console& console() const { return *console_; }
 
+    /// Shows a warning, and tells the newest Listener of it.
+    void warn(const std::string& message);
+
+    /// Hears the warnings for as long as it lasts, in place of any older one.
+    class Listener {
+    public:
+        Listener(Services& services, std::function<void(const std::string&)> hear);
+        Listener(const Listener&) = delete;
+        Listener& operator=(const Listener&) = delete;
+        ~Listener();
+
+    private:
+        Services* services_;
+    };
+
     /// Lets an error from a plugin's constructor give the line of its table.
     void remember(const std::vector<Placement>& placements);
 
@@ -36,6 +51,7 @@ private:
     std::vector<Placement> placements_;
     std::map<std::string, std::string> versions_;
     std::string located_;
+    std::vector<std::function<void(const std::string&)>> listeners_;
 };
 
 } // namespace fovea::kernel

@@ -17,16 +17,17 @@ void warn_of_rebuilt_plugins(Services& services, const std::filesystem::path& fo
     for (const Entry& entry : services.catalogue().entries())
         if (used.has(entry.kind + '/' + entry.name) && entry.library.parent_path() != installed_plugins() &&
             std::filesystem::last_write_time(entry.library) > recorded)
-            services.console().warn(fmt::format("{} \"{}\" was built after the run in {} was recorded, whose results "
-                                                "are kept\nif the plugin has changed, start again with --fresh",
-                                                entry.kind, entry.name, folder.string()));
+            services.warn(fmt::format("{} \"{}\" was built after the run in {} was recorded, whose results "
+                                      "are kept\nif the plugin has changed, start again with --fresh",
+                                      entry.kind, entry.name, folder.string()));
 }
 
 } // namespace
 
 Experiment::Experiment(Services& services, Config config)
     : services_(&services), config_(std::move(config)), started_(std::chrono::steady_clock::now()) {
-    for (const std::string& warning : config_.unused) services.console().warn(warning);
+    const Services::Listener listener(services, [this](const std::string& text) { opening_warnings_.insert(text); });
+    for (const std::string& warning : config_.unused) services.warn(warning);
     services.remember(config_.placements);
     plan_ = task_.emplace(services.host(), config_.task).prepare();
 }
@@ -45,10 +46,18 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
         const Experiment experiment(*services_, resolve_config(written, services_->catalogue(), services_->host()));
         Outcome outcome = experiment.run(below, false);
         if (!outcome.complete) throw Cancelled();
+        for (const Value& warning : outcome.summary["warnings"].items())
+            if (!opening_warnings_.contains(warning.text()))
+                services_->warn(below.filename().string() + ": " + warning.text());
         return outcome.summary;
     });
     Records& records = open.records();
     const std::size_t earlier = records.size();
+    Warnings warnings(records, opening_warnings_);
+    const Services::Listener listener(*services_, [&](const std::string& text) { warnings.record(text); });
+    // A merge prepares no task, so it can learn these only from its shards.
+    if (shard)
+        for (const std::string& text : opening_warnings_) warnings.record(text);
     if (earlier > 0) {
         services_->console().note(fmt::format("resuming the run in {}", folder.string()));
         warn_of_rebuilt_plugins(*services_, folder);
@@ -66,7 +75,7 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
     effort.seconds = records.seconds();
     records.sync();
 
-    Outcome outcome = write_results(*services_, config_, *task_, reporter, open, effort);
+    Outcome outcome = write_results(*services_, config_, *task_, reporter, open, effort, warnings);
     if (shard && outcome.complete)
         ShardMark{*shard, directory.path().string(), records.task_keys().size()}.write(directory);
     return outcome;

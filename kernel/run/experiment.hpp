@@ -24,6 +24,7 @@ private:
     std::chrono::steady_clock::time_point started_;
     std::optional<Task> task_;
     std::vector<std::string> plan_;
+    std::set<std::string> opening_warnings_;
 };
 
 } // namespace fovea::kernel

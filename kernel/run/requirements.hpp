@@ -13,11 +13,15 @@ struct Requirement {
     std::optional<double> strength;
     std::string optimizer;
     std::string source;
+    std::string model;
 
     static void declare(Params<Requirement>& params);
 };
 
 /// A line for each miss. A figure that is undefined or unknown misses, and so does a gate that selects nothing.
 std::vector<std::string> missed_requirements(const std::vector<Requirement>& requirements, const Value& summary);
+
+/// `gates` of summary.json: each `requirement` in words, whether it `passed`, the `values` judged, and its `misses`.
+Value judge_requirements(const std::vector<Requirement>& requirements, const Value& summary);
 
 } // namespace fovea::kernel

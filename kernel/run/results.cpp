@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace fovea::kernel {
 namespace {
 
@@ -20,6 +22,37 @@ void label_as_part(Value& report, Shard shard) {
         .set("table", Value(report["table"]).set("caption", caption.empty() ? warning : caption + '\n' + warning));
 }
 
+/// Moves the report's warnings to right below its finding, with the `others` after them, and returns them all.
+std::vector<std::string> gather_warnings(Value& report, const std::set<std::string>& others) {
+    std::vector<std::string> texts;
+    const auto add = [&](const std::string& text) {
+        if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
+    };
+    std::vector<Value> blocks;
+    for (const Value& block : report["blocks"].items()) {
+        if (block["role"] == "warning") add(block["text"].value_or(""));
+        else blocks.push_back(block);
+    }
+    std::ranges::for_each(others, add);
+    auto place = std::ranges::find_if(blocks, [](const Value& block) { return block["role"] != "finding"; });
+    for (const std::string& text : texts) place = blocks.insert(place, blocks::Text{text, "warning"}) + 1;
+    report.set("blocks", Value::list(std::move(blocks)));
+    return texts;
+}
+
+void show_gates(Value& report, const Value& gates) {
+    blocks::Table table{"Gates", {{"Requirement"}, {"Outcome"}}};
+    for (const Value& gate : gates.items()) {
+        std::string outcome = gate["passed"].as<bool>() ? "met" : "missed";
+        for (const Value& miss : gate["misses"].items())
+            outcome += "; " + miss.text().substr(0, miss.text().find('\n'));
+        table.rows.push_back({gate["requirement"], outcome});
+    }
+    std::vector<Value> blocks = report["blocks"].items();
+    blocks.insert(std::ranges::find_if(blocks, [](const Value& block) { return block["block"] != "text"; }), table);
+    report.set("blocks", Value::list(std::move(blocks)));
+}
+
 } // namespace
 
 std::string config_text(const Config& config) {
@@ -30,9 +63,13 @@ std::optional<Reporter> reporter_of(const Config& config, Host host) {
     return config.reporter.is_null() ? std::nullopt : std::optional(Reporter(host, config.reporter));
 }
 
-Outcome write_results(const Services& services, const Config& config, const Task& task,
-                      const std::optional<Reporter>& reporter, const OpenRun& open, const Effort& effort) {
+Outcome write_results(Services& services, const Config& config, const Task& task,
+                      const std::optional<Reporter>& reporter, const OpenRun& open, const Effort& effort,
+                      Warnings& warnings) {
+    const Services::Listener listener(services, [&](const std::string& text) { warnings.add(text); });
     Value report = task.summarise(open.run());
+    const std::vector<std::string> warned = gather_warnings(report, warnings.all());
+    for (const std::string& text : warned) services.console().warn(text);
     if (open.shard()) label_as_part(report, *open.shard());
 
     // By name, however many processes they come from.
@@ -44,6 +81,11 @@ Outcome write_results(const Services& services, const Config& config, const Task
                                   {"versions", Value::table({{"fovea", FOVEA_VERSION}, {"plugins", plugins}})}});
     Value timing = Value::table({{"seconds", effort.seconds}, {"threads", effort.threads}});
     summary.update(report["figures"]).set("timing", timing.update(report["figures"]["timing"]));
+    summary.set("warnings", warned);
+    if (!config.requirements.empty() && effort.complete && !open.shard()) {
+        summary.set("gates", judge_requirements(config.requirements, summary));
+        show_gates(report, summary["gates"]);
+    }
     open.run().write("summary.json", write_json(summary, 2) + '\n');
 
     Outcome outcome{summary, report["table"], {}, effort.complete};

@@ -4,6 +4,7 @@
 #include "kernel/config/config.hpp"
 #include "kernel/host/services.hpp"
 #include "kernel/run/open_run.hpp"
+#include "kernel/run/warnings.hpp"
 
 #include <fovea/reporter.hpp>
 #include <fovea/task.hpp>
@@ -34,9 +35,11 @@ std::string config_text(const Config& config);
 /// The config's reporter, if one is installed.
 std::optional<Reporter> reporter_of(const Config& config, Host host);
 
-/// Has the task summarise the records, and writes the summary and the report.
-Outcome write_results(const Services& services, const Config& config, const Task& task,
-                      const std::optional<Reporter>& reporter, const OpenRun& open, const Effort& effort);
+/// Has the task summarise the records, and writes the summary and the report. A text block whose role is "warning"
+/// counts as one, like those given to the host.
+Outcome write_results(Services& services, const Config& config, const Task& task,
+                      const std::optional<Reporter>& reporter, const OpenRun& open, const Effort& effort,
+                      Warnings& warnings);
 
 /// A JSON file that Fovea stored. Throws an InputError if its `format` is newer than `newest`.
 Value read_stored(const std::filesystem::path& file, int newest);
