@@ -10,7 +10,6 @@
 namespace fovea::metrics {
 namespace {
 
-constexpr double z95 = 1.959963984540054;
 constexpr int resamples = 1000;
 /// With more groups than this, the resampled variance has reached its closed form.
 constexpr std::size_t most_resampled_groups = 500;
@@ -79,11 +78,17 @@ blocks::Estimate share(std::span<const char> hits, std::span<const int> groups, 
     return wilson(value, std::min(value * (1 - value) / variance, size));
 }
 
-double clopper_pearson_upper(std::size_t failures, std::size_t trials, double alpha) {
+double clopper_pearson_upper(double failures, double trials, double alpha) {
     if (failures >= trials) return 1;
     const auto in_double = boost::math::policies::make_policy(boost::math::policies::promote_double<false>());
-    return boost::math::ibetac_inv(static_cast<double>(failures + 1), static_cast<double>(trials - failures), alpha,
-                                   in_double);
+    return boost::math::ibetac_inv(failures + 1, trials - failures, alpha, in_double);
+}
+
+double effective_size(std::span<const int> groups) {
+    double squares = 0;
+    for (const Tally& tally : tally_groups(std::vector<char>(groups.size()), groups))
+        squares += tally.size * tally.size;
+    return groups.empty() ? 0 : std::pow(static_cast<double>(groups.size()), 2) / squares;
 }
 
 } // namespace fovea::metrics

@@ -7,6 +7,9 @@
 
 namespace fovea::metrics {
 
+/// The normal quantile of a two-sided 95% interval.
+inline constexpr double z95 = 1.959963984540054;
+
 /// Wilson's (1927) 95% score interval for a share seen in `size` independent trials.
 blocks::Estimate wilson(double share, double size);
 
@@ -18,6 +21,11 @@ blocks::Estimate wilson(double share, double size);
 blocks::Estimate share(std::span<const char> hits, std::span<const int> groups, std::uint64_t seed);
 
 /// The rate of failure that is not exceeded with confidence 1 - alpha (Clopper and Pearson, 1934; one-sided).
-double clopper_pearson_upper(std::size_t failures, std::size_t trials, double alpha);
+/// The counts need not be whole.
+double clopper_pearson_upper(double failures, double trials, double alpha);
+
+/// How many independent images these are worth if a patient's images always agree (Kish, 1965): the number of
+/// patients, or less if some have more images than others.
+double effective_size(std::span<const int> groups);
 
 } // namespace fovea::metrics

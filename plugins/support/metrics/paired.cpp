@@ -56,6 +56,17 @@ std::vector<double> holm(std::span<const double> p) {
     return adjusted;
 }
 
+std::vector<double> changes_by_group(std::span<const double> first, std::span<const double> second,
+                                     std::span<const int> groups) {
+    std::map<int, double> sums;
+    for (std::size_t i = 0; i < first.size(); ++i)
+        sums[groups.empty() ? static_cast<int>(i) : groups[i]] += second[i] - first[i];
+    std::vector<double> changes;
+    changes.reserve(sums.size());
+    for (const auto& [group, sum] : sums) changes.push_back(std::abs(sum) > rounding ? sum : 0);
+    return changes;
+}
+
 PairedShares paired_shares(std::span<const double> first, std::span<const double> second, std::span<const int> groups,
                            std::uint64_t seed) {
     if (first.size() != second.size()) throw Error("a paired test needs both sides of each image");
@@ -81,7 +92,9 @@ PairedShares paired_shares(std::span<const double> first, std::span<const double
         paired.first_higher += first[i] > second[i] + rounding ? 1 : 0;
         paired.second_higher += second[i] > first[i] + rounding ? 1 : 0;
     }
-    paired.p = mcnemar(paired.first_higher, paired.second_higher);
+    for (const double change : changes_by_group(first, second, groups))
+        if (change != 0) ++(change < 0 ? paired.groups_first_higher : paired.groups_second_higher);
+    paired.p = mcnemar(paired.groups_first_higher, paired.groups_second_higher);
     return paired;
 }
 

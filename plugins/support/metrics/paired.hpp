@@ -27,6 +27,10 @@ double mcnemar(std::size_t only_first, std::size_t only_second);
 /// Holm's (1979) adjustment for having made all these tests. An undefined p stays so, and counts as no test.
 std::vector<double> holm(std::span<const double> p);
 
+/// For each group, the sum of second - first over its images. Without `groups`, each image is one.
+std::vector<double> changes_by_group(std::span<const double> first, std::span<const double> second,
+                                     std::span<const int> groups);
+
 struct PairedShares {
     double first = undefined;
     double second = undefined;
@@ -34,11 +38,13 @@ struct PairedShares {
     blocks::Estimate reduction = {};  ///< 1 - second / first
     std::size_t first_higher = 0;     ///< images
     std::size_t second_higher = 0;
+    std::size_t groups_first_higher = 0;
+    std::size_t groups_second_higher = 0;
     double p = undefined;
 };
 
-/// Each image has 0 or 1 on either side, or a mean of several; `p` is the sign test's, which for 0 and 1 is McNemar's.
-/// The intervals resample `groups`, as `bootstrap` does.
+/// Each image has 0 or 1 on either side, or a mean of several; `p` is the sign test's over the `groups`, which for
+/// single images with 0 and 1 is McNemar's. The intervals resample the groups, as `bootstrap` does.
 PairedShares paired_shares(std::span<const double> first, std::span<const double> second, std::span<const int> groups,
                            std::uint64_t seed);
 

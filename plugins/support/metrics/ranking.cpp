@@ -87,4 +87,8 @@ blocks::Plot roc_plot(const std::string& title) {
             {{"", "guide", {0, 1}, {0, 1}}}};
 }
 
+blocks::Series roc_mark(double sensitivity, double specificity) {
+    return {"the threshold in use", "points", {1 - specificity}, {sensitivity}};
+}
+
 } // namespace fovea::metrics

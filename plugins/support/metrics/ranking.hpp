@@ -47,5 +47,7 @@ private:
 
 /// The axes and the diagonal, for `roc_curve`s to be added to.
 blocks::Plot roc_plot(const std::string& title);
+/// Marks the threshold in use on such a plot.
+blocks::Series roc_mark(double sensitivity, double specificity);
 
 } // namespace fovea::metrics

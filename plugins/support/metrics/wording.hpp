@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace fovea::metrics {
 
 /// "62%". Near either end it keeps the digits that tell a share from none, or from all.
@@ -17,6 +19,27 @@ inline std::string percent(double share) {
 /// "62% (95% interval: 55% to 68%)".
 inline std::string share_in_words(const blocks::Estimate& share) {
     return fmt::format("{} (95% interval: {} to {})", percent(share.value), percent(share.low), percent(share.high));
+}
+
+/// "attacked accuracy", from its key in a summary.
+inline std::string key_in_words(std::string key) {
+    std::ranges::replace(key, '_', ' ');
+    return key;
+}
+
+/// A difference counts as more than chance below this adjusted p.
+inline constexpr double significance = 0.05;
+
+/// "p = 0.03". Just under the level of significance it keeps the digits that show so.
+inline std::string p_in_words(double p) {
+    if (p < 0.001) return "p < 0.001";
+    return fmt::format("p = {:.{}g}", p, p > 0.049 && p < significance ? 4 : 2);
+}
+
+/// "may be chance (p = 0.3 after correction)".
+inline std::string chance_in_words(double adjusted_p) {
+    return fmt::format("{} be chance ({} after correction)", adjusted_p < significance ? "is unlikely to" : "may",
+                       p_in_words(adjusted_p));
 }
 
 } // namespace fovea::metrics
