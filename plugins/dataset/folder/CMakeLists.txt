@@ -1,1 +1,1 @@
-fovea_add_plugin(dataset-folder SOURCES folder.cpp name_pattern.cpp LIBRARIES support::imaging)
+fovea_add_plugin(dataset-folder SOURCES folder.cpp LIBRARIES support::imaging support::naming)

@@ -1,6 +1,6 @@
 #include "imaging/listing.hpp"
 #include "imaging/masks.hpp"
-#include "name_pattern.hpp"
+#include "naming/name_pattern.hpp"
 
 #include <fovea/dataset.hpp>
 
@@ -10,9 +10,11 @@
 
 namespace fovea {
 
+using naming::NamePattern;
+
 /// The images in a folder. The folders directly below it are the classes, unless a pattern takes them from the names.
 struct Folder {
-    struct Options {
+    struct Options : PatientOptions {
         std::filesystem::path path;
         std::string pattern;
         bool labelled = true;
@@ -32,6 +34,7 @@ struct Folder {
         params.add("exclude", &Options::exclude, "Leave out files and folders that match one of these");
         params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
         params.add("source", &Options::source, "What the results call this data set");
+        PatientOptions::declare_shared(params);
     }
 
     std::vector<Item> list() const {
@@ -42,7 +45,7 @@ struct Folder {
             items.push_back({.name = name, .path = root / name, .source = options.source});
         if (!options.masks.empty()) imaging::attach_masks(items, options.masks);
         if (options.labelled && options.pattern.find("{label}") == std::string::npos) label_by_folder(items);
-        if (!options.pattern.empty()) read_names(items);
+        if (!options.pattern.empty()) naming::read_names(items, options.pattern, options.path);
         return items;
     }
 
@@ -75,26 +78,6 @@ private:
             if (nested(item)) item.label = item.name.substr(0, item.name.find('/'));
             else item.skipped = "it lies outside the class folders; move it into one, or set `labelled = false`";
         }
-    }
-
-    void read_names(std::vector<Item>& items) const {
-        const NamePattern pattern(options.pattern);
-        bool matched = false;
-        for (Item& item : items) {
-            auto fields = pattern.match(item.name);
-            if (!fields) {
-                item.skipped = fmt::format("its name does not match the pattern \"{}\"", options.pattern);
-                continue;
-            }
-            matched = true;
-            if (fields->contains("label")) item.label = fields->at("label");
-            if (fields->contains("group")) item.group = fields->at("group");
-            if (fields->contains("source")) item.source = fields->at("source");
-        }
-        if (!matched)
-            throw InputError(
-                fmt::format("no image in {} matches the pattern \"{}\"\nit is matched with names such as {}",
-                            options.path.string(), options.pattern, items.front().name));
     }
 };
 

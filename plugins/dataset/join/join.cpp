@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 namespace fovea {
 
@@ -13,27 +13,28 @@ namespace fovea {
 /// images and its patients, since different sets use the same numbers for them.
 class Join {
 public:
-    struct Options : DatasetOptions {
+    // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
+    struct Options : DatasetOptions, PatientOptions {
+        using DatasetOptions::declare_shared;
+
         std::vector<Value> sets;
     };
 
     static void declare(Params<Options>& params) {
         params.about("Several data sets as one, each with its own source and label_map");
         params.plugins("sets", &Options::sets, "dataset", "The data sets").required();
+        PatientOptions::declare_shared(params);
     }
 
     Join(const Options& options, Host host) {
         if (options.sets.empty()) throw InputError("the join has no data sets\nadd a [[data.sets]] table for each");
         for (Value table : options.sets) {
-            if (table.has("sample")) throw InputError("a set within a join has a `sample`\ngive it to the join itself");
+            for (const char* key : {"sample", "sample_by", "split"})
+                if (table.has(key))
+                    throw InputError(fmt::format("a set within a join has a `{}`\ngive it to the join itself", key));
             if (options.on_error == "skip") table.set("on_error", "skip");
             add(Dataset(host, table));
         }
-        std::unordered_set<std::string_view> names;
-        for (const Item& item : items_)
-            if (!names.insert(item.name).second)
-                throw InputError(
-                    fmt::format("two sets of the join have the image {}\ngive each its own `source`", item.name));
     }
 
     std::vector<Item> list() const { return items_; }
@@ -73,10 +74,24 @@ private:
             };
             if (const auto entry = std::ranges::find_if(label_map, maps); entry != label_map.end())
                 item.label = entry->second;
-            items_.push_back(std::move(item));
-            places_.push_back({sets_.size(), index++});
+            add(std::move(item), {sets_.size(), index++});
         }
         sets_.push_back(set);
+    }
+
+    /// Sets of one source may list an image twice if only one can use it, as with a column of labels for each eye.
+    void add(Item item, Place place) {
+        const auto [first, fresh] = listed_at_.try_emplace(item.name, items_.size());
+        if (fresh) {
+            items_.push_back(std::move(item));
+            places_.push_back(place);
+        } else if (item.skipped.empty()) {
+            if (items_[first->second].skipped.empty())
+                throw InputError(
+                    fmt::format("two sets of the join have the image {}\ngive each its own `source`", item.name));
+            items_[first->second] = std::move(item);
+            places_[first->second] = place;
+        }
     }
 
     const Dataset& set_of(std::size_t index) const { return sets_.at(places_.at(index).set); }
@@ -84,6 +99,7 @@ private:
     std::vector<Dataset> sets_;
     std::vector<Item> items_;
     std::vector<Place> places_;
+    std::unordered_map<std::string, std::size_t> listed_at_;
 };
 
 } // namespace fovea

@@ -9,7 +9,7 @@ namespace fovea::phantom {
 /// Synthetic eyes for tests and tutorials. Neighbours in the list are the two eyes of a patient, and a longer list
 /// starts with the same eyes.
 struct Phantom {
-    struct Options {
+    struct Options : PatientOptions {
         int count = 40;
         int size = 224;
         std::int64_t seed = 0;
@@ -23,6 +23,7 @@ struct Phantom {
         params.add("seed", &Options::seed, "Another seed gives other patients").min(0);
         params.add("diseased", &Options::diseased, "Share of the patients who have lesions, in both eyes")
             .range(0.0, 1.0);
+        PatientOptions::declare_shared(params);
     }
 
     std::vector<Item> list() const {

@@ -41,10 +41,13 @@ void Entries::merge(const tables::Row& row, Entry& first, const Item& again) {
     ++repeats_;
     if (!again.skipped.empty()) return;
     if (first.item.label.empty() && !again.label.empty()) first = {again, row.line};
-    for (const auto member : {&Item::label, &Item::group, &Item::source}) {
-        if (first.item.*member == again.*member) continue;
-        first.item.skipped = fmt::format(R"({} has "{}" in line {}, but "{}" in line {})", again.name,
-                                         first.item.*member, first.line, again.*member, row.line);
+    std::vector<std::pair<std::string, std::string>> cells{
+        {first.item.label, again.label}, {first.item.group, again.group}, {first.item.source, again.source}};
+    for (const auto& [column, stratum] : again.strata) cells.emplace_back(first.item.strata.at(column), stratum);
+    for (const auto& [before, now] : cells) {
+        if (before == now) continue;
+        first.item.skipped = fmt::format(R"({} has "{}" in line {}, but "{}" in line {})", again.name, before,
+                                         first.line, now, row.line);
         contradictions_.push_back(first.item.skipped);
         return;
     }

@@ -20,6 +20,8 @@ class Spellings {
 public:
     /// Empty for a blank cell, and for the marks of a missing value such as NA.
     std::string of(std::string_view cell);
+    /// How many different values it has met.
+    std::size_t size() const { return first_.size(); }
 
 private:
     std::unordered_map<std::string, std::string> first_;

@@ -2,7 +2,9 @@
 #include "imaging/masks.hpp"
 #include "labels.hpp"
 #include "layout.hpp"
+#include "naming/name_pattern.hpp"
 #include "row_filter.hpp"
+#include "strata.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +18,10 @@ using tables::Table;
 /// Images that a table lists, with their labels, patients and sources.
 class LabelTable {
 public:
-    struct Options : DatasetOptions {
+    // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
+    struct Options : DatasetOptions, PatientOptions {
+        using DatasetOptions::declare_shared;
+
         std::filesystem::path path;
         std::filesystem::path images;
         std::string sheet;
@@ -27,6 +32,8 @@ public:
         bool labelled = true;
         std::string group_column;
         std::string source_column;
+        std::string pattern;
+        std::vector<Value> strata;
         RowFilter::Conditions include;
         RowFilter::Conditions exclude;
         std::filesystem::path masks;
@@ -46,10 +53,14 @@ public:
         params.add("group_column", &Options::group_column,
                    "The patient; else a column called group, patient or patient_id");
         params.add("source_column", &Options::source_column, "The data set or clinic; else a column called source");
+        params.add("pattern", &Options::pattern, "Reads {group} and {source} from the images' names: \"{group}_*\"");
+        params.add("strata", &Options::strata,
+                   R"(Columns to give figures by: ["sex", { column = "age", cuts = [50, 65] }])");
         params.add("include", &Options::include, "Use only rows that meet all of these: { quality = [0, 1] }");
         params.add("exclude", &Options::exclude, "Leave out rows that meet any of these");
         params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
         params.add("source", &Options::source, "What the results call this data set, where no column says");
+        PatientOptions::declare_shared(params);
     }
 
     LabelTable(Options options, Host host) : options_(std::move(options)), host_(host) {
@@ -58,13 +69,20 @@ public:
             throw InputError("both `label_column` and `class_columns` are given\nkeep one of them");
         if (options_.class_columns.size() == 1)
             throw InputError("`class_columns` names only one column\nname one for each class, or use `label_column`");
+        if (options_.pattern.find("{label}") != std::string::npos)
+            throw InputError("a table's `pattern` cannot give the {label}\nname its column with `label_column`");
+        for (const auto& [field, column] :
+             {std::pair{"group", options_.group_column}, {"source", options_.source_column}})
+            if (!column.empty() && in_names(field))
+                throw InputError(fmt::format("both `{0}_column` and `pattern` give the {0}\nkeep one of them", field));
     }
 
     std::vector<Item> list() const {
         tables::Sheet sheet = tables::read_sheet(options_.path, options_.sheet);
         const ImageIndex images(options_.images, options_.image_name);
         const Layout layout = find_layout(std::move(sheet), images, options_.image_column);
-        const Columns columns = columns_of(layout);
+        Strata strata(layout.table, options_.strata);
+        const Columns columns = columns_of(layout, strata);
         describe(layout, columns);
 
         const RowFilter filter(layout.table, options_.include, options_.exclude);
@@ -74,7 +92,7 @@ public:
         Spellings sources;
         for (const Row& row : layout.table.rows()) {
             if (!filter.keeps(row)) continue;
-            Item item{.name = {}, .label = labels.of(row)};
+            Item item{.name = {}, .label = labels.of(row), .strata = strata.of(row)};
             if (columns.group) item.group = groups.of(row[*columns.group]);
             if (columns.source) item.source = sources.of(row[*columns.source]);
             if (item.source.empty()) item.source = options_.source;
@@ -86,6 +104,7 @@ public:
             throw InputError(
                 fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's",
                             layout.table.origin()));
+        if (!options_.pattern.empty()) naming::read_names(items, options_.pattern, options_.images);
         if (!options_.masks.empty()) imaging::attach_masks(items, options_.masks);
         return items;
     }
@@ -97,7 +116,11 @@ private:
         std::vector<std::size_t> label = {};
     };
 
-    Columns columns_of(const Layout& layout) const {
+    bool in_names(const std::string& field) const {
+        return options_.pattern.find('{' + field + '}') != std::string::npos;
+    }
+
+    Columns columns_of(const Layout& layout, const Strata& strata) const {
         const Table& table = layout.table;
         std::vector<std::size_t> label;
         if (!options_.label_column.empty()) label.push_back(table.column(options_.label_column));
@@ -115,7 +138,10 @@ private:
         };
         Columns columns{take(options_.group_column, {"patient_id", "patient", "group"}),
                         take(options_.source_column, {"source"})};
+        if (in_names("group")) columns.group.reset();
+        if (in_names("source")) columns.source.reset();
         if (!options_.labelled) return columns;
+        std::ranges::copy(strata.columns(), std::back_inserter(taken));
         columns.label = label.empty() ? Labels::find_columns(table, taken) : label;
         if (columns.label.empty() && table.rows().front().filled() > 1)
             throw InputError(fmt::format(

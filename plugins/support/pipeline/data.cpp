@@ -84,15 +84,26 @@ void Data::take_split() {
 }
 
 void Data::sample(std::uint64_t seed) {
+    const bool by_patient = read_shared<PatientOptions>(dataset_.options()).sample_by == "patient";
+    if (by_patient && !options_.sample)
+        throw InputError("data.sample_by has no sample to draw\nsay how many patients, as in data.sample = 50");
+    if (by_patient && std::ranges::all_of(items_, &std::string::empty, &Item::group))
+        throw InputError(
+            "data.sample_by is \"patient\", but the data names no patient\ntake them from the names, as in "
+            "data.pattern = \"{group}_*\", or from a table's group_column");
     if (!options_.sample) return;
     // Each name draws its own rank, so a larger sample holds a smaller one, and other files make no difference.
-    std::vector<std::pair<std::uint64_t, std::size_t>> ranked;
-    for (std::size_t i = 0; i < items_.size(); ++i)
-        if (items_[i].skipped.empty()) ranked.emplace_back(seed_for(seed, items_[i].name), i);
-    if (std::cmp_less_equal(ranked.size(), *options_.sample)) return;
-    std::ranges::sort(ranked);
-    std::vector wanted(items_.size(), true);
-    for (std::size_t rank = *options_.sample; rank < ranked.size(); ++rank) wanted[ranked[rank].second] = false;
+    const auto rank_of = [&](const Item& item) {
+        return seed_for(seed, by_patient && !item.group.empty() ? "patient " + item.group : item.name);
+    };
+    std::set<std::uint64_t> ranks;
+    for (const Item& item : items_)
+        if (item.skipped.empty()) ranks.insert(rank_of(item));
+    if (std::cmp_less_equal(ranks.size(), *options_.sample)) return;
+    const std::uint64_t first_left_out = *std::next(ranks.begin(), *options_.sample);
+    std::vector<bool> wanted;
+    wanted.reserve(items_.size());
+    for (const Item& item : items_) wanted.push_back(!item.skipped.empty() || rank_of(item) < first_left_out);
     keep(wanted);
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
+#include <fovea/dataset.hpp>
 
-namespace fovea {
+namespace fovea::naming {
 
 /// A pattern for paths, ignoring case. `*` stands for any text within a name, `**` for any text, `?` for one
 /// character; `{label}`, `{group}` and `{source}` stand for the least text that fits, and keep it. A pattern
@@ -23,4 +21,8 @@ private:
     std::string pattern_;
 };
 
-} // namespace fovea
+/// Gives each image the fields that the pattern finds in its name, and marks those that do not match as skipped.
+/// Throws an InputError if none in `folder` does.
+void read_names(std::vector<Item>& items, const std::string& pattern, const std::filesystem::path& folder);
+
+} // namespace fovea::naming

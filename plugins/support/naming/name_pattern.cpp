@@ -1,15 +1,13 @@
-#include "name_pattern.hpp"
+#include "naming/name_pattern.hpp"
 
 #include "imaging/listing.hpp"
-
-#include <fovea/error.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-namespace fovea {
+namespace fovea::naming {
 namespace {
 
 /// In bytes, of the first character of UTF-8 text.
@@ -69,4 +67,24 @@ bool NamePattern::covers(std::string_view path) const {
     return match(path) || (slash != std::string_view::npos && covers(path.substr(0, slash)));
 }
 
-} // namespace fovea
+void read_names(std::vector<Item>& items, const std::string& pattern, const std::filesystem::path& folder) {
+    const NamePattern reader(pattern);
+    bool matched = false;
+    for (Item& item : items) {
+        if (item.path.empty()) continue;
+        auto fields = reader.match(item.name);
+        if (!fields) {
+            item.skipped = fmt::format("its name does not match the pattern \"{}\"", pattern);
+            continue;
+        }
+        matched = true;
+        if (fields->contains("label")) item.label = fields->at("label");
+        if (fields->contains("group")) item.group = fields->at("group");
+        if (fields->contains("source")) item.source = fields->at("source");
+    }
+    if (!matched)
+        throw InputError(fmt::format("no image in {} matches the pattern \"{}\"\nit is matched with names such as {}",
+                                     folder.string(), pattern, items.front().name));
+}
+
+} // namespace fovea::naming
