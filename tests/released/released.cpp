@@ -82,7 +82,8 @@ TEST_CASE_FIXTURE(Released, "its models, calibrator and review answers give a ne
 }
 
 TEST_CASE_FIXTURE(Released, "a run that was killed within a record resumes") {
-    for (const std::string task : {"perturb", "calibrate", "predict", "evaluate", "robustness", "explain"}) {
+    // A score made again may differ in its last digit, and so may the calibrator that "predict" reads.
+    for (const std::string task : {"perturb", "predict", "calibrate", "evaluate", "robustness", "explain"}) {
         CAPTURE(task);
         const std::string run = "runs/" + task;
         const Value then = summary(run);

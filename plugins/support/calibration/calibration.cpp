@@ -10,22 +10,35 @@ namespace {
 
 constexpr int format = 1;
 
+} // namespace
+
 double logit(double probability) {
     return std::log(probability / (1 - probability));
 }
 
-} // namespace
+double logistic(double log_odds) {
+    return 1 / (1 + std::exp(-log_odds));
+}
+
+Value threshold_figures(double threshold, bool of_classifier) {
+    if (!of_classifier) return Value::table({{"threshold", threshold}});
+    return Value::table({{"threshold", logistic(threshold)}, {"threshold_log_odds", threshold}});
+}
+
+std::string Fitted::threshold_in_words() const {
+    if (!of_classifier) return fmt::format("a score of {:.4g}", threshold);
+    return fmt::format("a raw probability of {:.4g} (log odds {:.4g})", logistic(threshold), threshold);
+}
 
 Value Fitted::to_value() const {
     return Value::table({{"format", format},
                          {"type", type},
                          {"fit", fit},
                          {"diseased_share", diseased_share},
-                         {"prevalence", prevalence},
-                         {"threshold", threshold},
-                         {"support", support},
-                         {"weights", weights},
-                         {"healthy", healthy}});
+                         {"prevalence", prevalence}})
+        .update(threshold_figures(threshold, of_classifier))
+        .update(Value::table({{"support", support}, {"weights", weights}, {"healthy", healthy}}))
+        .update(of_classifier ? Value::table({{"groups", groups}, {"select", select}}) : Value());
 }
 
 Fitted Fitted::from_value(const Value& value) {
@@ -42,7 +55,16 @@ Fitted Fitted::from_value(const Value& value) {
                   value["threshold"].number(),
                   value["support"].as<Range>(),
                   value["weights"].value_or(""),
-                  value["healthy"].as<std::vector<std::string>>()};
+                  value["healthy"].as<std::vector<std::string>>(),
+                  value.has("threshold_log_odds"),
+                  value["groups"].as<decltype(groups)>(),
+                  value["select"].value_or("")};
+    if (fitted.of_classifier) {
+        const double log_odds = value["threshold_log_odds"].number();
+        if (!(std::abs(logistic(log_odds) - fitted.threshold) < 1e-9))
+            throw InputError(R"(its "threshold" and "threshold_log_odds" disagree)");
+        fitted.threshold = log_odds;
+    }
     if (!std::isfinite(logit(fitted.diseased_share) + logit(fitted.prevalence.value_or(0.5))))
         throw InputError(R"(its "diseased_share" and "prevalence" must lie between 0 and 1)");
     return fitted;
@@ -69,7 +91,7 @@ Fitted read_fitted(Host host, const Value& table) {
 std::vector<double> probabilities(Host host, const Fitted& fitted, std::span<const double> scores) {
     const double shift = logit(fitted.prevalence.value_or(fitted.diseased_share)) - logit(fitted.diseased_share);
     std::vector<double> values = Calibrator(host, Value::table({{"type", fitted.type}})).log_odds(fitted.fit, scores);
-    for (double& value : values) value = 1 / (1 + std::exp(-(value + shift)));
+    for (double& value : values) value = logistic(value + shift);
     return values;
 }
 

@@ -16,6 +16,14 @@ struct Fitted {
     std::string weights = {};              ///< the hash of the model that gave the scores, if known
     std::vector<std::string> healthy = {}; ///< the labels that counted as healthy, if known
 
+    /// A classifier's score is its log odds of disease, which stay exact where a probability rounds to 1.
+    bool of_classifier = false;
+    std::map<std::string, std::vector<std::string>> groups = {}; ///< with `select`, a classifier's [decision]
+    std::string select = {};
+
+    /// "a score of 2.5", or "a raw probability of 0.31 (log odds -0.8)".
+    std::string threshold_in_words() const;
+
     bool supports(double score) const { return score >= support.low && score <= support.high; }
     /// Whether it is known to have been fitted to other weights than those with this hash.
     bool is_of_other(const std::string& hash) const { return !weights.empty() && !hash.empty() && hash != weights; }
@@ -23,6 +31,13 @@ struct Fitted {
     Value to_value() const;
     static Fitted from_value(const Value& value);
 };
+
+double logit(double probability);
+double logistic(double log_odds);
+
+/// `threshold`, as files and summaries hold it: a detector's score, or a classifier's own probability of disease with
+/// `threshold_log_odds` beside it.
+Value threshold_figures(double threshold, bool of_classifier);
 
 /// Reads the file that a [calibrator] table names as `fitted`. The table's `prevalence` wins over the file's.
 Fitted read_fitted(Host host, const Value& table);

@@ -96,8 +96,7 @@ void Expectation::compare(Host host, Run run, pipeline::Setup& setup) const {
                                   {"tolerance", tolerance_},
                                   {"unpaired_images", setup.data.items().size() - ours.size()},
                                   {"unpaired_rows", expected_->unpaired_rows()}});
-    if (mismatched > 0)
-        host.warn(in_words(outcome.set("suggestion", likely_cause(host, setup, *expected_, ours, tolerance_))));
+    if (mismatched > 0) outcome.set("suggestion", likely_cause(host, setup, *expected_, ours, tolerance_));
     if (outcome == outcome_of(run)) return;
     const std::string keys = whole ? prefix : fmt::format("{}{}/", shard_prefix, run.get()->shard);
     run.append(fmt::format("{}{:06}", keys, outcomes(run, keys).size()),

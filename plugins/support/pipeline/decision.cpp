@@ -1,5 +1,6 @@
 #include "pipeline/decision.hpp"
 
+#include "calibration/calibration.hpp"
 #include "pipeline/names.hpp"
 
 #include <fmt/ranges.h>
@@ -57,6 +58,23 @@ std::vector<double> Decision::logits(std::span<const float> outputs) const {
     return logits;
 }
 
+double Decision::disease_score(std::span<const float> outputs) const {
+    if (scores_) return score(outputs);
+    const std::vector<double> of_classes = logits(outputs);
+    double sound = -infinity;
+    double diseased = -infinity;
+    for (std::size_t i = 0; i < of_classes.size(); ++i) {
+        double& side = healthy(answer_of_class_[i]) ? sound : diseased;
+        side = log_sum_exp(side, of_classes[i]);
+    }
+    return diseased - sound;
+}
+
+std::optional<double> Decision::threshold() const {
+    if (answers_.size() != 2 || !knows_health() || cuts_.size() > 1) return std::nullopt;
+    return scores_ ? cuts_.front() : threshold_.value_or(0);
+}
+
 std::vector<double> Decision::class_probabilities(std::span<const float> outputs) const {
     return softmax(logits(outputs));
 }
@@ -84,7 +102,7 @@ std::vector<double> Decision::evidence(std::span<const float> outputs) const {
     const std::vector<double> of_classes = logits(outputs);
     for (std::size_t i = 0; i < of_classes.size(); ++i)
         evidence[answer_of_class_[i]] = log_sum_exp(evidence[answer_of_class_[i]], of_classes[i]);
-    if (threshold_) evidence[healthy(0) ? 1 : 0] -= std::log(*threshold_ / (1 - *threshold_));
+    if (threshold_) evidence[healthy(0) ? 1 : 0] -= *threshold_;
     return evidence;
 }
 
@@ -110,8 +128,8 @@ std::string Decision::rule() const {
         answers_.size() > 12 ? fmt::format("{} classes", answers_.size()) : fmt::to_string(fmt::join(answers_, ", "));
     if (scores_) return fmt::format("{}, as the score is cut at {}", among, fmt::join(cuts_, ", "));
     if (!threshold_) return "the most probable of " + among;
-    return fmt::format("{} from a probability of {} up, else {}", answers_[healthy(0) ? 1 : 0], *threshold_,
-                       answers_[healthy(0) ? 0 : 1]);
+    return fmt::format("{} from a probability of {:.6g} up, else {}", answers_[healthy(0) ? 1 : 0],
+                       calibration::logistic(*threshold_), answers_[healthy(0) ? 0 : 1]);
 }
 
 } // namespace fovea::pipeline

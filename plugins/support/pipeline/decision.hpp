@@ -50,6 +50,12 @@ public:
     Judgement judge(std::span<const float> outputs, int truth) const;
 
     double score(std::span<const float> outputs) const { return outputs[selected_.value_or(0)]; }
+    /// What a calibrator reads: the score, or a classifier's log odds of disease, for which it must know health.
+    double disease_score(std::span<const float> outputs) const;
+    /// Where two answers part, on the scale of `disease_score`. Nothing unless one of them is the healthy one.
+    std::optional<double> threshold() const;
+    /// Sets that for a classifier.
+    void refer_from(double log_odds) { threshold_ = log_odds; }
     /// One for each class.
     std::vector<double> logits(std::span<const float> outputs) const;
     std::vector<double> class_probabilities(std::span<const float> outputs) const;
@@ -63,7 +69,7 @@ private:
     void name_classes(const DecisionOptions& options, const ModelInfo& model);
     void group_classes(const DecisionOptions& options);
     void mark_healthy(const DecisionOptions& options);
-    void place_threshold();
+    void place_threshold(const DecisionOptions& options);
     /// For each answer, a number that is greatest for the answer given, and whose differences are margins.
     std::vector<double> evidence(std::span<const float> outputs) const;
 
@@ -72,7 +78,7 @@ private:
     bool single_ = false; ///< one output decides
     bool open_ = false;   ///< the classes are just healthy and diseased, so any label that is not healthy is diseased
     std::optional<std::size_t> selected_;
-    std::optional<double> threshold_;
+    std::optional<double> threshold_; ///< in log odds
     std::vector<double> cuts_;
     std::vector<std::string> classes_;
     std::vector<std::string> answers_;

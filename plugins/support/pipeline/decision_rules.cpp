@@ -1,4 +1,5 @@
 // Builds a Decision from its options, and refuses those that do not suit the model.
+#include "calibration/calibration.hpp"
 #include "pipeline/decision.hpp"
 #include "pipeline/names.hpp"
 
@@ -53,14 +54,13 @@ void DecisionOptions::declare(Params<DecisionOptions>& params) {
 }
 
 Decision::Decision(const DecisionOptions& options, const ModelInfo& model)
-    : scores_(model.output == "score"), probabilities_(model.output == "probabilities"), threshold_(options.threshold),
-      cuts_(options.cuts) {
+    : scores_(model.output == "score"), probabilities_(model.output == "probabilities"), cuts_(options.cuts) {
     refuse_mismatch(options, model);
     name_classes(options, model);
     if (classes_.empty()) return;
     group_classes(options);
     mark_healthy(options);
-    place_threshold();
+    place_threshold(options);
 }
 
 void Decision::name_classes(const DecisionOptions& options, const ModelInfo& model) {
@@ -89,12 +89,14 @@ void Decision::name_classes(const DecisionOptions& options, const ModelInfo& mod
 
     // A model that names one side or none learns its healthy labels from the config.
     if (count > 2 || (!unnamed && given.size() == 2)) return;
-    for (const std::string& name : options.healthy) {
-        if (find_name(classes_, name)) continue;
-        negatives_.push_back(name);
-        open_ = unnamed;
-    }
-    if (open_) classes_ = {"healthy", "diseased"};
+    if (unnamed && options.healthy == std::vector<std::string>{"0"}) open_ = true;
+    // Grades 0 and 1 are labels here, not the model's two sides.
+    const bool labels = unnamed && options.healthy.size() > 1;
+    for (const std::string& name : options.healthy)
+        if (labels || !find_name(classes_, name)) negatives_.push_back(name);
+    if (!unnamed || negatives_.empty()) return;
+    open_ = true;
+    classes_ = {"healthy", "diseased"};
 }
 
 void Decision::group_classes(const DecisionOptions& options) {
@@ -124,7 +126,7 @@ void Decision::mark_healthy(const DecisionOptions& options) {
     if (options.healthy.empty()) {
         // The one output of a model stands for the disease; but of two named classes, either may be the healthy one.
         const bool one_sided = classes_.size() == 2 && (classes_[0] == "0" || classes_[0] == "not " + classes_[1]);
-        if (single_ && classes_.size() == 2 && (one_sided || threshold_))
+        if (single_ && classes_.size() == 2 && (one_sided || options.threshold))
             healthy_ = {answer_of_class_[0] == 0, answer_of_class_[0] == 1};
         return;
     }
@@ -137,8 +139,9 @@ void Decision::mark_healthy(const DecisionOptions& options) {
         throw InputError("decision.healthy leaves no answer that means disease");
 }
 
-void Decision::place_threshold() {
-    if (!threshold_) return;
+void Decision::place_threshold(const DecisionOptions& options) {
+    if (!options.threshold) return;
+    threshold_ = calibration::logit(*options.threshold);
     if (answers_.size() != 2)
         throw InputError(fmt::format("decision.threshold needs two answers, but there are {}\nmake them two with "
                                      "decision.groups = {{ refer = [...], clear = [...] }}, or pick one output with "

@@ -1,5 +1,6 @@
 #include "pipeline/duplicates.hpp"
 
+#include "pipeline/inspection.hpp"
 #include "pipeline/names.hpp"
 
 #include <unordered_map>
@@ -10,19 +11,21 @@ void add_duplicates(Run run, Summary& summary) {
     std::unordered_map<std::string, std::string> first_with_hash;
     Value duplicates = Value::list();
     blocks::Table table{.columns = {{"Image"}, {"Is the same as"}}};
+    std::vector<std::string> lines;
     run.each("image/", [&](const Value& record) {
         if (record.has("skipped")) return;
         const auto [first, unique] = first_with_hash.emplace(record["hash"].text(), record["name"].text());
         if (unique) return;
         duplicates.push(Value::table({{"image", record["name"]}, {"same_as", first->second}}));
         table.rows.push_back({record["name"], first->second});
+        lines.push_back(record["name"].text() + " is a duplicate of " + first->second);
     });
     if (table.rows.empty()) return;
     const std::string count = "The figures include " + counted(table.rows.size(), "duplicate image");
     summary.figures.set("duplicates", duplicates);
     summary.table.caption += (summary.table.caption.empty() ? "" : "\n") + count + "; see the report.";
-    summary.blocks.insert(summary.blocks.end(),
-                          {blocks::Heading{"Duplicates"}, blocks::Text{count + '.', "warning"}, table});
+    summary.blocks.insert(summary.blocks.end(), {blocks::Text{count + ":\n" + first_few(lines, "\n"), "warning"},
+                                                 blocks::Heading{"Duplicates"}, table});
 }
 
 } // namespace fovea::pipeline

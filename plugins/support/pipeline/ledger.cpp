@@ -1,6 +1,7 @@
 #include "pipeline/ledger.hpp"
 
 #include "files/hash.hpp"
+#include "pipeline/cautions.hpp"
 #include "pipeline/trained.hpp"
 
 #include <fmt/format.h>
@@ -12,8 +13,10 @@ constexpr const char* start_again = "\nresults of both cannot be mixed: start ag
 
 std::string hash_of_listing(const Data& data) {
     files::Hash hash;
-    for (const Item& item : data.items())
+    for (const Item& item : data.items()) {
         hash.add(fmt::format("{:?}{:?}{:?}{:?}\n", item.name, item.label, item.group, item.source));
+        for (const auto& [column, stratum] : item.strata) hash.add(fmt::format("{:?}{:?}\n", column, stratum));
+    }
     return hash.finish();
 }
 
@@ -44,8 +47,14 @@ Ledger::Ledger(Host host, Run run, const Data& data, const ModelInfo* model, con
 
 Ledger::Ledger(Host host, Run run, const Setup& setup, const Value& details)
     : Ledger(host, run, setup.data, &setup.predictor.info(), details) {
-    learned_ = trained_hashes(setup.predictor.model());
     if (setup.calibrator) record_once(run, "calibrator", *setup.calibrator, "the calibrator");
+    learned_ = trained_hashes(setup.predictor.model());
+    if (learned_.empty()) return;
+    record_once(run, trained_on_key, true, "the list of training images");
+    // The list may be newer than the finished images.
+    run.each("image/", [&](const Value& record) {
+        if (!record.has("skipped")) record_if_learned(record["index"].as<std::size_t>(), record["hash"].text());
+    });
 }
 
 void Ledger::check_setup(const Value& setup) const {
@@ -80,7 +89,6 @@ void Ledger::find_pending() {
             throw InputError(fmt::format("the image {} has changed since it was used in {}{}",
                                          data_->items()[index].name, run_.directory().string(), start_again));
     });
-    for (const auto& [index, hash] : finished) first_with_hash_.emplace(hash, index);
     done_ = finished.size();
     total_ = done_ + pending_.size();
     refuse_if_all_skipped();
@@ -91,30 +99,31 @@ void Ledger::refuse_if_all_skipped() const {
         throw InputError("no image could be used\n`fovea check` with the same config says why");
 }
 
+void Ledger::record_if_learned(std::size_t index, const std::string& hash) {
+    if (!learned_.contains(hash)) return;
+    const std::string& name = data_->items()[index].name;
+    if (!std::exchange(met_learned_, true))
+        host_.note("the model was trained on some of these images, such as " + name);
+    record_once(run_, fmt::format("{}/{}", trained_on_key, image_key(index)), name, "the list of images");
+}
+
 void Ledger::finish(const Loaded& image, const Value& result) {
-    const auto [first, unique] = first_with_hash_.emplace(image.hash, image.index);
-    if (!unique)
-        duplicates_.warn(fmt::format("{} is a duplicate of {}; both are evaluated", data_->items()[image.index].name,
-                                     data_->items()[first->second].name));
-    if (learned_.contains(image.hash)) {
-        host_.warn(fmt::format("the model was trained on some of these images, such as {}, so the results flatter it\n"
-                               "take the part that it has not seen, with data.split",
-                               data_->items()[image.index].name));
-        learned_.clear();
-    }
     used_any_ = true;
     append(image, result);
+    record_if_learned(image.index, image.hash);
 }
 
 void Ledger::skip(const Loaded& image) {
-    skipped_.warn(fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
+    constexpr std::size_t shown = 10;
+    if (++skipped_ <= shown) host_.note(fmt::format("skipped {}: {}", data_->items()[image.index].name, image.skipped));
     append(image, Value::table({{"skipped", image.skipped}}));
     refuse_if_all_skipped();
 }
 
 void Ledger::append(const Loaded& image, const Value& result) {
     const Item& item = data_->items()[image.index];
-    const Item named{.name = item.name, .label = item.label, .group = item.group, .source = item.source};
+    const Item named{
+        .name = item.name, .label = item.label, .group = item.group, .source = item.source, .strata = item.strata};
     run_.append(image_key(image.index), Value(named).set("index", image.index).set("hash", image.hash).update(result));
     ++done_;
     show_progress();

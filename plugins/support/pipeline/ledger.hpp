@@ -1,13 +1,11 @@
 #pragma once
 
 #include "pipeline/setup.hpp"
-#include "pipeline/sparing_warner.hpp"
 
 #include <fovea/model_info.hpp>
 #include <fovea/run.hpp>
 
 #include <set>
-#include <unordered_map>
 
 namespace fovea::pipeline {
 
@@ -26,7 +24,7 @@ public:
 
     /// Records an image. `result` is a table, in which `forward_passes` and `model_seconds` count towards the totals.
     void finish(const Loaded& image, const Value& result);
-    /// Records an image that has `skipped` set, and warns of it.
+    /// Records an image that has `skipped` set, and tells of the first few.
     void skip(const Loaded& image);
     void show_progress(const std::string& note = {}) const;
 
@@ -34,6 +32,7 @@ private:
     void check_setup(const Value& setup) const;
     void find_pending();
     void refuse_if_all_skipped() const;
+    void record_if_learned(std::size_t index, const std::string& hash);
     void append(const Loaded& image, const Value& result);
 
     Host host_;
@@ -43,10 +42,9 @@ private:
     std::size_t done_ = 0;
     std::size_t total_ = 0;
     bool used_any_ = false;
-    SparingWarner skipped_{host_};
-    SparingWarner duplicates_{host_};
-    std::unordered_map<std::string, std::size_t> first_with_hash_;
-    std::set<std::string> learned_; ///< hashes of the model's training images, until one of them is met
+    std::size_t skipped_ = 0;
+    std::set<std::string> learned_; ///< hashes of the model's training images
+    bool met_learned_ = false;
 };
 
 /// Appends a record, or checks that the run has this very one. `what` names it in the InputError.

@@ -29,9 +29,9 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, co
             if (!setup.decision.scores()) setup.decision.logits(outputs); // refuses them now, not after the last image
             Value probability;
             if (setup.calibrator)
-                probability =
-                    calibration::probabilities(host, *setup.calibrator, std::vector{setup.decision.score(outputs)})
-                        .front();
+                probability = calibration::probabilities(host, *setup.calibrator,
+                                                         std::vector{setup.decision.disease_score(outputs)})
+                                  .front();
             ledger.finish(batch[i], Value::table({{"outputs", std::vector(outputs.begin(), outputs.end())},
                                                   {"probability", probability},
                                                   {"forward_passes", 1},
@@ -56,7 +56,6 @@ std::string Predictions::predicted(std::size_t image) const {
 }
 
 std::vector<std::string> Predictions::output_columns() const {
-    if (recorded_.calibrator()) return {"score", "probability", "outside_support"};
     if (decision_.scores()) return {"score"};
     std::vector<std::string> columns;
     for (const char* prefix : {"logit_", "p_"})
@@ -66,10 +65,6 @@ std::vector<std::string> Predictions::output_columns() const {
 }
 
 std::vector<double> Predictions::output_cells(std::size_t image) const {
-    if (const auto& calibrator = recorded_.calibrator()) {
-        const double score = decision_.score(outputs(image));
-        return {score, probability(image), calibrator->supports(score) ? 0.0 : 1.0};
-    }
     if (decision_.scores()) return {decision_.score(outputs(image))};
     std::vector<double> logits = decision_.logits(outputs(image));
     std::vector<double> probabilities = decision_.class_probabilities(outputs(image));
@@ -89,12 +84,20 @@ std::vector<double> Predictions::output_cells(std::size_t image) const {
 void Predictions::write_images_csv() const {
     std::vector<std::string> header = output_columns();
     header.insert(header.begin(), {"image", "label", "predicted"});
+    const std::optional<Fitted>& calibrator = recorded_.calibrator();
+    if (calibrator && !decision_.scores()) header.emplace_back("log_odds");
+    if (calibrator) header.insert(header.end(), {"probability", "outside_support"});
     recorded_.add_origin_columns(header);
     files::CsvWriter csv(header);
     for (std::size_t i = 0; i < items().size(); ++i) {
         std::vector<Value> row{items()[i].name, items()[i].label, predicted(i)};
         const std::vector<double> cells = output_cells(i);
         row.insert(row.end(), cells.begin(), cells.end());
+        if (calibrator) {
+            const double score = decision_.disease_score(outputs(i));
+            if (!decision_.scores()) row.emplace_back(score);
+            row.insert(row.end(), {probability(i), calibrator->supports(score) ? 0.0 : 1.0});
+        }
         recorded_.add_origin(row, i);
         csv.row(row);
     }

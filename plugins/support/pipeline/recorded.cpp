@@ -1,7 +1,9 @@
 #include "pipeline/recorded.hpp"
 
 #include "files/hash.hpp"
+#include "pipeline/cautions.hpp"
 #include "pipeline/duplicates.hpp"
+#include "pipeline/inspection.hpp"
 #include "pipeline/names.hpp"
 
 #include <fmt/format.h>
@@ -11,14 +13,12 @@ namespace fovea::pipeline {
 namespace {
 
 /// Goes right below the finding, since every figure depends on it.
-void add_calibrator_note(std::vector<Value>& blocks, const Fitted& fitted, const ModelInfo& model) {
-    blocks::Text note{fmt::format("By the calibrator ({}), an eye counts as diseased from a score of {:.4g} up. Its "
-                                  "probabilities hold where {:.3g}% of eyes are diseased.",
-                                  fitted.type, fitted.threshold,
-                                  100 * fitted.prevalence.value_or(fitted.diseased_share)),
-                      "note"};
-    if (fitted.is_of_other(model.hash))
-        note = {note.text + " It was fitted to other weights, so both may be far off.", "warning"};
+void add_calibrator_note(std::vector<Value>& blocks, const Fitted& fitted) {
+    const blocks::Text note{fmt::format("By the calibrator ({}), an eye counts as diseased from {} up. Its "
+                                        "probabilities hold where {:.3g}% of eyes are diseased.",
+                                        fitted.type, fitted.threshold_in_words(),
+                                        100 * fitted.prevalence.value_or(fitted.diseased_share)),
+                            "note"};
     blocks.insert(blocks.begin() + (blocks.empty() ? 0 : 1), note);
 }
 
@@ -38,6 +38,7 @@ Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit)
         }
         has_groups_ = has_groups_ || !item.group.empty();
         has_sources_ = has_sources_ || !item.source.empty();
+        for (const auto& [column, stratum] : item.strata) strata_columns_.insert(column);
         items_.push_back(std::move(item));
         visit(record);
     });
@@ -78,18 +79,37 @@ void Recorded::add_cost(const Value& record) {
 void Recorded::add_origin_columns(std::vector<std::string>& header) const {
     if (has_groups_) header.emplace_back("group");
     if (has_sources_) header.emplace_back("source");
+    for (const std::string& column : strata_columns_) header.push_back("stratum_" + column);
 }
 
 void Recorded::add_origin(std::vector<Value>& row, std::size_t image) const {
     if (has_groups_) row.emplace_back(items_[image].group);
     if (has_sources_) row.emplace_back(items_[image].source);
+    const auto& strata = items_[image].strata;
+    for (const std::string& column : strata_columns_)
+        row.emplace_back(strata.contains(column) ? strata.at(column) : "");
+}
+
+void Recorded::complete(Summary& summary, const Decision& decision) const {
+    // The first images of a run are often all of one class.
+    if (finished()) {
+        AnswerVariety variety;
+        run_.each("image/", [&](const Value& record) {
+            if (!record.has("skipped")) variety.add(record, decision);
+        });
+        variety.warn_if_none(summary);
+    }
+    complete(summary);
 }
 
 void Recorded::complete(Summary& summary) const {
+    add_trained_on(run_, items_.size(), summary);
+    std::vector<std::string> reasons;
     Value skipped = Value::list();
     files::CsvWriter csv({"image", "label", "reason"});
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Reason"}}};
     for (const Item& item : skipped_) {
+        reasons.push_back(fmt::format("skipped {}: {}", item.name, item.skipped));
         skipped.push(Value::table({{"image", item.name}, {"reason", item.skipped}}));
         csv.row(table.rows.emplace_back(std::vector<Value>{item.name, item.label, item.skipped}));
     }
@@ -99,15 +119,15 @@ void Recorded::complete(Summary& summary) const {
         const std::string count = counted(skipped_.size(), "image");
         summary.table.caption +=
             fmt::format("{}Skipped {}; skipped.csv says why.", summary.table.caption.empty() ? "" : "\n", count);
-        summary.blocks.insert(summary.blocks.end(),
-                              {blocks::Heading{"Not assessed"},
-                               blocks::Text{"No figure above counts the " + count + " listed here.", "warning"},
-                               table});
+        summary.blocks.insert(
+            summary.blocks.end(),
+            {blocks::Text{fmt::format("The figures leave out {}:\n{}", count, first_few(reasons, "\n")), "warning"},
+             blocks::Heading{"Not assessed"}, table});
     }
     summary.figures = Value::table({{"images", items_.size()}}).update(summary.figures);
     if (calibrator_) {
         summary.figures.set("calibrator", *calibrator_);
-        add_calibrator_note(summary.blocks, *calibrator_, model());
+        add_calibrator_note(summary.blocks, *calibrator_);
     }
     summary.figures.set("skipped", skipped)
         .set("forward_passes", forward_passes_)

@@ -7,6 +7,8 @@
 #include <fovea/model_info.hpp>
 #include <fovea/task.hpp>
 
+#include <set>
+
 namespace fovea::pipeline {
 
 /// What a Ledger wrote, read back to be summarised.
@@ -33,12 +35,15 @@ public:
     /// Counts work that belongs to no one image.
     void add_cost(const Value& record);
 
-    /// Adds "group" and "source" to a CSV header where any image has them; `add_origin` does so to a row.
+    /// Adds "group", "source" and each "stratum_COLUMN" to a CSV header where any image has them; `add_origin` does
+    /// so to a row.
     void add_origin_columns(std::vector<std::string>& header) const;
     void add_origin(std::vector<Value>& row, std::size_t image) const;
 
     /// Adds what every such task reports: counts, hashes, timing, and the skipped images (also as skipped.csv).
     void complete(Summary& summary) const;
+    /// The same, for a task that records the model's answers. It warns if they are all one.
+    void complete(Summary& summary, const Decision& decision) const;
 
 private:
     Run run_;
@@ -48,6 +53,7 @@ private:
     std::vector<Item> skipped_;
     bool has_groups_ = false;
     bool has_sources_ = false;
+    std::set<std::string> strata_columns_;
     std::string data_hash_;
     std::int64_t forward_passes_ = 0;
     double model_seconds_ = 0;

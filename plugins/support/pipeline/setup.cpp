@@ -1,5 +1,7 @@
 #include "pipeline/setup.hpp"
 
+#include "pipeline/fellow_eyes.hpp"
+
 #include <fovea/trainer.hpp>
 
 #include <fmt/ranges.h>
@@ -48,6 +50,7 @@ Setup::Setup(Host host, const SetupOptions& options, Labels labels)
         throw InputError("this task needs labels, and the data has none\n"
                          "put each class in a sub-folder of its own, or use the task \"predict\"");
     data.skip_unlabelled();
+    warn_of_fellow_eyes(host, data.items());
     if (decision.answers().empty()) return;
     refuse_unknown_labels(data, decision);
     const auto labels_in_use = data.labels();

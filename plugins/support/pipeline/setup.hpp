@@ -22,7 +22,7 @@ struct SetupOptions {
         params.plugin("model", &Self::model, "model", "The model under test").top_level().required();
         params
             .plugin("calibrator", &Self::calibrator, "calibrator",
-                    "A fitted one gives a detector its threshold and probabilities")
+                    "A fitted one gives the model its threshold and probabilities")
             .top_level();
         params.add("decision", &Self::decision, "How the model's outputs become its answer").top_level();
         params.add("batch_size", &Self::batch_size, "Images that the model sees at once").range(1, 4096);

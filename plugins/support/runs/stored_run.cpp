@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <fnmatch.h>
 #include <sstream>
 
 namespace fovea::runs {
@@ -29,6 +30,26 @@ const std::map<std::string, Value>& records_at(void* context) {
 }
 
 } // namespace
+
+std::set<fs::path> folders_matching(const fs::path& pattern) {
+    std::set<fs::path> found{{}};
+    std::error_code unreadable;
+    for (const fs::path& part : pattern) {
+        std::set<fs::path> longer;
+        for (const fs::path& folder : found) {
+            if (fs::is_directory(folder / part, unreadable)) {
+                longer.insert(folder / part);
+                continue;
+            }
+            for (const fs::directory_entry& child : fs::directory_iterator(folder, unreadable))
+                if (child.is_directory(unreadable) &&
+                    fnmatch(part.c_str(), child.path().filename().c_str(), FNM_PERIOD) == 0)
+                    longer.insert(child.path());
+        }
+        found = std::move(longer);
+    }
+    return found;
+}
 
 Value config_of_run(const fs::path& folder) {
     const fs::path file = folder / "config.toml";

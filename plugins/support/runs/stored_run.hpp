@@ -3,7 +3,13 @@
 
 #include <fovea/run.hpp>
 
+#include <set>
+
 namespace fovea::runs {
+
+/// The folders that a path with * and ? stands for. A part that exists as it is written is no pattern, so the folders
+/// above may have brackets in their names.
+std::set<std::filesystem::path> folders_matching(const std::filesystem::path& pattern);
 
 /// The config.toml in a folder, or null if the folder holds no run.
 Value config_of_run(const std::filesystem::path& folder);

@@ -32,11 +32,12 @@ public:
     using Options = calibrate::Options;
 
     static void declare(Params<Options>& params) {
-        params.about("Turns a detector's scores into probabilities, and sets its threshold");
+        params.about("Sets the threshold of a detector or classifier, and makes its probabilities honest");
         params.shardable();
-        params.figures(pipeline::with_recorded_figures({"threshold", "prevalence", "diseased", "monotone", "in_sample",
-                                                        "auc", "sensitivity", "specificity", "ppv", "npv",
-                                                        "referrals_per_1000", "ece", "mce", "brier", "intervals"}));
+        params.figures(
+            pipeline::with_recorded_figures({"threshold", "threshold_log_odds", "assured_sensitivity", "prevalence",
+                                             "diseased", "monotone", "in_sample", "auc", "sensitivity", "specificity",
+                                             "ppv", "npv", "referrals_per_1000", "ece", "mce", "brier", "intervals"}));
         Options::declare(params);
     }
 
@@ -47,12 +48,12 @@ public:
         if (options_.already_fitted()) inputs_.set("fitted", calibration::read_fitted(host_, options_.method));
         if (options_.from_images()) {
             const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required);
-            check_images(setup, options_);
-            inputs_.set("trained_on", count_trained_on(setup));
+            check_images(setup.data, sides_of(setup.predictor.info(), options_, inputs_["fitted"]), options_);
             plan = {"data: " + setup.data.description(), "model: " + setup.predictor.description()};
         } else if (!options_.scores.empty()) {
             const Sample sample = read_sample(options_.scores);
             refuse_unfit(sample, options_.scores.string());
+            refuse_unreachable(sample, target(), options_.scores.string());
             inputs_.set("sample", sample);
             plan.push_back(fmt::format("scores: {} healthy, {} diseased", sample.of_class(false).size(),
                                        sample.of_class(true).size()));
@@ -67,30 +68,34 @@ public:
     }
 
     void run(Run run) {
-        pipeline::record_once(run, "inputs", inputs_,
-                              "a file of scores, the calibrator or the list of training images");
+        // Release 0.1 also kept a count here, which is no input.
+        const Value counted = Value::table({{"trained_on", run.find("inputs")["trained_on"]}});
+        pipeline::record_once(run, "inputs", inputs_.update(counted), "a file of scores or the calibrator");
         if (setup_) pipeline::predict_images(host_, run, *setup_, options_.batch_size);
     }
 
     Summary summarise(Run run) const {
         const Value inputs = run.find("inputs");
-        if (!options_.from_images()) return conclude(run, inputs, inputs["sample"].as<Sample>(), "");
+        if (!options_.from_images()) return conclude(run, inputs, inputs["sample"].as<Sample>(), {.output = "score"});
         const pipeline::Predictions predictions(run, options_.decision);
         const ModelInfo model = predictions.recorded().model();
         predictions.write_images_csv();
         Summary summary = in_brief("Nothing is fitted until every image has its score.");
         if (predictions.recorded().finished()) {
-            const Sample sample = sample_of(predictions, pipeline::healthy_or_not(options_.decision, model));
+            const Sample sample = sample_of(predictions, sides_of(model, options_, inputs["fitted"]));
             refuse_unfit(sample, "the data");
-            summary = conclude(run, inputs, sample, model.hash);
+            refuse_unreachable(sample, target(), "the data");
+            summary = conclude(run, inputs, sample, model);
         }
         predictions.recorded().complete(summary);
         return summary;
     }
 
 private:
-    Summary conclude(Run run, const Value& inputs, const Sample& sample, const std::string& weights) const {
-        const Fitted fitted = inputs.has("fitted") ? inputs["fitted"].as<Fitted>() : fit_anew(sample, weights);
+    Target target() const { return {options_.sensitivity, options_.confidence}; }
+
+    Summary conclude(Run run, const Value& inputs, const Sample& sample, const ModelInfo& model) const {
+        const Fitted fitted = inputs.has("fitted") ? inputs["fitted"].as<Fitted>() : fit_anew(sample, model);
         run.write("calibrator.json", files::write_json(fitted, 2) + '\n');
         if (inputs.has("apply")) write_probabilities(host_, run, fitted, inputs["apply"].as<std::vector<double>>());
         if (sample.size() == 0)
@@ -98,28 +103,26 @@ private:
                 fmt::format("probabilities.csv answers {}.", pipeline::counted(inputs["apply"].size(), "score")));
 
         std::vector<std::string> doubts;
-        if (fitted.is_of_other(weights))
+        if (fitted.is_of_other(model.hash))
             doubts.emplace_back("the calibrator was fitted to other weights than this model's");
-        if (const auto seen = inputs["trained_on"].value_or(std::size_t{0}); seen > 0)
-            doubts.push_back(fmt::format("the model was trained on {} of these images, which therefore score too well; "
-                                         "calibrate on images that it has not seen",
-                                         seen));
         std::optional<HeldOut> held;
         try {
-            held = inputs.has("fitted")
-                       ? apply(host_, fitted, sample)
-                       : out_of_fold(host_, {host_, options_.method}, sample, options_.sensitivity, options_.seed);
+            held = inputs.has("fitted") ? apply(host_, fitted, sample)
+                                        : out_of_fold(host_, {host_, options_.method}, sample, target(), options_.seed);
         } catch (const InputError&) {
             doubts.emplace_back("there are too few patients or distinct scores to test the fit out of fold");
         }
-        return report(host_, fitted, sample, held, doubts, options_.seed);
+        return report(host_, fitted, sample, held, doubts, options_.confidence.value_or(0.95), options_.seed);
     }
 
-    Fitted fit_anew(const Sample& sample, const std::string& weights) const {
-        Fitted fitted = fit({host_, options_.method}, sample, options_.sensitivity);
+    Fitted fit_anew(const Sample& sample, const ModelInfo& model) const {
+        Fitted fitted = fit({host_, options_.method}, sample, target());
         fitted.prevalence = read_shared<CalibratorOptions>(options_.method).prevalence;
-        fitted.weights = weights;
+        fitted.weights = model.hash;
         fitted.healthy = options_.decision.healthy;
+        fitted.of_classifier = model.output != "score";
+        fitted.groups = options_.decision.groups;
+        fitted.select = options_.decision.select;
         return fitted;
     }
 

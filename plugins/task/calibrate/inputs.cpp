@@ -1,7 +1,6 @@
 #include "inputs.hpp"
 
-#include "pipeline/trained.hpp"
-#include "sample.hpp"
+#include "fitting.hpp"
 
 namespace fovea::calibrate {
 
@@ -10,7 +9,7 @@ void Options::declare(Params<Options>& params) {
     params.plugin("calibrator", &Options::method, "calibrator", "What is fitted").top_level().or_default();
     params.plugin("data", &Options::data, "dataset", "Labelled photographs that the model was not trained on")
         .top_level();
-    params.plugin("model", &Options::model, "model", "The detector that scores them").top_level();
+    params.plugin("model", &Options::model, "model", "The detector or classifier that scores them").top_level();
     params.add("decision", &Options::decision, "Its `healthy` names the healthy labels").top_level();
     params.add("batch_size", &Options::batch_size, "Images that the model sees at once").range(1, 4096);
     params.add("scores", &Options::scores,
@@ -20,6 +19,10 @@ void Options::declare(Params<Options>& params) {
              "The threshold finds this share of the diseased; without it, it has "
              "the greatest sum of sensitivity and specificity")
         .range(0.01, 1);
+    params
+        .add("confidence", &Options::confidence,
+             "Lower the threshold until that sensitivity holds on new patients with this confidence, such as 0.95")
+        .range(0.5, 0.9999);
     params.add("apply", &Options::apply, "A table with a column score, to be answered in probabilities.csv");
 }
 
@@ -33,29 +36,32 @@ void Options::check() const {
     if (already_fitted() && sensitivity)
         throw InputError(
             "task.sensitivity cannot move the threshold of calibrator.fitted\nleave out `fitted` to fit anew");
+    if (confidence && sensitivity.value_or(1) == 1)
+        throw InputError(
+            "task.confidence needs a sensitivity below 1 to be sure of\ngive one, as in task.sensitivity = 0.9");
     if (!decision.cuts.empty() || decision.threshold)
         throw InputError(
             "task \"calibrate\" chooses the threshold itself\nleave out decision.cuts and decision.threshold; "
             "task.sensitivity steers it");
 }
 
-void check_images(const pipeline::Setup& setup, const Options& options) {
-    const pipeline::Decision sides = pipeline::healthy_or_not(options.decision, setup.predictor.info());
-    pipeline::refuse_unknown_labels(setup.data, sides);
-    std::size_t healthy = 0;
-    std::size_t diseased = 0;
-    for (const auto& [label, count] : setup.data.labels())
-        (sides.healthy(*sides.answer_for(label)) ? healthy : diseased) += count;
-    refuse_too_few(healthy, diseased, "the data");
+pipeline::Decision sides_of(const ModelInfo& model, const Options& options, const Value& fitted) {
+    if (fitted.is_null()) return pipeline::healthy_or_not(options.decision, model);
+    return pipeline::decide(options.decision, model, fitted.as<pipeline::Fitted>());
 }
 
-std::size_t count_trained_on(const pipeline::Setup& setup) {
-    const std::set<std::string> hashes = pipeline::trained_hashes(setup.predictor.model());
-    if (hashes.empty()) return 0;
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < setup.data.items().size(); ++i)
-        if (setup.data.items()[i].skipped.empty() && hashes.contains(setup.data.hash(i))) ++count;
-    return count;
+void check_images(const pipeline::Data& data, const pipeline::Decision& sides, const Options& options) {
+    pipeline::refuse_unknown_labels(data, sides);
+    Sample unscored;
+    std::map<std::string, int> first_of;
+    for (const Item& item : data.items()) {
+        if (!item.skipped.empty()) continue;
+        const auto own = static_cast<int>(unscored.size());
+        unscored.add(undefined, !sides.healthy(*sides.answer_for(item.label)),
+                     item.group.empty() ? own : first_of.try_emplace(item.group, own).first->second);
+    }
+    refuse_too_few(unscored.of_class(false).size(), unscored.of_class(true).size(), "the data");
+    refuse_unreachable(unscored, {options.sensitivity, options.confidence}, "the data");
 }
 
 } // namespace fovea::calibrate

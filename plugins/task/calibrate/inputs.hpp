@@ -9,6 +9,7 @@ struct Options : pipeline::SetupOptions {
     std::filesystem::path scores;
     std::filesystem::path apply;
     std::optional<double> sensitivity;
+    std::optional<double> confidence;
 
     static void declare(Params<Options>& params);
 
@@ -18,10 +19,10 @@ struct Options : pipeline::SetupOptions {
     void check() const;
 };
 
-/// Throws an InputError unless the model gives a score and the data has enough healthy and diseased images.
-void check_images(const pipeline::Setup& setup, const Options& options);
+/// What tells the model's healthy labels from its diseased ones. `fitted` is the calibrator under test, or null.
+pipeline::Decision sides_of(const ModelInfo& model, const Options& options, const Value& fitted);
 
-/// How many of the images are listed in the trained-on.sha256 beside the weights, if there is one.
-std::size_t count_trained_on(const pipeline::Setup& setup);
+/// Throws an InputError unless the data has enough healthy and diseased images.
+void check_images(const pipeline::Data& data, const pipeline::Decision& sides, const Options& options);
 
 } // namespace fovea::calibrate

@@ -45,6 +45,10 @@ Series histogram(const std::string& name, const Sample& sample, bool diseased, c
     return series;
 }
 
+const char* score_label(const calibration::Fitted& fitted) {
+    return fitted.of_classifier ? "Score (the model's log odds of disease)" : "Score";
+}
+
 Series threshold_line(const calibration::Fitted& fitted, double top) {
     return {"threshold", "guide", {fitted.threshold, fitted.threshold}, {0, top}};
 }
@@ -59,7 +63,7 @@ Series curve_of(Host host, const calibration::Fitted& fitted, const Sample& samp
 Plot score_plot(Host host, const calibration::Fitted& fitted, const Sample& sample) {
     const Range range = bulk_of(sample);
     Plot plot{"The scores",
-              {"Score"},
+              {score_label(fitted)},
               {"Density"},
               {histogram("healthy", sample, false, range), histogram("diseased", sample, true, range)}};
     const double top = std::max(std::ranges::max(plot.series[0].y), std::ranges::max(plot.series[1].y));
@@ -83,7 +87,7 @@ Plot score_plot(Host host, const calibration::Fitted& fitted, const Sample& samp
 Plot curve_plot(const Series& curve, const calibration::Fitted& fitted) {
     return {
         .title = "From score to probability",
-        .x = {"Score"},
+        .x = {score_label(fitted)},
         .y = {"Probability of disease", "percent", Range{0, 1}},
         .series = {curve, threshold_line(fitted, 1)},
         .caption = fmt::format(

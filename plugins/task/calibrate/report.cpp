@@ -1,14 +1,12 @@
 #include "report.hpp"
 
-#include "metrics/estimates.hpp"
-#include "metrics/intervals.hpp"
+#include "clinic/referrals.hpp"
 #include "metrics/ranking.hpp"
 #include "metrics/reliability.hpp"
 #include "metrics/wording.hpp"
 #include "plots.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace fovea::calibrate {
 namespace {
@@ -19,44 +17,18 @@ using metrics::percent;
 
 constexpr std::size_t enough_of_each = 30;
 
-/// The share of a class that the threshold puts on its own side.
-Estimate share_right(const Sample& sample, const HeldOut& held, char diseased, std::uint64_t seed) {
-    std::vector<char> hits;
-    std::vector<int> groups;
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-        if (sample.diseased[i] != diseased) continue;
-        hits.push_back(held.flagged[i] == diseased ? 1 : 0);
-        groups.push_back(sample.groups[i]);
-    }
-    return metrics::share(hits, groups, seed);
-}
-
-/// Bayes's rule: the two predictive values, and the referrals among 1000.
-std::vector<double> in_population(const Sample& sample, const HeldOut& held, double prevalence,
-                                  metrics::Weights weights) {
-    std::array<double, 2> sizes{};
-    std::array<double, 2> flagged{};
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-        const std::size_t side = sample.diseased[i] != 0 ? 1 : 0;
-        sizes[side] += metrics::weight_of(weights, i);
-        flagged[side] += metrics::weight_of(weights, i) * held.flagged[i];
-    }
-    const double found = prevalence * (flagged[1] / sizes[1]);
-    const double alarms = (1 - prevalence) * (flagged[0] / sizes[0]);
-    const double cleared = 1 - prevalence - alarms;
-    return {found / (found + alarms), cleared / (cleared + (prevalence - found)), 1000 * (found + alarms)};
-}
-
 Estimates measure(const Sample& sample, const std::optional<HeldOut>& held, double prevalence, std::uint64_t seed) {
     Estimates estimates{.images = sample.size()};
     const metrics::Ranking ranking(sample.scores, sample.diseased);
     estimates.resample({"auc"}, sample.groups, seed,
                        [&](metrics::Weights weights) { return std::vector{ranking.areas(weights).auc}; });
     if (!held) return estimates;
-    estimates.figures.emplace_back("sensitivity", share_right(sample, *held, 1, seed));
-    estimates.figures.emplace_back("specificity", share_right(sample, *held, 0, seed));
-    estimates.resample({"ppv", "npv", "referrals_per_1000"}, sample.groups, seed,
-                       [&](metrics::Weights weights) { return in_population(sample, *held, prevalence, weights); });
+    clinic::Referrals referrals;
+    for (std::size_t i = 0; i < sample.size(); ++i)
+        referrals.push_back({sample.groups[i], sample.diseased[i] != 0, held->flagged[i] != 0});
+    estimates.figures.emplace_back("sensitivity", clinic::sensitivity(referrals, seed));
+    estimates.figures.emplace_back("specificity", clinic::specificity(referrals, seed));
+    clinic::add_predictive_values(estimates, referrals, prevalence, seed);
     estimates.resample({"ece", "mce", "brier"}, sample.groups, seed, [&](metrics::Weights weights) {
         const metrics::Reliability found = metrics::reliability(held->probabilities, sample.diseased, weights);
         return std::vector{found.ece, found.mce, found.brier};
@@ -99,8 +71,8 @@ void add_doubts(std::vector<std::string>& doubts, const Sample& sample, const Es
                             "calibrators platt and isotonic, and variant 1 of guess, always rise");
 }
 
-std::string finding(const Estimates& estimates, double threshold, double prevalence) {
-    std::string rule = fmt::format("From a score of {:.4g} up, an eye counts as diseased.", threshold);
+std::string finding(const Estimates& estimates, const calibration::Fitted& fitted, double prevalence) {
+    std::string rule = fmt::format("From {} up, an eye counts as diseased.", fitted.threshold_in_words());
     if (estimates.find("sensitivity") == nullptr) return rule;
     return fmt::format(
         "{} Tried on eyes that played no part in choosing it, that threshold finds {} of the diseased and clears {} of "
@@ -109,8 +81,8 @@ std::string finding(const Estimates& estimates, double threshold, double prevale
         percent(prevalence), estimates.find("referrals_per_1000")->value);
 }
 
-void add_threshold(Summary& summary, const Estimates& estimates, const metrics::OperatingPoint& here,
-                   double prevalence) {
+void add_threshold(Summary& summary, const Estimates& estimates, const metrics::OperatingPoint& here, double prevalence,
+                   double confidence) {
     Table table = table_of(
         "On scores held out of the fit", estimates,
         {{"sensitivity", {"Sensitivity", "percent"}},
@@ -124,15 +96,17 @@ void add_threshold(Summary& summary, const Estimates& estimates, const metrics::
     summary.blocks.insert(
         summary.blocks.end(),
         {Heading{"The threshold"},
-         Text{fmt::format("On all the scores together, the threshold has a sensitivity of {} and a specificity of {}.",
-                          percent(here.sensitivity), percent(here.specificity))},
+         Text{fmt::format("On all the scores together, the threshold has a sensitivity of {} and a specificity of {}. "
+                          "With {:g}% confidence, its sensitivity on new patients like these is at least {}.",
+                          percent(here.sensitivity), percent(here.specificity), 100 * confidence,
+                          percent(summary.figures["assured_sensitivity"].number()))},
          table});
 }
 
 } // namespace
 
 Summary report(Host host, const calibration::Fitted& fitted, const Sample& sample, const std::optional<HeldOut>& held,
-               std::vector<std::string> doubts, std::uint64_t seed) {
+               std::vector<std::string> doubts, double confidence, std::uint64_t seed) {
     const double prevalence = fitted.prevalence.value_or(fitted.diseased_share);
     const Estimates estimates = measure(sample, held, prevalence, seed);
     const Series curve = curve_of(host, fitted, sample);
@@ -140,21 +114,19 @@ Summary report(Host host, const calibration::Fitted& fitted, const Sample& sampl
     const metrics::OperatingPoint here = ranking.at_cut(fitted.threshold);
     const std::size_t diseased = sample.of_class(true).size();
 
-    Summary summary{"Calibration", Value::table({{"calibrator", fitted},
-                                                 {"threshold", fitted.threshold},
-                                                 {"prevalence", prevalence},
-                                                 {"diseased", diseased},
-                                                 {"monotone", !falls(curve)},
-                                                 {"in_sample", Value::table({{"sensitivity", here.sensitivity},
-                                                                             {"specificity", here.specificity}})}})};
-    summary.figures.update(estimates);
+    Summary summary{"Calibration",
+                    Value::table({{"calibrator", fitted},
+                                  {"assured_sensitivity", assured_sensitivity(sample, here.sensitivity, confidence)},
+                                  {"prevalence", prevalence},
+                                  {"diseased", diseased},
+                                  {"monotone", !falls(curve)},
+                                  {"in_sample", Value::table({{"sensitivity", here.sensitivity},
+                                                              {"specificity", here.specificity}})}})};
+    summary.figures.update(calibration::threshold_figures(fitted.threshold, fitted.of_classifier)).update(estimates);
     std::vector<Value>& blocks = summary.blocks;
-    blocks.emplace_back(Text{finding(estimates, fitted.threshold, prevalence), "finding"});
+    blocks.emplace_back(Text{finding(estimates, fitted, prevalence), "finding"});
     add_doubts(doubts, sample, estimates, curve);
-    for (const std::string& doubt : doubts) {
-        host.warn(doubt);
-        blocks.emplace_back(Text{"Caution: " + doubt + '.', "warning"});
-    }
+    for (const std::string& doubt : doubts) blocks.emplace_back(Text{doubt, "warning"});
 
     const std::string about = fitted.fit.has("about") ? " (" + fitted.fit["about"].text() + ')' : "";
     blocks.insert(blocks.end(),
@@ -172,15 +144,16 @@ Summary report(Host host, const calibration::Fitted& fitted, const Sample& sampl
         {"mce", {"MCE", "number", "the widest such gap"}},
         {"brier", {"Brier score", "number", "the probabilities' mean squared error"}}};
     blocks.emplace_back(table_of("On held-out scores, at this sample's share of disease", estimates, quality));
-    add_threshold(summary, estimates, here, prevalence);
+    add_threshold(summary, estimates, here, prevalence, confidence);
 
     summary.table = table_of("", estimates,
                              {{"sensitivity", {"Sensitivity", "percent"}},
                               {"specificity", {"Specificity", "percent"}},
                               quality[0],
                               quality[1]});
-    summary.table.caption = fmt::format(
-        "Held out of the fit. The threshold is {:.7g}; the calibrator is in calibrator.json.", fitted.threshold);
+    summary.table.caption =
+        fmt::format("Held out of the fit. The threshold is {:.7g}; the calibrator is in calibrator.json.",
+                    summary.figures["threshold"].number());
     return summary;
 }
 

@@ -64,7 +64,7 @@ Sample sample_of(const pipeline::Predictions& predictions, const pipeline::Decis
     const std::vector<int> groups = predictions.recorded().groups();
     Sample sample;
     for (std::size_t i = 0; i < predictions.items().size(); ++i)
-        sample.add(sides.score(predictions.outputs(i)),
+        sample.add(sides.disease_score(predictions.outputs(i)),
                    !sides.healthy(sides.answer_for(predictions.items()[i].label).value()),
                    groups.empty() ? static_cast<int>(i) : groups[i]);
     return sample;

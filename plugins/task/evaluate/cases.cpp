@@ -5,7 +5,7 @@
 namespace fovea::evaluate {
 namespace {
 
-void weigh_disease(Case& each, const pipeline::Decision& decision) {
+void weigh_disease(Case& each, const pipeline::Decision& decision, std::span<const float> outputs) {
     each.diseased = !decision.healthy(each.truth);
     each.flagged = !decision.healthy(each.answer);
     double probability = 0;
@@ -19,7 +19,7 @@ void weigh_disease(Case& each, const pipeline::Decision& decision) {
     // Where the lowest grade is healthy, the score itself ranks; a margin would fall again between two higher grades.
     const double by_score =
         decision.healthy(decision.answer_for(decision.classes().front()).value_or(0)) ? each.score : nearest;
-    each.suspicion = decision.scores() ? by_score : probability;
+    each.suspicion = decision.scores() ? by_score : decision.disease_score(outputs);
 }
 
 } // namespace
@@ -38,17 +38,24 @@ Cases cases_of(const pipeline::Predictions& predictions, const Question& questio
             each.score = decision.score(outputs);
             for (int answer = 0; std::cmp_less(answer, decision.answers().size()); ++answer)
                 each.support.push_back(decision.judge(outputs, answer).margin);
-            if (predictions.recorded().calibrator()) {
-                each.probabilities.assign(2, predictions.probability(i));
-                each.probabilities[decision.healthy(0) ? 0 : 1] = 1 - predictions.probability(i);
-            }
         } else {
             each.support = each.probabilities = decision.answer_probabilities(outputs);
         }
-        if (decision.knows_health()) weigh_disease(each, decision);
+        if (predictions.recorded().calibrator()) {
+            each.probabilities.assign(2, predictions.probability(i));
+            each.probabilities[decision.healthy(0) ? 0 : 1] = 1 - predictions.probability(i);
+        }
+        if (decision.knows_health()) weigh_disease(each, decision, outputs);
         cases.push_back(std::move(each));
     }
     return cases;
+}
+
+Cases subset(const Cases& cases, const std::vector<std::size_t>& images) {
+    Cases chosen;
+    chosen.reserve(images.size());
+    for (const std::size_t image : images) chosen.push_back(cases[image]);
+    return chosen;
 }
 
 } // namespace fovea::evaluate

@@ -29,9 +29,14 @@ using Cases = std::vector<Case>;
 struct Question {
     bool decides;                ///< false for a score with no cut, which only ranks
     pipeline::Decision decision; ///< for such a score, one that tells healthy labels from diseased ones
+    bool knows_patients = false;
+    std::optional<double> prevalence = {}; ///< in the clinic, for predictive values
+
+    bool refers() const { return decides && decision.knows_health(); }
 };
 
 Cases cases_of(const pipeline::Predictions& predictions, const Question& question);
+Cases subset(const Cases& cases, const std::vector<std::size_t>& images);
 
 /// One value for each case.
 template <class T, class Read> std::vector<T> column(const Cases& cases, const Read& read) {

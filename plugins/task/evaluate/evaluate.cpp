@@ -1,3 +1,4 @@
+#include "clinic_report.hpp"
 #include "expectation/expectation.hpp"
 #include "mistakes.hpp"
 #include "pipeline/figure_keys.hpp"
@@ -11,17 +12,46 @@ namespace {
 class Evaluate {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {};
+    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {
+        std::optional<double> prevalence;
+    };
 
     static void declare(Params<Options>& params) {
         params.about("Accuracy, F1, MCC, AUC and more against the labels, with intervals");
         params.shardable();
-        params.figures(pipeline::with_recorded_figures({"accuracy", "f1_weighted", "f1_macro", "mcc", "kappa_quadratic",
-                                                        "auc", "average_precision", "ece", "sensitivity", "specificity",
-                                                        "disease_auc", "disease_average_precision", "intervals",
-                                                        "classes", "labels", "confusion", "sources", "expect"}));
+        params.figures(pipeline::with_recorded_figures({"accuracy",
+                                                        "f1_weighted",
+                                                        "f1_macro",
+                                                        "mcc",
+                                                        "kappa_quadratic",
+                                                        "auc",
+                                                        "average_precision",
+                                                        "ece",
+                                                        "sensitivity",
+                                                        "specificity",
+                                                        "disease_auc",
+                                                        "disease_average_precision",
+                                                        "intervals",
+                                                        "classes",
+                                                        "labels",
+                                                        "confusion",
+                                                        "sources",
+                                                        "expect",
+                                                        "threshold",
+                                                        "threshold_log_odds",
+                                                        "prevalence",
+                                                        "ppv",
+                                                        "npv",
+                                                        "referrals_per_1000",
+                                                        "patients",
+                                                        "strata",
+                                                        "worst_strata"}));
         Options::declare_setup(params);
         Options::declare_expect(params);
+        params
+            .add("prevalence", &Options::prevalence,
+                 "Share of disease in the clinic; adds ppv, npv and referrals_per_1000")
+            .range(1e-9, 1 - 1e-9);
     }
 
     Evaluate(Options options, Host host) : options_(std::move(options)), host_(host) {}
@@ -31,6 +61,10 @@ public:
         if (setup.decision.answers().empty())
             pipeline::refuse_unknown_labels(setup.data,
                                             pipeline::healthy_or_not(options_.decision, setup.predictor.info()));
+        if (options_.prevalence && !setup.decision.knows_health())
+            throw InputError(
+                "task.prevalence needs to know who is referred\nname the healthy classes in decision.healthy, "
+                "and give a detector a fitted [calibrator]");
         expectation_ = {options_, setup};
         return setup.plan();
     }
@@ -55,8 +89,7 @@ public:
         Value by_source;
         std::vector<Estimates> sources;
         for (const auto& [name, images] : predictions.recorded().sources()) {
-            Cases own;
-            for (const std::size_t image : images) own.push_back(cases[image]);
+            const Cases own = subset(cases, images);
             const Figures of_source = own.size() == cases.size() ? figures : Figures(own, question, options_.seed);
             by_source.append(name, of_source);
             sources.emplace_back(of_source.overall).name = name;
@@ -64,6 +97,10 @@ public:
 
         Summary summary = report(cases, question, figures, sources);
         summary.figures = figures.to_value().update(Value::table({{"sources", by_source}}));
+        add_operating_point(summary, question, figures);
+        // As it was typed, and not back from its log odds.
+        if (options_.decision.threshold) summary.figures.set("threshold", options_.decision.threshold);
+        add_strata(summary, predictions.recorded(), cases, question, options_.seed);
         if (const std::vector<Value> cards = show_mistakes(run, predictions, cases); !cards.empty()) {
             summary.blocks.emplace_back(blocks::Heading{"The most confident mistakes"});
             summary.blocks.emplace_back(blocks::Text{
@@ -73,15 +110,18 @@ public:
         summary.blocks.emplace_back(blocks::Heading{"Each photograph"});
         summary.blocks.emplace_back(each_image(predictions, cases, question));
         expectation::add_outcome(run, summary);
-        predictions.recorded().complete(summary);
+        predictions.recorded().complete(summary, predictions.decision());
         return summary;
     }
 
 private:
     Question question_of(const pipeline::Predictions& predictions) const {
         const bool decides = !predictions.decision().answers().empty();
-        return {decides, decides ? predictions.decision()
-                                 : pipeline::healthy_or_not(options_.decision, predictions.recorded().model())};
+        const pipeline::Recorded& recorded = predictions.recorded();
+        return {
+            decides, decides ? predictions.decision() : pipeline::healthy_or_not(options_.decision, recorded.model()),
+            !recorded.groups().empty(),
+            options_.prevalence || !recorded.calibrator() ? options_.prevalence : recorded.calibrator()->prevalence};
     }
 
     Options options_;

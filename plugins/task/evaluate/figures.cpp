@@ -167,9 +167,14 @@ Figures::Figures(const Cases& cases, const Question& question, std::uint64_t see
     if (!decision.knows_health()) return;
 
     if (question.decides) {
-        overall.figures.emplace_back("sensitivity", meter.share(&Case::diseased, &Case::flagged));
-        overall.figures.emplace_back("specificity",
-                                     meter.share(std::not_fn(&Case::diseased), std::not_fn(&Case::flagged)));
+        const auto referrals = column<clinic::Referral>(
+            cases, [](const Case& each) { return clinic::Referral{each.group, each.diseased, each.flagged}; });
+        overall.figures.emplace_back("sensitivity", clinic::sensitivity(referrals, seed));
+        overall.figures.emplace_back("specificity", clinic::specificity(referrals, seed));
+        if (question.knows_patients) patients.emplace(referrals);
+        if (question.prevalence) clinic::add_predictive_values(overall, referrals, *question.prevalence, seed);
+        if (question.prevalence && patients)
+            clinic::add_predictive_values(patients->estimates, patients->patients, *question.prevalence, seed);
     }
     if (!forecasts.of_disease) meter.areas(overall, "disease_", std::vector{ranking_of_disease(cases)});
     std::map<std::string, Cases> by_label;
@@ -185,8 +190,8 @@ Value Figures::to_value() const {
             counts.append(classes[i].name, static_cast<std::int64_t>(confusion[row][i]));
         matrix.append(classes[row].name, counts);
     }
-    return overall.to_value().update(
-        Value::table({{"classes", by_name(classes)}, {"labels", by_name(labels)}, {"confusion", matrix}}));
+    return overall.to_value().update(Value::table(
+        {{"classes", by_name(classes)}, {"labels", by_name(labels)}, {"confusion", matrix}, {"patients", patients}}));
 }
 
 } // namespace fovea::evaluate

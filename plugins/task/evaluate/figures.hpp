@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cases.hpp"
-#include "metrics/estimates.hpp"
+#include "clinic/referrals.hpp"
 #include "metrics/ranking.hpp"
 
 namespace fovea::evaluate {
@@ -28,6 +28,7 @@ struct Figures {
     std::vector<Estimates> classes; ///< each of `answers` against the rest
     std::vector<Estimates> labels;  ///< how diseased each of the data's labels looks, if the decision knows health
     std::vector<std::vector<double>> confusion;
+    std::optional<clinic::PatientFigures> patients;
 };
 
 metrics::Ranking ranking_of_answer(const Cases& cases, int answer);

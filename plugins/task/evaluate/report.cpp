@@ -33,6 +33,9 @@ Column column_for(const std::string& key) {
         {"sensitivity", {"Sensitivity", "percent", "of the eyes that have the condition, those found"}},
         {"specificity", {"Specificity", "percent", "of the eyes without it, those cleared"}},
         {"precision", {"Precision", "percent", "of the eyes given this answer, those that have it"}},
+        {"ppv", {"PPV", "percent"}},
+        {"npv", {"NPV", "percent"}},
+        {"referrals_per_1000", {"Referrals per 1000", "integer"}},
         {"called_diseased", {"Called diseased", "percent"}},
         {"mean_probability", {"Mean probability of disease", "percent"}},
         {"mean_score", {"Mean score", "number"}}};
@@ -58,7 +61,8 @@ bool is_headline(const std::string& key) {
     return key == "accuracy" || key == "sensitivity" || key == "specificity" || key == "auc" || key == "mcc";
 }
 
-std::string finding(const Estimates& overall) {
+std::string finding(const Figures& figures) {
+    const Estimates& overall = figures.overall;
     const auto defined = [&](const char* key) {
         return overall.find(key) != nullptr && !std::isnan(overall.find(key)->value);
     };
@@ -66,10 +70,15 @@ std::string finding(const Estimates& overall) {
     std::string text = defined("accuracy") ? fmt::format("Of {}, the model is right on {}.", photographs,
                                                          metrics::share_in_words(*overall.find("accuracy")))
                                            : fmt::format("The model scored {}.", photographs);
-    if (defined("sensitivity") && defined("specificity"))
-        text += fmt::format(" It finds disease in {} of the diseased eyes, and clears {} of the healthy ones.",
-                            metrics::percent(overall.find("sensitivity")->value),
-                            metrics::percent(overall.find("specificity")->value));
+    const auto add_referrals = [&](const Estimates& of, const std::string& opening, const char* noun) {
+        const double sensitivity = of.find("sensitivity")->value;
+        const double specificity = of.find("specificity")->value;
+        if (std::isnan(sensitivity + specificity)) return;
+        text += fmt::format(" {} {} of the diseased {}, and clears {} of the healthy ones.", opening,
+                            metrics::percent(sensitivity), noun, metrics::percent(specificity));
+    };
+    if (defined("sensitivity")) add_referrals(overall, "It finds disease in", "eyes");
+    if (figures.patients) add_referrals(figures.patients->estimates, "Going by the worse eye, it refers", "patients");
     if (defined("auc"))
         text += fmt::format(" Its area under the ROC curve (AUC) is {:.3f}, where 0.5 is guessing and 1 is perfect.",
                             overall.find("auc")->value);
@@ -92,6 +101,9 @@ Plot roc_curves(const Cases& cases, const Question& question, const Figures& fig
                           [&](const Case& each) { return each.diseased && each.label != figures.labels[i].name; });
             add(figures.labels[i].name, ranking_of_disease(pair));
         }
+        if (question.decides && plot.series.size() > 1)
+            plot.series.push_back(metrics::roc_mark(figures.overall.find("sensitivity")->value,
+                                                    figures.overall.find("specificity")->value));
         plot.caption = "Against the healthy eyes, as the threshold moves.";
         return plot;
     }
@@ -123,7 +135,7 @@ Summary report(const Cases& cases, const Question& question, const Figures& figu
                const std::vector<Estimates>& sources) {
     Summary summary{"Evaluation"};
     std::vector<Value>& blocks = summary.blocks;
-    blocks.emplace_back(Text{finding(figures.overall), "finding"});
+    blocks.emplace_back(Text{finding(figures), "finding"});
     if (!question.decides)
         blocks.emplace_back(Text{"The score has no threshold, so only its ranking is measured. A fitted calibrator, or "
                                  "decision.cuts, gives it one.",

@@ -131,7 +131,7 @@ Summary report(Run run, const Options& options) {
                                 : fmt::format("{} more of the photographs, evenly spaced", cards.size() - 1)});
         summary.blocks.insert(summary.blocks.end(), cards.begin() + 1, cards.end());
     }
-    maps.recorded().complete(summary);
+    maps.recorded().complete(summary, maps.recorded().decision(options.decision));
     // The explainers call the model themselves, so nobody has counted or timed its passes.
     summary.figures.set("forward_passes", {}).set("timing", Value::table());
     return summary;

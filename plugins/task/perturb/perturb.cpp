@@ -138,9 +138,14 @@ public:
                     blocks::Pictures{record["name"].text(),
                                      {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
         });
-        files::CsvWriter csv({"image", "label", "file"});
-        for (std::size_t i = 0; i < files.size(); ++i)
-            csv.row({recorded.items()[i].name, recorded.items()[i].label, files[i]});
+        std::vector<std::string> header{"image", "label", "file"};
+        recorded.add_origin_columns(header);
+        files::CsvWriter csv(header);
+        for (std::size_t i = 0; i < files.size(); ++i) {
+            std::vector<Value> row{recorded.items()[i].name, recorded.items()[i].label, files[i]};
+            recorded.add_origin(row, i);
+            csv.row(row);
+        }
         run.write("images.csv", csv.text());
 
         const Value& at = recorded.details()["at"];

@@ -126,7 +126,7 @@ public:
         if (predictions.recorded().calibrator()) predict::add_worklist(run, predictions, summary);
         else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
         expectation::add_outcome(run, summary);
-        predictions.recorded().complete(summary);
+        predictions.recorded().complete(summary, predictions.decision());
         return summary;
     }
 

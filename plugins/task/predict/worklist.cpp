@@ -49,7 +49,9 @@ pipeline::Annotate map_writer(Run run, pipeline::Setup& setup) {
 }
 
 void add_worklist(Run run, const pipeline::Predictions& predictions, Summary& summary) {
-    const auto score = [&](std::size_t image) { return predictions.decision().score(predictions.outputs(image)); };
+    const auto score = [&](std::size_t image) {
+        return predictions.decision().disease_score(predictions.outputs(image));
+    };
     std::vector<std::size_t> order(predictions.items().size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), score);
@@ -60,7 +62,7 @@ void add_worklist(Run run, const pipeline::Predictions& predictions, Summary& su
         .columns = {{"Image"},
                     {"Patient"},
                     {"Answer"},
-                    {"Score", "number"},
+                    {"Score", "number", predictions.decision().scores() ? "" : "the model's own log odds of disease"},
                     {"Probability of disease", "percent"},
                     {"Note", "text",
                      "an unusual score lies beyond most that the calibrator saw, so its probability is less sure"}},

@@ -198,8 +198,7 @@ Summary report(const Study& study, const std::string& consensus, std::uint64_t s
     const std::string found = finding(study, perturbed, overall);
     if (made_up) summary.blocks.emplace_back(Text{made_up_warning, "warning"});
     summary.blocks.emplace_back(Text{found, "finding"});
-    for (const std::string& doubt : study.doubts)
-        summary.blocks.emplace_back(Text{"Caution: " + doubt + '.', "warning"});
+    for (const std::string& doubt : study.doubts) summary.blocks.emplace_back(Text{doubt, "warning"});
     summary.blocks.insert(summary.blocks.end(), {Text{rule_in_words(consensus), "note"}, Heading{"At each strength"}});
     add_strengths(summary, study, ballots, seed);
     add_breaks(summary, study, ballots);

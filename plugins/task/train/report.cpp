@@ -1,6 +1,7 @@
 #include "report.hpp"
 
 #include "curves.hpp"
+#include "pipeline/cautions.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/recorded.hpp"
 #include "sheet.hpp"
@@ -49,6 +50,16 @@ public:
                 sheet.add(truth(i), answers_[i], recorded_->items()[i].source,
                           patients.empty() ? static_cast<int>(i) : patients[i]);
         return sheet;
+    }
+
+    /// Over the held-out images that the model was asked about.
+    pipeline::AnswerVariety variety() const {
+        pipeline::AnswerVariety variety;
+        for (std::size_t i = 0; i < parts_.size(); ++i)
+            if (!answers_[i].empty())
+                variety.add(std::to_string(truth(i)),
+                            detector() ? fmt::to_string(answer(i).number()) : answer(i).text());
+        return variety;
     }
 
     blocks::Table split_table() const {
@@ -164,6 +175,7 @@ Summary report(Run run, const recipe::Options& options) {
     std::ranges::copy(matrices, std::back_inserter(summary.blocks));
     summary.blocks.emplace_back(summary.table);
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"The split"}, outcome.split_table()});
+    outcome.variety().warn_if_none(summary);
     recorded.complete(summary);
     return summary;
 }

@@ -3,6 +3,7 @@
 #include "classes.hpp"
 #include "files/json.hpp"
 #include "held_out.hpp"
+#include "pipeline/fellow_eyes.hpp"
 #include "pipeline/ledger.hpp"
 #include "pipeline/names.hpp"
 #include "pipeline/reader.hpp"
@@ -20,6 +21,7 @@ Session::Session(Host host, const recipe::Options& options)
       feed_(host, data_, predictor_, options.augmentation, options.batch_size) {
     if (!suggested_.obstacle.empty()) throw InputError(suggested_.obstacle);
     data_.skip_unlabelled();
+    pipeline::warn_of_fellow_eyes(host, data_.items());
     check_labels(data_, trainer_, options);
     if (!suggested_.detector) classes_ = classes_of(data_, trainer_);
     if (!suggested_.learning_rate &&
