@@ -1,7 +1,8 @@
 fovea_add_plugin(task-compare
   SOURCES compare.cpp
-          runs/each_image.cpp runs/entry.cpp runs/finding.cpp runs/gathering.cpp runs/grid.cpp runs/naming.cpp
-          runs/pairs.cpp runs/reading.cpp runs/report.cpp runs/results.cpp runs/transitions.cpp
+          runs/auc_tests.cpp runs/changes.cpp runs/clinic_figures.cpp runs/each_image.cpp runs/entry.cpp
+          runs/finding.cpp runs/gathering.cpp runs/grid.cpp runs/measures.cpp runs/naming.cpp runs/pairs.cpp
+          runs/reading.cpp runs/release.cpp runs/report.cpp runs/results.cpp runs/transitions.cpp
           variants/overrides.cpp variants/report.cpp variants/scores.cpp variants/training.cpp
-  LIBRARIES support::metrics support::recipe support::runs support::tables)
+  LIBRARIES support::clinic support::metrics support::recipe support::runs support::tables)
 target_include_directories(task-compare PRIVATE .)

@@ -1,4 +1,6 @@
+#include "runs/changes.hpp"
 #include "runs/gathering.hpp"
+#include "runs/release.hpp"
 #include "runs/sections.hpp"
 #include "variants/report.hpp"
 #include "variants/training.hpp"
@@ -15,8 +17,15 @@ void check_mode(const Options& options) {
             !given.groups.empty() || given.threshold || !given.select.empty() || !given.cuts.empty())
             throw InputError("finished runs keep their own decisions, so only `healthy` is read from [decision]\n"
                              "put the rest in the runs' configs, and run them again");
+        if (options.tolerance && !options.has_baselines())
+            throw InputError(
+                "task.tolerance needs a baseline to hold the others against\nname the released model, as in "
+                "task.baseline = \"v1\"");
         return;
     }
+    if (options.tolerance)
+        throw InputError("task.tolerance gates finished runs, not variants\nevaluate the two models, and list those "
+                         "runs in task.runs");
     if (options.variant.size() < 2)
         throw InputError("there is nothing to compare\nlist finished runs, as in task.runs = [\"runs/*\"], or give "
                          "task.folds and at least two [[variant]] tables");
@@ -34,14 +43,43 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Tests whether models differ: finished runs image by image, or recipes over the same folds");
         params.shardable();
-        params.figures({"images", "folds", "accuracy", "f1_weighted", "mcc", "auc", "clean_accuracy",
-                        "attacked_accuracy", "verified_accuracy", "clean_type_ii_error", "type_ii_error",
-                        "type_i_error", "diseased_turned_healthy", "intervals", "standard_deviations"});
+        params.figures({"images",
+                        "folds",
+                        "accuracy",
+                        "f1_weighted",
+                        "mcc",
+                        "auc",
+                        "clean_accuracy",
+                        "attacked_accuracy",
+                        "verified_accuracy",
+                        "clean_type_ii_error",
+                        "type_ii_error",
+                        "type_i_error",
+                        "diseased_turned_healthy",
+                        "intervals",
+                        "standard_deviations",
+                        "sensitivity",
+                        "specificity",
+                        "patients",
+                        "strata",
+                        "no_worse",
+                        "tolerance",
+                        "non_inferiority",
+                        "regressions",
+                        "fixes",
+                        "tests",
+                        "auc_tests",
+                        "trained_on",
+                        "warnings"});
         params.add("runs", &Options::runs, "The folders of finished runs; * and ? match any name");
         params.add("run", &Options::run, "More runs, or names for some of them").top_level();
         params.add("variant", &Options::variant, "A `name`, and the keys of the config that it changes").top_level();
         params.add("baseline", &Options::baseline,
                    "Test the others against this variant, group or model alone, not every pair");
+        params
+            .add("tolerance", &Options::tolerance,
+                 "The loss of sensitivity or specificity against the baseline that `no_worse` allows, such as 0.02")
+            .range(1e-4, 0.5);
         params.add("paths_from", &Options::paths_from, "The folder from which a variant's relative `weights` start");
         recipe::Options::declare(params, true);
     }
@@ -54,6 +92,7 @@ public:
     std::vector<std::string> prepare() {
         if (!options_.of_runs()) return prepare_variants(host_, options_, variants_);
         gathered_ = gather(host_, options_);
+        if (options_.tolerance) check_gateable(gathered_.entries);
         const Grid grid(gathered_.entries, options_.baseline);
         for (const std::string& note : gathered_.notes) host_.warn(note);
         for (const std::string& note : grid.notes()) host_.warn(note);
@@ -61,8 +100,12 @@ public:
     }
 
     void run(Run run) {
-        if (options_.of_runs()) gathered_.record(run);
-        else train_variants(host_, run, options_, variants_);
+        if (!options_.of_runs()) {
+            train_variants(host_, run, options_, variants_);
+            return;
+        }
+        gathered_.record(run);
+        if (options_.has_baselines()) save_changed_pictures(host_, run, {gathered_.entries, options_.baseline});
     }
 
     Summary summarise(Run run) const {

@@ -2,6 +2,8 @@
 
 #include "recipe/options.hpp"
 
+#include <algorithm>
+
 namespace fovea::compare {
 
 /// A [[run]] table: finished runs, and what to call them.
@@ -27,8 +29,15 @@ struct Options : recipe::Options {
     std::vector<std::filesystem::path> runs;
     std::vector<RunOptions> run;
     std::string baseline;
+    std::optional<double> tolerance;
 
     bool of_runs() const { return !runs.empty() || !run.empty(); }
+    /// Whether each pair has an old side and a new one, and so regressions and fixes.
+    bool has_baselines() const {
+        const auto names_one = [](const RunOptions& each) { return !each.baseline.empty(); };
+        const auto names_group = [](const RunOptions& each) { return !each.group.empty(); };
+        return !baseline.empty() || (std::ranges::any_of(run, names_one) && std::ranges::none_of(run, names_group));
+    }
 };
 
 } // namespace fovea::compare

@@ -1,7 +1,7 @@
-// What variants and finished runs share: which are tested against which, and how a test is put into words.
+// What variants and finished runs share: which are tested against which.
 #pragma once
 
-#include <fovea/error.hpp>
+#include "metrics/wording.hpp"
 
 #include <fmt/ranges.h>
 
@@ -10,8 +10,8 @@
 
 namespace fovea::compare {
 
-/// A difference counts as more than chance below this adjusted p.
-inline constexpr double significance = 0.05;
+using metrics::p_in_words;
+using metrics::significance;
 
 /// Places in `names`, the baseline's first: every pair, or each with the one called `baseline` if that is given.
 inline std::vector<std::pair<std::size_t, std::size_t>> pairs_among(const std::vector<std::string>& names,
@@ -26,12 +26,6 @@ inline std::vector<std::pair<std::size_t, std::size_t>> pairs_among(const std::v
             if (baseline.empty() ? first < second : names[first] == baseline && first != second)
                 pairs.emplace_back(first, second);
     return pairs;
-}
-
-/// "p = 0.03". Just under the level of significance it keeps the digits that show so.
-inline std::string p_in_words(double p) {
-    if (p < 0.001) return "p < 0.001";
-    return fmt::format("p = {:.{}g}", p, p > 0.049 && p < significance ? 4 : 2);
 }
 
 } // namespace fovea::compare

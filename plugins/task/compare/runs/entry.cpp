@@ -26,8 +26,12 @@ Case Case::from_value(const Value& value) {
 }
 
 Value Eye::to_value() const {
-    return Value(item).update(Value::table(
-        {{"hash", hash}, {"truth", truth}, {"predicted", predicted}, {"verdicts", verdicts}, {"worst", worst}}));
+    return Value(item).update(Value::table({{"hash", hash},
+                                            {"truth", truth},
+                                            {"predicted", predicted},
+                                            {"verdicts", verdicts},
+                                            {"worst", worst},
+                                            {"ranked", ranked}}));
 }
 
 Eye Eye::from_value(const Value& value) {
@@ -36,7 +40,8 @@ Eye Eye::from_value(const Value& value) {
             value["truth"].as<int>(),
             value["predicted"].as<int>(),
             value["verdicts"].as<std::vector<std::string>>(),
-            value["worst"].as<std::vector<int>>()};
+            value["worst"].as<std::vector<int>>(),
+            value["ranked"].as<std::optional<Ranked>>()};
 }
 
 Value Entry::to_value() const {
@@ -53,7 +58,9 @@ Value Entry::to_value() const {
                          {"healthy", healthy},
                          {"cases", cases},
                          {"eyes", eyes},
-                         {"figures", figures}});
+                         {"figures", figures},
+                         {"warnings", warnings},
+                         {"trained_on", trained_on}});
 }
 
 Entry Entry::from_value(const Value& value) {
@@ -70,7 +77,9 @@ Entry Entry::from_value(const Value& value) {
             value["healthy"].as<std::vector<bool>>(),
             value["cases"].as<std::vector<Case>>(),
             value["eyes"].as<std::vector<Eye>>(),
-            value["figures"]};
+            value["figures"],
+            value["warnings"].as<std::vector<std::string>>(),
+            value["trained_on"].as<std::optional<std::size_t>>()};
 }
 
 } // namespace fovea::compare

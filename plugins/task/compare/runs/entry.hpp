@@ -22,6 +22,15 @@ struct Case {
     static Case from_value(const Value& value);
 };
 
+/// What an AUC needs of one image.
+struct Ranked {
+    double score = undefined; ///< grows as the model leans to disease
+    bool diseased = false;
+
+    Value to_value() const { return Value::table({{"score", score}, {"diseased", diseased}}); }
+    static Ranked from_value(const Value& value) { return {value["score"].number(), value["diseased"].as<bool>()}; }
+};
+
 /// Answers are places in the Entry's `answers`.
 struct Eye {
     Item item;
@@ -30,6 +39,7 @@ struct Eye {
     int predicted = 0;
     std::vector<std::string> verdicts = {}; ///< one for each Case
     std::vector<int> worst = {};            ///< the answer at the worst of each
+    std::optional<Ranked> ranked = {};
 
     Value to_value() const;
     static Eye from_value(const Value& value);
@@ -52,6 +62,8 @@ struct Entry {
     std::vector<Case> cases = {};
     std::vector<Eye> eyes = {};
     Value figures = {}; ///< `auc` and its `intervals`, and the same under `sources.NAME`
+    std::vector<std::string> warnings = {};
+    std::optional<std::size_t> trained_on = {};
 
     const std::string& data_of(const Eye& eye) const { return eye.item.source.empty() ? data : eye.item.source; }
 
@@ -59,8 +71,8 @@ struct Entry {
     static Entry from_value(const Value& value);
 };
 
-/// Throws an InputError if the run cannot be compared.
-Entry read_entry(const std::filesystem::path& folder, const Value& config);
+/// Throws an InputError if the run cannot be compared. `healthy` names answers, for a run whose config did not.
+Entry read_entry(const std::filesystem::path& folder, const Value& config, const std::vector<std::string>& healthy);
 
 /// Fills in each `model` and `data` that is empty, from the folders' names and what the runs have in common.
 void name_entries(std::vector<Entry>& entries);

@@ -26,8 +26,7 @@ std::string name_of(const Side& side) {
 }
 
 std::string chance(const PairTest& test) {
-    return fmt::format("{} be chance ({} after correction)", test.p_holm < significance ? "is unlikely to" : "may",
-                       p_in_words(test.p_holm));
+    return metrics::chance_in_words(test.p_holm);
 }
 
 std::string on_accuracy(const Grid& grid, const PairTest& test) {

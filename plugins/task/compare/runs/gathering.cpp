@@ -7,35 +7,11 @@
 
 #include <fmt/ranges.h>
 
-#include <fnmatch.h>
-#include <set>
-
 namespace fovea::compare {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* listing_prefix = "listing/";
-
-/// A part that exists as it is written is no pattern, so the folders above may have brackets in their names.
-std::set<fs::path> folders_matching(const fs::path& pattern) {
-    std::set<fs::path> found{{}};
-    std::error_code unreadable;
-    for (const fs::path& part : pattern) {
-        std::set<fs::path> longer;
-        for (const fs::path& folder : found) {
-            if (fs::is_directory(folder / part, unreadable)) {
-                longer.insert(folder / part);
-                continue;
-            }
-            for (const fs::directory_entry& child : fs::directory_iterator(folder, unreadable))
-                if (child.is_directory(unreadable) &&
-                    fnmatch(part.c_str(), child.path().filename().c_str(), FNM_PERIOD) == 0)
-                    longer.insert(child.path());
-        }
-        found = std::move(longer);
-    }
-    return found;
-}
 
 /// Runs of one kind can be compared; empty for a task whose runs cannot.
 std::string kind_of(const std::string& task) {
@@ -52,19 +28,6 @@ void apply_names(Entry& entry, const RunOptions& names) {
     for (Eye& eye : entry.eyes) eye.item.source.clear();
 }
 
-/// For a run whose own config did not say.
-void mark_healthy(Entry& entry, const std::vector<std::string>& healthy) {
-    if (!entry.healthy.empty() || entry.answers.empty()) return;
-    entry.healthy.resize(entry.answers.size());
-    for (const std::string& name : healthy) {
-        const std::optional<std::size_t> answer = pipeline::find_name(entry.answers, name);
-        if (!answer)
-            throw InputError(fmt::format("decision.healthy names \"{}\", which is no answer in {}\nits answers are: {}",
-                                         name, entry.folder, fmt::join(entry.answers, ", ")));
-        entry.healthy[*answer] = true;
-    }
-}
-
 void pass_over(Gathered& gathered, const fs::path& folder, const std::string& task, bool named) {
     const std::string reason =
         folder.string() + (task.empty() ? " holds no run" : fmt::format(" is a run of the task \"{}\"", task));
@@ -75,10 +38,11 @@ void pass_over(Gathered& gathered, const fs::path& folder, const std::string& ta
         gathered.notes.push_back(note);
 }
 
-void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunOptions& names) {
+void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunOptions& names,
+              const std::vector<std::string>& healthy) {
     bool any = false;
     std::vector<Entry>& entries = gathered.entries;
-    for (const fs::path& folder : folders_matching(pattern)) {
+    for (const fs::path& folder : runs::folders_matching(pattern)) {
         host.throw_if_cancelled();
         const Value config = runs::config_of_run(folder);
         const std::string task = config["task"]["type"].value_or("");
@@ -92,7 +56,7 @@ void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunO
                                          folder.string(), task, entries.front().folder, entries.front().task));
         const auto known =
             std::ranges::find_if(entries, [&](const Entry& entry) { return fs::equivalent(entry.folder, folder); });
-        apply_names(known != entries.end() ? *known : entries.emplace_back(read_entry(folder, config)), names);
+        apply_names(known != entries.end() ? *known : entries.emplace_back(read_entry(folder, config, healthy)), names);
         any = true;
     }
     if (!any)
@@ -105,14 +69,12 @@ void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunO
 
 Gathered gather(Host host, const Options& options) {
     Gathered gathered;
-    for (const fs::path& pattern : options.runs) add_runs(gathered, host, pattern, {});
+    for (const fs::path& pattern : options.runs) add_runs(gathered, host, pattern, {}, options.decision.healthy);
     for (const RunOptions& names : options.run)
-        for (const fs::path& pattern : names.path) add_runs(gathered, host, pattern, names);
+        for (const fs::path& pattern : names.path) add_runs(gathered, host, pattern, names, options.decision.healthy);
     if (gathered.entries.size() < 2)
         throw InputError(gathered.entries.front().folder + " is the only run\nname at least two");
     name_entries(gathered.entries);
-    if (!options.decision.healthy.empty())
-        for (Entry& entry : gathered.entries) mark_healthy(entry, options.decision.healthy);
     return gathered;
 }
 

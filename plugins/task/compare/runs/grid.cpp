@@ -34,11 +34,11 @@ std::string said_of(const std::string& model, const std::vector<Entry>& entries,
 
 std::vector<int> patients_of(const std::vector<Seen>& images) {
     std::vector<int> numbers;
-    std::map<std::string_view, int> first;
+    std::map<std::pair<const Entry*, std::string_view>, int> first;
     for (const Seen& seen : images) {
         const std::string& patient = seen.eye->item.group;
         const auto own = static_cast<int>(numbers.size());
-        numbers.push_back(patient.empty() ? own : first.try_emplace(patient, own).first->second);
+        numbers.push_back(patient.empty() ? own : first.try_emplace({seen.entry, patient}, own).first->second);
     }
     return numbers;
 }

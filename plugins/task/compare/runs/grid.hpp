@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clinic/referrals.hpp"
 #include "runs/entry.hpp"
 
 #include <array>
@@ -28,12 +29,15 @@ struct Seen {
     bool healthy_before() const { return entry->healthy.at(eye->predicted); }
     bool called_healthy() const { return entry->healthy.at(answer()); }
     bool called_diseased() const { return !called_healthy(); }
+    clinic::Referral referral(int patient) const {
+        return {patient, diseased(), !healthy_before(), healthy_before() != called_healthy()};
+    }
 };
 
 /// By a key that the same photograph has in every run, whatever its name there.
 using Cell = std::map<std::string, Seen>;
 
-/// A number for each image's patient.
+/// For each image, the place of the first that is of its patient. Two runs may use one name for two patients.
 std::vector<int> patients_of(const std::vector<Seen>& images);
 
 /// One model, or a group of them.

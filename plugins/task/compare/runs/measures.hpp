@@ -14,6 +14,9 @@ struct Measure {
     bool is_error() const { return among != &Seen::answered; }
 };
 
+/// Adds the measure of these images under its key.
+void add_share(metrics::Estimates& into, std::vector<Seen> images, const Measure& measure, std::uint64_t seed);
+
 namespace measures {
 
 inline constexpr Measure accuracy{"accuracy", "Accuracy", &Seen::answered, &Seen::right};
@@ -24,6 +27,8 @@ inline constexpr Measure missed_before{"clean_type_ii_error", "Type II errors as
                                        &Seen::healthy_before};
 inline constexpr Measure missed{"type_ii_error", "Type II errors", &Seen::diseased, &Seen::called_healthy};
 inline constexpr Measure alarmed{"type_i_error", "Type I errors", &Seen::sound, &Seen::called_diseased};
+inline constexpr Measure sensitivity{"sensitivity", "Sensitivity", &Seen::diseased, &Seen::called_diseased};
+inline constexpr Measure specificity{"specificity", "Specificity", &Seen::sound, &Seen::called_healthy};
 inline constexpr Measure turned{"diseased_turned_healthy", "Turned healthy", &Seen::detected, &Seen::called_healthy};
 
 } // namespace measures

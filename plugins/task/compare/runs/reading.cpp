@@ -5,7 +5,7 @@
 #include "runs/stored_run.hpp"
 #include "tables/read.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fovea::compare {
 namespace {
@@ -30,6 +30,39 @@ void read_answers(Entry& entry, const pipeline::Decision& decision) {
         entry.healthy.push_back(decision.healthy(answer));
 }
 
+/// For a run whose own config did not say.
+void mark_healthy(Entry& entry, const std::vector<std::string>& healthy) {
+    if (!entry.healthy.empty() || entry.answers.empty() || healthy.empty()) return;
+    entry.healthy.resize(entry.answers.size());
+    for (const std::string& name : healthy) {
+        const std::optional<std::size_t> answer = pipeline::find_name(entry.answers, name);
+        if (!answer)
+            throw InputError(fmt::format("decision.healthy names \"{}\", which is no answer in {}\nits answers are: {}",
+                                         name, entry.folder, fmt::join(entry.answers, ", ")));
+        entry.healthy[*answer] = true;
+    }
+}
+
+/// `records` are those of the entry's eyes. A model that does not say what is healthy ranks by its answers'
+/// probability.
+void read_ranks(Entry& entry, const Records& records, const pipeline::Decision& decision) {
+    if (!decision.knows_health() && (entry.healthy.empty() || decision.scores())) return;
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        const auto outputs = records[i]["outputs"].as<std::vector<float>>();
+        Eye& eye = entry.eyes[i];
+        if (decision.knows_health()) {
+            const bool rises = !decision.scores() || decision.healthy(*decision.answer_for(decision.classes().front()));
+            eye.ranked = Ranked{(rises ? 1 : -1) * decision.disease_score(outputs),
+                                !decision.healthy(decision.answer_for(eye.item.label).value())};
+            continue;
+        }
+        eye.ranked = Ranked{0, !entry.healthy[eye.truth]};
+        const std::vector<double> probabilities = decision.answer_probabilities(outputs);
+        for (std::size_t answer = 0; answer < probabilities.size(); ++answer)
+            eye.ranked->score += entry.healthy[answer] ? 0 : probabilities[answer];
+    }
+}
+
 void read_searches(Entry& entry, const Records& records, const Value& cases) {
     for (const Value& each : cases.items()) {
         Case& added = entry.cases.emplace_back(each.as<Case>());
@@ -49,7 +82,6 @@ void read_searches(Entry& entry, const Records& records, const Value& cases) {
 void read_predictions(Entry& entry, const Records& records, const pipeline::Decision& decision) {
     for (const Value& record : records) {
         const std::string label = record["label"].value_or("");
-        if (label.empty()) continue;
         if (entry.answers.empty()) {
             entry.eyes.push_back(eye_of(record));
             continue;
@@ -104,7 +136,7 @@ void read_held_out(Entry& entry, const Records& records, const Value& summary, c
                          " held out no images\nrun the task \"evaluate\" on its model, and compare that");
 }
 
-void read_into(Entry& entry) {
+void read_into(Entry& entry, const std::vector<std::string>& healthy) {
     const runs::StoredRun stored(entry.folder);
     if (entry.task == "train" && stored.records().find("setup").is_null())
         throw InputError(fmt::format("{0} holds several folds\npool them with a [[run]] that has path = \"{0}/fold-*\" "
@@ -115,27 +147,36 @@ void read_into(Entry& entry) {
     if (!recorded.finished())
         throw InputError(entry.folder + " lacks some of its images\nresume it, or if it is a shard, `fovea merge` it");
     entry.weights = stored.summary()["hashes"]["weights"].value_or("");
+    entry.warnings = stored.summary()["warnings"].as<std::vector<std::string>>();
 
     Params<pipeline::DecisionOptions> params;
     pipeline::DecisionOptions::declare(params);
     const pipeline::DecisionOptions options = params.read(entry.config["decision"]);
     if (entry.task == "train") {
         read_held_out(entry, records, stored.summary(), recorded.details(), options.healthy);
+        mark_healthy(entry, healthy);
         return;
     }
+    entry.trained_on = stored.summary()["trained_on"].as<std::optional<std::size_t>>();
     const pipeline::Decision decision = recorded.decision(options);
     read_answers(entry, decision);
+    mark_healthy(entry, healthy);
     entry.figures = auc_of(stored.summary());
-    if (entry.task == "robustness") read_searches(entry, records, recorded.details()["cases"]);
-    else read_predictions(entry, records, decision);
+    if (entry.task == "robustness") {
+        read_searches(entry, records, recorded.details()["cases"]);
+        return;
+    }
+    std::erase_if(records, [](const Value& record) { return !record.has("label"); });
+    read_predictions(entry, records, decision);
+    read_ranks(entry, records, entry.answers.empty() ? pipeline::healthy_or_not(options, recorded.model()) : decision);
 }
 
 } // namespace
 
-Entry read_entry(const std::filesystem::path& folder, const Value& config) {
+Entry read_entry(const std::filesystem::path& folder, const Value& config, const std::vector<std::string>& healthy) {
     Entry entry{folder.string(), config["task"]["type"].text(), config};
     try {
-        read_into(entry);
+        read_into(entry, healthy);
     } catch (const InputError&) {
         throw;
     } catch (const std::exception& error) {

@@ -1,4 +1,6 @@
+#include "runs/changes.hpp"
 #include "runs/gathering.hpp"
+#include "runs/release.hpp"
 #include "runs/sections.hpp"
 
 #include <algorithm>
@@ -25,6 +27,8 @@ Value entry_of(const Grid& grid, const PairTest& test) {
     }
     return entry.update(Value::table({{"only_baseline", shares.first_higher},
                                       {"only_model", shares.second_higher},
+                                      {"patients_only_baseline", shares.groups_first_higher},
+                                      {"patients_only_model", shares.groups_second_higher},
                                       {"p", shares.p},
                                       {"p_holm", test.p_holm},
                                       {"intervals", intervals}}));
@@ -65,7 +69,7 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
                          "number of tests (Holm). The 95% intervals are not corrected, and are too narrow where only a "
                          "few photographs differ.";
     if (std::ranges::any_of(tests, &PairTest::clustered))
-        method += " They resample patients, but p counts each eye alone, and so is somewhat too small.";
+        method += " Both count patients: p is the sign test of those who do better against those who do worse.";
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Paired tests"}, blocks::Text{method, "note"}});
     for (std::size_t pair = 0; pair < grid.pairs().size(); ++pair) {
         if (std::ranges::find(tests, pair, &PairTest::pair) == tests.end()) continue;
@@ -74,6 +78,18 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
         for (const Measure& measure : {measures::accuracy, measures::missed, measures::turned})
             if (const blocks::Table table = table_of(grid, tests, pair, measure); !table.rows.empty())
                 summary.blocks.emplace_back(table);
+    }
+}
+
+/// What qualifies a run's figures qualifies the comparison too.
+void add_own_warnings(Summary& summary, const std::vector<Entry>& entries) {
+    for (const Entry& entry : entries) {
+        for (const std::string& warning : entry.warnings)
+            summary.blocks.emplace_back(blocks::Text{
+                "in " + std::filesystem::path(entry.folder).filename().string() + ": " + warning, "warning"});
+        if (entry.trained_on)
+            summary.figures.set("trained_on",
+                                std::max(*entry.trained_on, summary.figures["trained_on"].value_or(std::size_t{0})));
     }
 }
 
@@ -105,12 +121,21 @@ Summary report_runs(Run run, const Options& options) {
                     Value::table({{"compared", "runs"}, {"notes", notes}}),
                     {blocks::Text{finding, "finding"}}};
     for (const std::string& note : notes) summary.blocks.emplace_back(blocks::Text{note, "warning"});
+    add_own_warnings(summary, entries);
+    std::string caption = finding;
+    if (options.tolerance) {
+        const std::string verdict = add_release_gate(summary, grid, *options.tolerance);
+        summary.blocks.insert(summary.blocks.begin(), blocks::Text{verdict, "finding"});
+        caption += '\n' + verdict;
+    }
+    if (options.has_baselines()) add_changes(summary, grid, run);
     add_results(summary, grid, options.seed);
     add_tests(summary, grid, tests);
+    add_auc_tests(summary, grid);
     add_transitions(summary, grid);
     add_each_image(summary, grid, run);
     add_runs(summary, entries);
-    summary.table.caption = finding;
+    summary.table.caption = caption;
     return summary;
 }
 

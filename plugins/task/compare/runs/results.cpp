@@ -1,6 +1,5 @@
 #include "metrics/agreement.hpp"
-#include "metrics/estimates.hpp"
-#include "metrics/intervals.hpp"
+#include "runs/clinic_figures.hpp"
 #include "runs/sections.hpp"
 
 #include <algorithm>
@@ -10,13 +9,6 @@ namespace fovea::compare {
 namespace {
 
 using metrics::Estimates;
-
-void add_share(Estimates& into, std::vector<Seen> images, const Measure& measure, std::uint64_t seed) {
-    std::erase_if(images, [&](const Seen& seen) { return !(seen.*measure.among)(); });
-    std::vector<char> hits(images.size());
-    std::ranges::transform(images, hits.begin(), [&](const Seen& seen) { return (seen.*measure.hit)(); });
-    into.figures.emplace_back(measure.key, metrics::share(hits, patients_of(images), seed));
-}
 
 void add_agreement(Estimates& into, std::vector<Seen> images, std::uint64_t seed) {
     std::erase_if(images, [](const Seen& seen) { return !seen.answered(); });
@@ -47,15 +39,19 @@ blocks::Estimate auc_of(const std::vector<Seen>& images) {
     return {figures["auc"].number(), interval.at(0).number(), interval.at(1).number()};
 }
 
-Estimates measure(const Grid& grid, const Cell& cell, std::uint64_t seed) {
+std::vector<Seen> images_in(const Cell& cell) {
     std::vector<Seen> images;
     for (const auto& [key, seen] : cell) images.push_back(seen);
+    return images;
+}
+
+Estimates measure(const Grid& grid, const std::vector<Seen>& images, std::uint64_t seed) {
     Estimates estimates{.images = images.size()};
     if (images.empty()) return estimates;
     using namespace measures;
-    for (const Measure& each : grid.attacked()
-                                   ? std::vector{clean, attacked, verified, missed_before, missed, turned, alarmed}
-                                   : std::vector{accuracy, missed, alarmed})
+    for (const Measure& each : grid.attacked() ? std::vector{clean, attacked, verified, missed_before, missed, turned,
+                                                             alarmed, sensitivity, specificity}
+                                               : std::vector{accuracy, missed, alarmed, sensitivity, specificity})
         if (grid.knows_health() || !each.is_error()) add_share(estimates, images, each, seed);
     if (grid.attacked()) return estimates;
     add_agreement(estimates, images, seed);
@@ -126,7 +122,7 @@ blocks::Table table_of(const Grid& grid, const Sheet& sheet, const std::string& 
 }
 
 /// A row for each model, data set and case, for the terminal and for summary.json.
-void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& sheets) {
+void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& sheets, std::uint64_t seed) {
     using Columns = std::vector<std::pair<std::string_view, blocks::Column>>;
     Columns columns = grid.attacked() ? Columns{{measures::clean.key, {"Clean", "percent"}},
                                                 {measures::attacked.key, {"Attacked", "percent"}},
@@ -144,10 +140,14 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& 
     for (const auto& [key, column] : columns) summary.table.columns.push_back(column);
 
     Value results = Value::list();
-    const auto add = [&](std::size_t data, const Case& where, std::size_t model, const Estimates& estimates) {
+    const auto add = [&](std::size_t data, std::size_t of_case, std::size_t model) {
+        const Case& where = grid.cases()[of_case];
+        const Estimates& estimates = sheets[data][model][of_case];
         if (estimates.images == 0) return;
         Value result = Value::table({{"model", grid.models()[model]}, {"data", grid.data()[data]}});
-        results.push(result.update(grid.attacked() ? where.keys() : Value()).update(estimates));
+        results.push(result.update(grid.attacked() ? where.keys() : Value())
+                         .update(estimates)
+                         .update(clinic_figures(images_in(grid.cell(model, data, of_case)), seed)));
         std::vector<Value> row{grid.data()[data], grid.models()[model], estimates.images};
         if (grid.attacked()) row.insert(row.begin() + 1, where.title());
         for (const auto& [key, column] : columns) row.emplace_back(figure(estimates, key));
@@ -155,8 +155,7 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& 
     };
     for (std::size_t data = 0; data < sheets.size(); ++data)
         for (std::size_t i = grid.attacked() ? 1 : 0; i < grid.cases().size(); ++i)
-            for (std::size_t model = 0; model < grid.models().size(); ++model)
-                add(data, grid.cases()[i], model, sheets[data][model][i]);
+            for (std::size_t model = 0; model < grid.models().size(); ++model) add(data, i, model);
     summary.figures.set("results", results);
 }
 
@@ -167,8 +166,8 @@ void add_results(Summary& summary, const Grid& grid, std::uint64_t seed) {
     for (std::size_t data = 0; data < sheets.size(); ++data)
         for (std::size_t model = 0; model < grid.models().size(); ++model)
             for (std::size_t i = 0; i < grid.cases().size(); ++i)
-                sheets[data][model].push_back(measure(grid, grid.cell(model, data, i), seed));
-    list_results(summary, grid, sheets);
+                sheets[data][model].push_back(measure(grid, images_in(grid.cell(model, data, i)), seed));
+    list_results(summary, grid, sheets, seed);
 
     std::vector<Value> tables{blocks::Heading{"The models"}};
     if (!grid.attacked()) tables.emplace_back(summary.table);
@@ -189,6 +188,7 @@ void add_results(Summary& summary, const Grid& grid, std::uint64_t seed) {
                 table_of(grid, sheets[data], "Missed disease" + on, measures::missed, measures::turned));
     }
     summary.blocks.insert(summary.blocks.end(), tables.begin(), tables.end());
+    add_clinic_tables(summary);
 }
 
 } // namespace fovea::compare

@@ -1,0 +1,136 @@
+#include "runs/changes.hpp"
+
+#include "files/csv_writer.hpp"
+#include "pipeline/data.hpp"
+#include "pipeline/preview.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace fovea::compare {
+namespace {
+
+struct Change {
+    Seen before;
+    Seen after;
+    const Case* where;
+
+    const Eye& eye() const { return *after.eye; }
+    std::string picture() const { return fmt::format("pictures/{:.16}.jpg", eye().hash); }
+};
+
+/// Whether the patient is sent the right way counts for more than whether the grade is right.
+std::pair<bool, bool> merit_of(const Seen& seen, bool by_health) {
+    return {by_health && seen.diseased() == seen.called_diseased(), seen.right()};
+}
+
+void add_changes_in(std::vector<Change>& changes, const Cell& baseline, const Cell& model, const Case& where,
+                    bool regressions) {
+    for (const auto& [key, before] : baseline) {
+        const auto after = model.find(key);
+        if (after == model.end() || !comparable(before, after->second)) continue;
+        const bool by_health = !before.entry->healthy.empty() && !after->second.entry->healthy.empty();
+        const auto order = merit_of(after->second, by_health) <=> merit_of(before, by_health);
+        if (regressions ? order < 0 : order > 0) changes.push_back({before, after->second, &where});
+    }
+}
+
+/// Diseased eyes come first, and of each kind the photographs as taken.
+std::vector<Change> changes_of(const Grid& grid, bool regressions) {
+    std::vector<Change> changes;
+    for (const auto& [baselines, models] : grid.pairs())
+        for (const std::size_t baseline : baselines.models)
+            for (const std::size_t model : models.models)
+                for (std::size_t data = 0; data < grid.data().size(); ++data)
+                    for (std::size_t i = 0; i < grid.cases().size(); ++i)
+                        add_changes_in(changes, grid.cell(baseline, data, i), grid.cell(model, data, i),
+                                       grid.cases()[i], regressions);
+    std::ranges::stable_sort(changes, {}, [](const Change& change) {
+        return std::tuple(!change.after.diseased(), change.where, std::string_view(change.eye().item.name));
+    });
+    return changes;
+}
+
+/// The first change of each of the first few photographs.
+std::vector<Change> pictured(std::vector<Change> changes) {
+    constexpr std::size_t most = 12;
+    std::set<std::string> hashes;
+    std::erase_if(changes, [&](const Change& change) {
+        return hashes.size() == most || !hashes.insert(change.eye().hash).second;
+    });
+    return changes;
+}
+
+void save_from(Host host, Run run, const Entry& entry, const std::vector<Change>& changes) {
+    const pipeline::Data data(host, entry.config["data"], entry.config["seed"].value_or(std::int64_t{0}));
+    for (const Change& change : changes) {
+        const auto item = std::ranges::find(data.items(), change.eye().item.name, &Item::name);
+        if (item == data.items().end()) continue;
+        const pipeline::Loaded image = data.load(item - data.items().begin(), std::nullopt);
+        if (image.skipped.empty() && image.hash == change.eye().hash)
+            run.write(change.picture(), pipeline::preview(image.picture.view()));
+    }
+}
+
+void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) {
+    const std::vector<Change> changes = changes_of(grid, regressions);
+    const std::string name = regressions ? "regressions" : "fixes";
+    files::CsvWriter csv({"image", "label", "group", "data", "perturbation", "strength", "baseline", "model",
+                          "baseline_answer", "answer"});
+    blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Perturbation"}, {"Baseline's answer"}, {"Model's answer"}},
+                        .caption = name + ".csv holds the same."};
+    const auto answer = [](const Seen& seen) { return seen.name_of(seen.answer()); };
+    const auto named_answer = [&](const Seen& seen) { return seen.entry->model + ": " + answer(seen); };
+    for (const Change& change : changes) {
+        const Item& item = change.eye().item;
+        csv.row({item.name, item.label, item.group, change.after.entry->data_of(change.eye()),
+                 change.where->perturbation, change.where->strength, change.before.entry->model,
+                 change.after.entry->model, answer(change.before), answer(change.after)});
+        table.rows.push_back(
+            {item.name, item.label, change.where->title(), named_answer(change.before), named_answer(change.after)});
+    }
+    run.write(name + ".csv", csv.text());
+    summary.figures.set(name, changes.size());
+
+    std::string text = regressions ? "Where the baseline is right, and the model is not."
+                                   : "Where the model is right, and the baseline is not.";
+    std::vector<Value> cards;
+    for (const Change& change : pictured(changes))
+        if (std::filesystem::exists(run.directory() / change.picture()))
+            cards.emplace_back(blocks::Pictures{
+                change.eye().item.name,
+                {{change.picture(), fmt::format("Label: {}\n{}\n{}{}", change.eye().item.label,
+                                                named_answer(change.before), named_answer(change.after),
+                                                change.after.search ? "\nunder " + change.where->title() : "")}}});
+    if (changes.empty()) text += " There are none.";
+    else if (cards.empty()) text += " There are no pictures, since the runs' data has moved or changed.";
+    else text += " The pictures show the first few, as taken.";
+    summary.blocks.insert(summary.blocks.end(),
+                          {blocks::Heading{regressions ? "Regressions" : "Fixes"}, blocks::Text{text, "note"}});
+    summary.blocks.insert(summary.blocks.end(), cards.begin(), cards.end());
+    if (!changes.empty()) summary.blocks.emplace_back(table);
+}
+
+} // namespace
+
+void save_changed_pictures(Host host, Run run, const Grid& grid) {
+    std::map<const Entry*, std::vector<Change>> wanted;
+    for (const bool regressions : {true, false})
+        for (const Change& change : pictured(changes_of(grid, regressions)))
+            if (!std::filesystem::exists(run.directory() / change.picture()))
+                wanted[change.after.entry].push_back(change);
+    for (const auto& [entry, changes] : wanted) {
+        try {
+            save_from(host, run, *entry, changes);
+        } catch (const InputError& error) {
+            host.note(fmt::format("no pictures from the data of {}: {}", entry->folder, error.what()));
+        }
+    }
+}
+
+void add_changes(Summary& summary, const Grid& grid, Run run) {
+    for (const bool regressions : {true, false}) add_section(summary, grid, run, regressions);
+}
+
+} // namespace fovea::compare

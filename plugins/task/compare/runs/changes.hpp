@@ -1,0 +1,17 @@
+// The photographs on which a model does worse than its baseline, and those on which it does better.
+#pragma once
+
+#include "runs/grid.hpp"
+
+#include <fovea/host.hpp>
+#include <fovea/task.hpp>
+
+namespace fovea::compare {
+
+/// Saves the first few of each kind from the runs' own data, if that is still there, so that the summary needs none.
+void save_changed_pictures(Host host, Run run, const Grid& grid);
+
+/// Also writes regressions.csv and fixes.csv.
+void add_changes(Summary& summary, const Grid& grid, Run run);
+
+} // namespace fovea::compare

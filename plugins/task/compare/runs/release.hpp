@@ -1,0 +1,16 @@
+// The release gate: whether each model is shown to be no worse than its baseline.
+#pragma once
+
+#include "runs/grid.hpp"
+
+#include <fovea/task.hpp>
+
+namespace fovea::compare {
+
+/// Throws an InputError unless the runs can be gated.
+void check_gateable(const std::vector<Entry>& entries);
+
+/// Adds `no_worse`, `non_inferiority` and their section, and returns the verdict in words.
+std::string add_release_gate(Summary& summary, const Grid& grid, double tolerance);
+
+} // namespace fovea::compare
