@@ -1,0 +1,146 @@
+#include "clinic/tables.hpp"
+#include "files/hash.hpp"
+#include "files/json.hpp"
+#include "metrics/wording.hpp"
+#include "pipeline/names.hpp"
+#include "sections.hpp"
+
+#include <fmt/chrono.h>
+
+namespace fovea::document {
+namespace {
+
+/// Of the record "edition/N", which holds all that the document is made from.
+constexpr int edition_format = 1;
+constexpr const char* edition_prefix = "edition/";
+
+std::vector<Value> editions_in(Run run) {
+    std::vector<Value> editions;
+    run.each(edition_prefix, [&](const Value& edition) { editions.push_back(edition); });
+    return editions;
+}
+
+std::string on_accuracy(const Runs& runs) {
+    const Runs evaluations = of_task(runs, "evaluate");
+    if (evaluations.empty()) return "";
+    const Evidence& run = evaluations.front();
+    const bool by_patient = run.summary.has("patients");
+    const Value& figures = by_patient ? run.summary["patients"] : run.summary;
+    const std::string among =
+        fmt::format("On the {} of “{}”",
+                    by_patient ? pipeline::counted(figures["count"].as<std::size_t>(), "patient")
+                               : pipeline::counted(figures["images"].as<std::size_t>(), "photograph"),
+                    run.name());
+    const auto share = [&](const char* key) { return metrics::share_in_words(clinic::estimate_in(figures, key)); };
+    if (figures.has("sensitivity") && figures.has("specificity"))
+        return fmt::format("{}, the model's sensitivity is {} and its specificity {}. ", among, share("sensitivity"),
+                           share("specificity"));
+    return figures.has("accuracy") ? fmt::format("{}, the model is right for {}. ", among, share("accuracy")) : "";
+}
+
+/// Gathers one model's finished runs into a dated report to hand over.
+class Document {
+public:
+    struct Options : Statements {
+        std::vector<std::filesystem::path> runs;
+        std::string title = "Model evaluation";
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("One dated report on a model, from its finished runs");
+        params.figures({"date", "runs", "hashes", "gates_met", "gates_missed"});
+        params.add("runs", &Options::runs, "The folders of the model's finished runs; * and ? match any name")
+            .required();
+        params.add("title", &Options::title, "The document's title, such as the model's name and version");
+        params.add("intended_use", &Options::intended_use, "What the model is for, and who acts on its answer");
+        params.add("population", &Options::population, "Where, when and how the patients were chosen and photographed");
+        params.add("reference_standard", &Options::reference_standard, "Who gave the labels, and by which rules");
+    }
+
+    Document(Options options, Host host) : options_(std::move(options)), host_(host) {}
+
+    std::vector<std::string> prepare() {
+        runs_ = gather(host_, options_.runs);
+        std::vector<std::string> plan;
+        plan.reserve(runs_.size());
+        for (const Evidence& run : runs_) plan.push_back(fmt::format("run: {}: {}", run.folder, run.task()));
+        return plan;
+    }
+
+    /// The date moves only if one of the runs has changed.
+    void run(Run run) const {
+        const std::string hash = files::sha256(files::write_json(runs_));
+        const std::vector<Value> earlier = editions_in(run);
+        if (!earlier.empty() && earlier.back()["hash"] == hash) return;
+        const std::string today = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
+        run.append(fmt::format("{}{:06}", edition_prefix, earlier.size()),
+                   Value::table({{"format", edition_format}, {"date", today}, {"hash", hash}, {"runs", runs_}}));
+    }
+
+    Summary summarise(Run run) const {
+        const std::vector<Value> editions = editions_in(run);
+        if (editions.empty()) throw Error("the run has no records to summarise");
+        const Value& edition = editions.back();
+        if (edition["format"] != edition_format)
+            throw InputError("the document was written by a newer Fovea\nupgrade Fovea to open it");
+        const auto runs = edition["runs"].as<Runs>();
+
+        Summary summary{fmt::format("{}, {}", options_.title, edition["date"].text()),
+                        Value::table({{"date", edition["date"]},
+                                      {"hashes", Value::table({{"weights", first_of_model(runs).model["hash"]}})}})};
+        summary.table.columns = {{"Run"}, {"Task"}, {"Warnings", "integer"}};
+        Value listed = Value::list();
+        std::size_t met = 0;
+        std::size_t gates = 0;
+        std::size_t warnings = 0;
+        for (const Evidence& each : runs) {
+            listed.push(
+                Value::table({{"path", each.folder}, {"task", each.task()}, {"hashes", each.summary["hashes"]}}));
+            summary.table.rows.push_back({each.name(), each.task(), each.summary["warnings"].size()});
+            warnings += each.summary["warnings"].size();
+            gates += each.config["require"].size();
+            met += std::ranges::count(each.summary["gates"].items(), Value(true),
+                                      [](const Value& gate) { return gate["passed"]; });
+        }
+        summary.figures.set("runs", listed).set("gates_met", met).set("gates_missed", gates - met);
+        summary.table.caption = fmt::format(
+            "{}{} The runs gave {}.", on_accuracy(runs),
+            gates == 0 ? "No gate was set." : fmt::format("It meets {} of {}.", met, pipeline::counted(gates, "gate")),
+            warnings == 0 ? "no warning" : pipeline::counted(warnings, "warning"));
+        add(summary, {blocks::Text{summary.table.caption, "finding"}});
+        add_warnings(summary, runs);
+        add_methods(summary, runs, options_);
+        add_results(summary, runs);
+        add_limits(summary, runs, options_);
+        return summary;
+    }
+
+private:
+    static void add_warnings(Summary& summary, const Runs& runs) {
+        const auto warn = [&](const Evidence& run, const std::string& text) {
+            add(summary, {blocks::Text{fmt::format("in {}: {}", run.name(), text), "warning"}});
+        };
+        const Value* answer = nullptr;
+        for (const Evidence& run : runs) {
+            for (const Value& warning : run.summary["warnings"].items()) warn(run, warning.text());
+            if (!run.summary.has("warnings"))
+                warn(run, "an earlier Fovea made this run, and kept neither its warnings nor its gates\nrun its config "
+                          "again into the same folder, which repeats no work");
+            if (run.answer.is_null()) continue;
+            if (answer == nullptr) answer = &run.answer;
+            else if (run.answer != *answer)
+                warn(run, fmt::format("the answer is {}, but in an earlier run {}\ngive every run the same [decision] "
+                                      "and [calibrator]",
+                                      run.answer.text(), answer->text()));
+        }
+    }
+
+    Options options_;
+    Host host_;
+    Runs runs_;
+};
+
+} // namespace
+} // namespace fovea::document
+
+FOVEA_TASK(fovea::document::Document, "document")

@@ -1,0 +1,36 @@
+// What a document keeps of finished runs. Stored documents hold these keys, so they only ever grow.
+#pragma once
+
+#include <fovea/host.hpp>
+
+#include <filesystem>
+
+namespace fovea::document {
+
+struct Evidence {
+    std::string folder;
+    Value config;
+    Value summary;
+    Value model = {};               ///< its ModelInfo, unless the run is a comparison or a training
+    Value data = {};                ///< `labels` with their counts, and the number of `patients`
+    Value answer = {};              ///< the decision's rule in words
+    std::vector<Value> blocks = {}; ///< of an evaluation: the table of referrals, the ROC curve and the reliability
+
+    std::string name() const { return std::filesystem::path(folder).filename(); }
+    std::string task() const { return summary["task"].text(); }
+
+    Value to_value() const;
+    static Evidence from_value(const Value& value);
+};
+
+using Runs = std::vector<Evidence>;
+
+/// Throws an InputError unless the patterns match finished runs that are all about one model.
+Runs gather(Host host, const std::vector<std::filesystem::path>& patterns);
+
+Runs of_task(const Runs& runs, std::string_view task);
+
+/// The first run that the model itself made. `gather` sees to it that there is one.
+const Evidence& first_of_model(const Runs& runs);
+
+} // namespace fovea::document
