@@ -1,0 +1,1 @@
+fovea_add_support(box SOURCES given_box.cpp)
