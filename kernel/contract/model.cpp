@@ -1,5 +1,6 @@
 #include "kernel/contract/model.hpp"
 
+#include <fovea/abi/preprocess.h>
 #include <fovea/abi/training.h>
 
 namespace fovea::kernel::contract {
@@ -23,7 +24,7 @@ void expect_valid_description(const Network& network, const Rig& rig) {
     const Value described = info;
     Value said = Value::table();
     for (const std::string& key : names_of(declarations))
-        if (described[key] != "") said.set(key, described[key]);
+        if (described[key] != "" && described[key] != FOVEA_PREPROCESS_FIT) said.set(key, described[key]);
     try {
         Resolver(rig.catalogue(), std::nullopt).table(declarations, Node::of(said, {}), "its description");
     } catch (const InputError& error) {
@@ -47,6 +48,22 @@ void check_outputs(const Checks& checks, const Network& network, const std::func
     });
     checks.check("batch", "an image's outputs do not depend on its batch",
                  [&] { expect_independent_rows(size, [&](const Values& batch) { return network.forward(batch); }); });
+}
+
+void check_preprocessing(const Checks& checks, const Network& network) {
+    if (network.info.fit != FOVEA_PREPROCESS_FIT) return;
+    checks.check("preprocess", "`preprocess` fits a photograph of any shape, on several threads at once", [&] {
+        const auto* table = network.subject.find<fovea_preprocess>(FOVEA_PREPROCESS_ID);
+        expect(table != nullptr, "it gives that as its fit, but does not offer the table {}", FOVEA_PREPROCESS_ID);
+        const std::array<Extent, 2> shapes{{{60, 90}, {75, 50}}};
+        expect_thread_safe(shapes.size(), [&](std::size_t i) {
+            Buffer photograph("photograph", {3, shapes.at(i).height, shapes.at(i).width}, pictures(shapes.at(i)));
+            Buffer out("out", {3, network.info.size.height, network.info.size.width});
+            ask("preprocess", table->preprocess, network.subject.self(), photograph.tensor(), out.tensor());
+            photograph.expect_unchanged();
+            return out.written();
+        });
+    });
 }
 
 } // namespace
@@ -95,6 +112,7 @@ void check_model(const Checks& checks, Rig& rig) {
 
     const std::function<Network()> another = [&] { return Network(rig.subject()); };
     if (network->info.outputs > 0) check_outputs(checks, *network, untrained ? nullptr : another);
+    check_preprocessing(checks, *network);
     check_insides(checks, *network);
     if (!untrained) check_training(checks, rig, *network);
 }

@@ -12,6 +12,7 @@
 #include <fovea/params.hpp>
 #include <fovea/perturbation.hpp>
 #include <fovea/plugin.hpp>
+#include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
 #include <fovea/reporter.hpp>
 #include <fovea/run.hpp>

@@ -36,15 +36,6 @@ void narrow_if_exact(Raster& raster) {
     raster.words = {};
 }
 
-template <class Sample> Picture picture_of(const Pixels<Sample>& pixels) {
-    Picture picture(pixels.extent);
-    const Image out = picture.view();
-    for (int y = 0; y < out.height; ++y)
-        for (int x = 0; x < out.width; ++x)
-            for (int c = 0; c < 3; ++c) out(c, y, x) = pixels.at(y, x)[c] / pixels.white;
-    return picture;
-}
-
 template <class Sample>
 Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const std::optional<Fit>& how) {
     const Pixels<Sample> stored{samples.data(), raster.extent, std::ptrdiff_t{3} * raster.extent.width, 3, 1};

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace fovea::imaging {
@@ -68,9 +69,27 @@ template <class Sample> Picture fit_cropped(const Pixels<Sample>& source, const 
                     centred(source.extent.width, frame.width, resized.width, how.size.width), kernel_of(how));
 }
 
+/// A model's own preprocessing may crop by what it sees, so the plane is painted into the photograph, once light and
+/// once dark. What then differs is the plane.
+std::vector<float> preprocess_along(std::span<const float> plane, ConstImage image, const Fit& how) {
+    constexpr float dark = 0.25F;
+    const auto painted = [&](float level) {
+        Picture copy(image);
+        const std::span<float> values = copy.view().values();
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = std::lerp(values[i], level, plane[i % plane.size()]);
+        return how.preprocess(copy);
+    };
+    std::vector<float> fitted(how.size.area());
+    std::ranges::transform(painted(1).view().plane(1), painted(dark).view().plane(1), fitted.begin(),
+                           [](float high, float low) { return std::clamp((high - low) / (1 - dark), 0.0F, 1.0F); });
+    return fitted;
+}
+
 } // namespace
 
 template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
+    if (how.preprocess) return how.preprocess(picture_of(pixels));
     return fit_cropped(pixels.cropped(window_of(pixels, how, warnings)), how);
 }
 
@@ -82,6 +101,7 @@ Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings
 }
 
 std::vector<float> fit_along(std::span<const float> plane, ConstImage image, const Fit& how) {
+    if (how.preprocess) return preprocess_along(plane, image, how);
     std::vector<std::string> warnings;
     const Pixels<float> grey{plane.data(), image.extent(), image.width, 1, 0};
     const Picture fitted = fit_cropped(grey.cropped(window_of(pixels_of(image), how, warnings)), how);

@@ -2,6 +2,7 @@
 
 #include <fovea/image.hpp>
 
+#include <functional>
 #include <string>
 
 namespace fovea::imaging {
@@ -15,6 +16,8 @@ struct Fit {
     std::string interpolation = "bilinear";
     /// Resize to size / crop, then cut out the centre.
     double crop = 1;
+    /// A model's own way, in place of the three above. Many threads may call it at once.
+    std::function<Picture(ConstImage)> preprocess = {};
 };
 
 /// What the user should know is added to `warnings`, which do not name the image.

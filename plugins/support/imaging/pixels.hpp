@@ -42,6 +42,15 @@ template <class Sample> struct Pixels {
     }
 };
 
+template <class Sample> Picture picture_of(const Pixels<Sample>& pixels) {
+    Picture picture(pixels.extent);
+    const Image out = picture.view();
+    for (int y = 0; y < out.height; ++y)
+        for (int x = 0; x < out.width; ++x)
+            for (int c = 0; c < 3; ++c) out(c, y, x) = pixels.at(y, x)[c * pixels.channel] / pixels.white;
+    return picture;
+}
+
 template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings);
 
 } // namespace fovea::imaging

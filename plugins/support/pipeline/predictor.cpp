@@ -1,5 +1,7 @@
 #include "pipeline/predictor.hpp"
 
+#include <fovea/preprocess.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +13,7 @@ Predictor::Predictor(Host host, const Value& table)
     : host_(host), model_(host, table), fit_{.size = info().size, .crop = info().crop} {
     if (!info().fit.empty()) fit_.mode = info().fit;
     if (!info().interpolation.empty()) fit_.interpolation = info().interpolation;
+    if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(model_);
     for (const Value& filter : info().filter)
         if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
             throw InputError(fmt::format("{} cannot be a [[model.filter]], because it has parameters to search\n"
@@ -61,7 +64,8 @@ std::span<const float> Predictor::outputs(std::size_t index, const std::string& 
 
 std::string Predictor::description() const {
     std::string text = model_.type() + (info().about.empty() ? "" : " (" + info().about + ')');
-    text += fmt::format("; {}x{}, {}, {}", fit_.size.width, fit_.size.height, fit_.mode, fit_.interpolation);
+    text += fmt::format("; {}x{}, {}", fit_.size.width, fit_.size.height,
+                        fit_.preprocess ? "its own preprocessing" : fit_.mode + ", " + fit_.interpolation);
     if (fit_.crop != 1) text += fmt::format(", crop {:.4g}", fit_.crop);
     for (const Perturbation& filter : filters_) text += ", " + filter.type();
     return text;

@@ -1,5 +1,6 @@
 #include "replay.hpp"
 
+#include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
 
 #include <fmt/format.h>
@@ -31,6 +32,7 @@ Replay::Replay(Host host, const Source& source, const Value& data)
       fit_{.size = source.model.size, .crop = source.model.crop}, data_(open_data(host, source, data)) {
     if (!source.model.fit.empty()) fit_.mode = source.model.fit;
     if (!source.model.interpolation.empty()) fit_.interpolation = source.model.interpolation;
+    if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(Model(host, source.config["model"]));
     for (std::size_t i = 0; i < data_.items().size(); ++i) index_of_name_[data_.items()[i].name] = i;
     for (const Sweep& sweep : source.sweeps) {
         const Value& table = source.config["perturbation"].at(perturbations_.size());
