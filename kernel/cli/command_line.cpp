@@ -88,7 +88,7 @@ std::string answer_to(const std::vector<std::string>& words) {
 }
 
 /// `console` is replaced once the flags are known.
-int dispatch(std::vector<std::string> words, std::optional<Console>& console) {
+int dispatch(std::vector<std::string> words, std::optional<Console>& console, bool attached) {
     if (words.empty()) {
         std::cerr << overview();
         return exit_status::bad_input;
@@ -110,6 +110,7 @@ int dispatch(std::vector<std::string> words, std::optional<Console>& console) {
     const std::optional<Arguments> arguments = parse_arguments(command, words);
     if (!arguments) return exit_status::done;
     console.emplace(std::cerr, ::isatty(STDERR_FILENO) != 0, arguments->quiet);
+    if (attached) console->use_json();
     const Catalogue catalogue(search_path(arguments->plugin_dirs));
     for (const std::string& problem : catalogue.problems()) console->warn(problem);
     return command.run(*arguments, catalogue, *console);
@@ -121,8 +122,10 @@ int run_command_line(const std::vector<std::string>& words) {
     tune_process();
     std::optional<Console> console(std::in_place, std::cerr, false, false);
     try {
+        const bool attached = attach_to_parent();
+        if (attached) console->use_json();
         point_libraries_to_their_data();
-        const int status = dispatch(words, console);
+        const int status = dispatch(words, console, attached);
         if (!std::cout.flush()) throw Error("cannot write to standard output");
         return status;
     } catch (const Cancelled&) {

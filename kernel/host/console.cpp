@@ -1,5 +1,7 @@
 #include "kernel/host/console.hpp"
 
+#include "kernel/run/json.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -20,20 +22,22 @@ std::string printable(std::string text) {
 }
 
 void Console::note(const std::string& message) {
-    if (!quiet_) print("", message);
+    if (!quiet_) print("note", message);
 }
 
 void Console::warn(const std::string& message) {
-    print("warning: ", message);
+    print("warning", message);
 }
 
 void Console::error(const std::string& message) {
-    print("error: ", message);
+    print("error", message);
 }
 
-void Console::print(const std::string& prefix, const std::string& message) {
+void Console::print(const std::string& level, const std::string& message) {
+    const std::string prefix = level == "note" ? "" : level + ": ";
     std::string text = prefix;
     for (const char c : printable(message)) text += c == '\n' ? '\n' + std::string(prefix.size(), ' ') : std::string{c};
+    if (json_) text = write_json(Value::table({{"level", level}, {"text", printable(message)}}));
     const std::scoped_lock lock(mutex_);
     if (!shown_.insert(text).second) return;
     erase_bar();
@@ -51,7 +55,7 @@ void Console::progress(const std::string& unit, std::int64_t done, std::int64_t 
         started_ = drawn_ = now;
     }
     last_done_ = done;
-    if (now - drawn_ < (terminal_ ? 100ms : 10s)) return;
+    if (now - drawn_ < (terminal_ || json_ ? 100ms : 10s)) return;
     drawn_ = now;
 
     std::string line = total > 0 ? fmt::format("{}/{} {}", done, total, unit) : fmt::format("{} {}", done, unit);
@@ -60,7 +64,9 @@ void Console::progress(const std::string& unit, std::int64_t done, std::int64_t 
     if (rate > 0 && total > done)
         line += fmt::format(", {} left", duration_text(static_cast<double>(total - done) / rate));
     if (!note.empty()) line += ", " + printable(note);
-    if (!terminal_) {
+    if (json_)
+        line = write_json(Value::table({{"level", "progress"}, {"text", line}, {"done", done}, {"total", total}}));
+    if (json_ || !terminal_) {
         *stream_ << line << '\n' << std::flush;
         return;
     }

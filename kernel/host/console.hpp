@@ -15,6 +15,10 @@ public:
     /// On a `terminal`, progress is a bar; elsewhere an occasional line. `quiet` leaves warnings and errors.
     Console(std::ostream& stream, bool terminal, bool quiet) : stream_(&stream), terminal_(terminal), quiet_(quiet) {}
 
+    /// From now on, for a program to read: a line of JSON for each message, with its `level` and `text`. Progress has
+    /// the level "progress", and `done` and `total` besides.
+    void use_json() { json_ = true; }
+
     void note(const std::string& message);
     void warn(const std::string& message);
     void error(const std::string& message);
@@ -25,12 +29,13 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    void print(const std::string& prefix, const std::string& message);
+    void print(const std::string& level, const std::string& message);
     void erase_bar();
 
     std::ostream* stream_;
     bool terminal_;
     bool quiet_;
+    bool json_ = false;
     std::mutex mutex_;
     std::set<std::string> shown_;
     bool bar_visible_ = false;

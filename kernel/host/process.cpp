@@ -1,5 +1,7 @@
 #include "kernel/host/process.hpp"
 
+#include <fovea/error.hpp>
+
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -7,6 +9,8 @@
 #include <initializer_list>
 #include <malloc.h>
 #include <sched.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 namespace fovea::kernel {
 namespace {
@@ -35,6 +39,15 @@ void tune_process() {
     ::mallopt(M_TRIM_THRESHOLD, 512 << 20);
     // A file that outgrows its limit should fail like a full disk, with a message.
     std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool attach_to_parent() {
+    const char* variable = std::getenv("FOVEA_PARENT");
+    if (variable == nullptr) return false;
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (std::to_string(::getppid()) != variable) throw InputError("the process that FOVEA_PARENT names has ended");
+    ::unsetenv("FOVEA_PARENT"); // a job that this process submits has another parent
+    return true;
 }
 
 void catch_interrupts() {

@@ -9,6 +9,10 @@ int available_threads();
 /// Tunes the threading runtime and the allocator. Call it before any plugin is loaded.
 void tune_process();
 
+/// Whether a program runs this one as its engine, which it says by giving its process id as FOVEA_PARENT. If so, this
+/// process ends with the thread that started it, however that ends. Call it once, before any thread starts.
+bool attach_to_parent();
+
 /// From here on the first Ctrl-C or SIGTERM asks the run to stop, and a second one ends the process.
 void catch_interrupts();
 bool interrupted();

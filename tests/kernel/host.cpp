@@ -38,6 +38,15 @@ TEST_CASE("the console indents further lines, drops repeats and control characte
     CHECK(stream.str() == "warning: what\n         what to do\nerror: a?[2Jb\n");
 }
 
+TEST_CASE("for a parent program, each message is a line of JSON") {
+    std::ostringstream stream;
+    kernel::Console console(stream, false, false);
+    console.use_json();
+    console.warn("what\nwhat to do");
+    CHECK(stream.str() == R"({"level":"warning","text":"what\nwhat to do"})"
+                          "\n");
+}
+
 TEST_CASE("progress on a terminal is a bar with the rate and the time left") {
     std::ostringstream stream;
     kernel::Console console(stream, true, false);
