@@ -6,6 +6,7 @@
 #include "kernel/declarations/reference.hpp"
 #include "kernel/declarations/schemas.hpp"
 #include "kernel/declarations/starter.hpp"
+#include "kernel/plugins/library.hpp"
 #include "kernel/run/files.hpp"
 #include "kernel/run/json.hpp"
 
@@ -50,6 +51,8 @@ std::string description(const Entry& entry) {
     if (!shared.empty()) text += fmt::format("\nAs for every {}:\n{}", entry.kind, align(shared));
     if (manifest.has("figures"))
         text += fmt::format("\nFigures: {}\n", fmt::join(manifest["figures"].as<std::vector<std::string>>(), ", "));
+    if (const std::string advice = how_to_get(entry.library); !advice.empty())
+        return text + fmt::format("\nNot installed: {}\n", advice);
     return text + fmt::format("\nLibrary: {}\n", entry.library.string());
 }
 
@@ -67,9 +70,10 @@ int list_command(const Arguments& arguments, const Catalogue& catalogue, Console
     Value listed = Value::list();
     for (const Entry& entry : catalogue.entries()) {
         if (!kind.empty() && entry.kind != kind) continue;
-        const bool is_default = catalogue.default_of(entry.kind) == &entry;
-        rows.push_back(
-            {entry.kind, entry.name, entry.manifest["about"].value_or("") + (is_default ? " (default)" : "")});
+        std::string about = entry.manifest["about"].value_or("");
+        if (catalogue.default_of(entry.kind) == &entry) about += " (default)";
+        if (!how_to_get(entry.library).empty()) about += " (not installed)";
+        rows.push_back({entry.kind, entry.name, about});
         listed.push(json_of(entry));
     }
     std::cout << (arguments.json ? write_json(listed, 2) + '\n' : align(rows));

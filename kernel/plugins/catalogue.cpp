@@ -44,6 +44,8 @@ Catalogue::Catalogue(const std::vector<fs::path>& folders) {
         std::error_code unreadable;
         for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable))
             if (file.path().extension() == ".so") libraries.push_back(file.path());
+            else if (file.path().extension() == absent_extension)
+                libraries.push_back(fs::path(file).replace_extension(".so"));
         std::ranges::sort(libraries);
         for (const fs::path& library : libraries) add(library);
     }

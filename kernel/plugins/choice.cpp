@@ -65,8 +65,13 @@ const Entry& choose_by_weights(const Catalogue& catalogue, Host host, std::strin
         candidates = readers_of(catalogue, kind);
         std::erase_if(candidates, [&](const Entry* entry) { return !matches_within(*entry, weights); });
     }
-    for (const Entry* entry : candidates)
-        if (candidates.size() == 1 || accepts(*entry, host, weights)) return *entry;
+    std::string advice;
+    for (const Entry* entry : candidates) {
+        const std::string absent = how_to_get(entry->library);
+        if (!absent.empty()) advice = absent;
+        else if (candidates.size() == 1 || accepts(*entry, host, weights)) return *entry;
+    }
+    if (!advice.empty()) throw InputError(fmt::format("no installed plugin reads {}\n{}", weights, advice));
 
     if (fs::exists(fs::path(weights) / "records.jsonl") && fs::is_directory(fs::path(weights) / kind))
         throw InputError(

@@ -1,5 +1,7 @@
 #include "kernel/plugins/library.hpp"
 
+#include "kernel/run/files.hpp"
+
 #include <fovea/boundary.hpp>
 
 #include <boost/dll/shared_library.hpp>
@@ -7,7 +9,14 @@
 
 namespace fovea::kernel {
 
+std::string how_to_get(const std::filesystem::path& library) {
+    const auto note = std::filesystem::path(library).replace_extension(absent_extension);
+    return exists(note) && !exists(library) ? read_file(note) : "";
+}
+
 const fovea_plugin& load_plugin(const std::filesystem::path& library) {
+    if (const std::string advice = how_to_get(library); !advice.empty())
+        throw InputError(fmt::format("the plugin {} is not installed\n{}", library.stem().string(), advice));
     namespace dll = boost::dll;
     const auto refuse = [&](const std::string& cause) {
         return InputError(fmt::format("cannot load the plugin {}: {}", library.string(), cause));

@@ -42,6 +42,16 @@ TEST_CASE("a library that is broken, too new or lacks another is named, and does
     CHECK(result.err == contains("fixture-orphan.so: libfixture-needed.so: cannot open"));
 }
 
+TEST_CASE("a plugin that the installation leaves out is listed, and says how to get it") {
+    const Scratch scratch;
+    scratch.write("mine/survey.json", R"({"kind": "task", "name": "survey", "about": "Asks"})");
+    scratch.write("mine/survey.absent", "ask the library");
+    CHECK(run_fovea(scratch, {"list", "--plugin-dir", "mine"}).out == contains("Asks (not installed)"));
+    const Result refused = run_config(scratch, "task.type = 'survey'", {"--plugin-dir", "mine"});
+    CHECK(refused.status == 2);
+    CHECK(refused.err == contains("survey is not installed\n       ask the library"));
+}
+
 TEST_CASE("a library without a manifest declares itself") {
     const Scratch scratch;
     fs::copy(build_path("tests/lib/fixture-lift.so"), scratch.folder());
