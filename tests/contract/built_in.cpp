@@ -70,6 +70,7 @@ Options options_of(const std::string& library, const Scratch& scratch) {
         return {"scores=" + source_path("tests/plugins/calibrator/reference/normal.fit.csv").string()};
     if (library == "task-compare")
         return {"runs=[" + finished_run(scratch, "5") + ", " + finished_run(scratch, "4") + "]"};
+    if (library == "task-document") return {"runs=[" + finished_run(scratch, "5") + "]"};
     if (library == "task-minimize") return {"function=branin", "optimizer.max_queries=50"};
     if (library == "task-review") return {"run=" + finished_run(scratch, "5")};
     if (library == "task-train") return {eyes, tiny_ganomaly, "decision.healthy=normal", "epochs=2"};
@@ -86,6 +87,7 @@ TEST_CASE("every built-in plugin keeps the contract of its kind") {
 
     for (const path& library : libraries) {
         const std::string name = library.stem();
+        if (name.ends_with("-python")) continue; // tests/python checks these, since they need its objects
         SUBCASE(name.c_str()) {
             const Scratch scratch;
             Options words = options_of(name, scratch);

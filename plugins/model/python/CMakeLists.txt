@@ -1,0 +1,1 @@
+fovea_add_plugin(model-python SOURCES python.cpp LIBRARIES support::python support::weights)

@@ -1,0 +1,105 @@
+#include "python/channel.hpp"
+#include "weights/output_kind.hpp"
+
+#include <fovea/preprocess.hpp>
+
+#include <algorithm>
+
+namespace fovea::python {
+namespace {
+
+Channel& channel() {
+    static Channel channel("FOVEA_MODEL_CHANNEL");
+    return channel;
+}
+
+/// R, G and B pixel by pixel, as Pillow and OpenCV hold a photograph.
+std::vector<std::uint8_t> bytes_of(ConstImage image) {
+    std::vector<std::uint8_t> bytes(image.size());
+    for (int c = 0; c < ConstImage::channels; ++c) {
+        const std::span<const float> plane = image.plane(c);
+        for (std::size_t i = 0; i < plane.size(); ++i)
+            bytes[3 * i + c] = static_cast<std::uint8_t>(std::min(std::max(0.0F, 255 * plane[i] + 0.5F), 255.0F));
+    }
+    return bytes;
+}
+
+/// A model that lives in the Python process which started this one. Each call goes to the method of the same name in
+/// sdk/python/fovea/_open_model.py.
+class LiveModel {
+public:
+    struct Options : ModelOptions {
+        std::string object;
+        std::string layout;
+        std::string preprocess;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("A fovea.Model: a PyTorch module or any function, in the Python process that calls fovea.run");
+        params.add("object", &Options::object, "Which one; fovea.run fills this in").required();
+        params.add("layout", &Options::layout, "Order of the input's axes").choices({"nchw", "nhwc"});
+        params.add("preprocess", &Options::preprocess,
+                   "A hash of what its preprocessing does; fovea.run fills this in");
+    }
+
+    LiveModel(const Options& options, Host host) : host_(host) {
+        ModelInfo given;
+        given.override_with(options);
+        Value table = given;
+        table.set("object", options.object).set("layout", options.layout).set("preprocess", options.preprocess);
+        opened_ = channel().call(host, "open", table);
+        info_ = opened_["info"].as<ModelInfo>();
+        info_.output =
+            weights::output_kind(host, options.output, opened_["trial"].as<std::vector<float>>(), info_.outputs);
+        if (!options.preprocess.empty()) info_.fit = FOVEA_PREPROCESS_FIT;
+    }
+
+    ModelInfo info() const { return info_; }
+
+    bool offers(std::string_view id) const { return opened_[id == FOVEA_GRADIENT_ID ? "gradient" : "layers"] == true; }
+
+    void preprocess(ConstImage photograph, Image out) const {
+        const std::vector<std::uint8_t> bytes = bytes_of(photograph);
+        call("preprocess", {}, {{std::span(bytes), {photograph.height, photograph.width, 3}}}, {out});
+    }
+
+    void forward(ConstBatch images, std::span<float> outputs) const {
+        call("forward", {}, {images}, {{outputs, {images.count, info_.outputs}}});
+    }
+
+    std::vector<Layer> layers() const {
+        if (!layers_) layers_ = call("layers", {}, {}, {}).as<std::vector<Layer>>();
+        return *layers_;
+    }
+
+    void features(ConstBatch images, std::span<const std::string> layers,
+                  std::span<const std::span<float>> outs) const {
+        std::vector<Output> arrays;
+        for (const std::span<float> out : outs) arrays.push_back(flat(out));
+        call("features", Value::table({{"layers", std::vector(layers.begin(), layers.end())}}), {images}, arrays);
+    }
+
+    void gradient(ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
+                  std::span<float> activation, std::span<float> gradient) const {
+        call("gradient", Value::table({{"layer", layer}}), {images, {d_outputs, {images.count, info_.outputs}}},
+             {flat(activation), flat(gradient)});
+    }
+
+private:
+    static Output flat(std::span<float> values) { return {values, {static_cast<int>(values.size())}}; }
+
+    Value call(const char* method, Value arguments, const std::vector<Input>& inputs,
+               const std::vector<Output>& outputs) const {
+        return channel().call(host_, method, arguments.set("handle", opened_["handle"]), inputs, outputs);
+    }
+
+    Host host_;
+    Value opened_;
+    ModelInfo info_;
+    mutable std::optional<std::vector<Layer>> layers_; ///< found by a trial, which most tasks never need
+};
+
+} // namespace
+} // namespace fovea::python
+
+FOVEA_PREPROCESSING_MODEL(fovea::python::LiveModel, "python")

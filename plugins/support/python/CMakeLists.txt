@@ -1,0 +1,1 @@
+fovea_add_support(python SOURCES channel.cpp PRIVATE support::files)
