@@ -121,8 +121,8 @@ TEST_CASE("stop = budget goes past the first break to the very worst case") {
 }
 
 TEST_CASE("results depend on neither the batch size nor the threads") {
-    const std::vector<std::string> sweep{"perturbation.strength=[0.03, 0.1, 0.3]", "task.critical=true",
-                                         "task.audit=5"};
+    const std::vector<std::string> sweep{"perturbation.strength=[0.03, 0.1, 0.3]", "task.critical=true", "task.audit=5",
+                                         "task.recheck=0.5", "task.chance=5"};
     const Outcome usual = run(sweep);
     for (const char* size : {"task.batch_size=1", "task.batch_size=64"}) {
         std::vector<std::string> other = sweep;
@@ -177,6 +177,78 @@ TEST_CASE("an audit overturns a verdict that a narrow dip escaped, and gives the
     CHECK(audit["samples"] == 2 * 299);
     CHECK(audit["samples_below_bound"] == 0);
     CHECK(audit["breaking_share_below"].number() == Approx(1 - std::pow(0.05, 1.0 / 299)));
+}
+
+TEST_CASE("a recheck goes ten times as deep, and counts the robust verdicts that it overturns") {
+    // With a floor of 5 queries the search ends before it meets the notch, which covers a sixtieth of the box.
+    const std::vector<std::string> hasty =
+        one_image("0.8", {"model.notch=[0.761, 0.763]", "perturbation.strength=0.06", "optimizer.min_queries=5"});
+    const Outcome unchecked = run(hasty);
+    REQUIRE(unchecked.column("verdict") == "robust");
+    std::vector<std::string> rechecked = hasty;
+    rechecked.emplace_back("task.recheck=1");
+    const Outcome outcome = run(rechecked);
+    CHECK(outcome.column("verdict") == "broken");
+    CHECK(std::abs(outcome.number(0, "amount") + 0.038) <= 0.001);
+    CHECK(outcome.column("queries") == unchecked.column("queries"));
+    CHECK(outcome.result()["recheck"]["overturned"] == 1);
+
+    const Outcome sound = run({"task.recheck=1"});
+    const Value& recheck = sound.result()["recheck"];
+    CHECK(recheck["searched"] == 2);
+    CHECK(recheck["overturned"] == 0);
+    CHECK(recheck["queries"].number() >= 10 * (sound.number(0, "queries") + sound.number(2, "queries")));
+    // Wilson's interval for 0 of 2.
+    CHECK(recheck["interval"].at(1).number() == Approx(0.6576).epsilon(1e-3));
+}
+
+TEST_CASE("a recheck takes the share of the robust verdicts that is asked for") {
+    const Value result = run({R"(data={type = "phantom", count = 200, size = 16, diseased = 0})", "task.recheck=0.2",
+                              "model.biases=[100, 0]", "optimizer.min_queries=5", "task.pictures=0"})
+                             .result();
+    REQUIRE(result["robust"] == 200);
+    // Three standard deviations of the binomial.
+    CHECK(std::abs(result["recheck"]["searched"].number() - 40) <= 17);
+}
+
+TEST_CASE("chance gives the share of each box that changes the answer, whatever the verdict") {
+    const Outcome outcome = run({"task.chance=2000", "data.levels.5=0.46"});
+    CHECK(outcome.column("verdict") == "robust broken robust broken broken wrong");
+    const std::vector<double> shares{0, 0.25, 0, 0.25, 0.4, 0.7};
+    for (std::size_t row = 0; row < shares.size(); ++row)
+        CHECK(std::abs(outcome.number(row, "broken_share") - shares[row]) < 0.035);
+    CHECK(std::abs(outcome.result()["chance_accuracy"].number() - (1 - 1.6 / 6)) < 0.012);
+    CHECK(outcome.column("queries") == run({"data.levels.5=0.46"}).column("queries"));
+
+    // A box that inherits its break is sampled too.
+    const Outcome sweep = run(one_image("0.55", {"task.chance=2000", "perturbation.strength=[0.1, 0.25]"}));
+    CHECK(std::abs(sweep.number(1, "broken_share") - 0.4) < 0.035);
+}
+
+TEST_CASE("tied or clipped margins give no bound, and a warning") {
+    for (const std::string optimizer : {"optimizer.type=auto", "optimizer.type=direct-lsr"}) {
+        CAPTURE(optimizer);
+        const Scratch scratch;
+        const Result tied =
+            run_config(scratch, config, one_image("0.8", {optimizer, "model.slopes=[0, 0]", "model.biases=[0, 5]"}));
+        CHECK(tied.err == contains("tied or clipped"));
+        const auto row = read_csv(scratch / "out/images.csv").rows.at(0);
+        CHECK(row.at("verdict") == "undecided");
+        CHECK(row.at("lower_bound").empty());
+        // A notch in a twenty-fifth of the box, with no slope towards it.
+        CHECK(run(one_image("0.8",
+                            {optimizer, "model.slopes=[0, 0]", "model.biases=[0, 5]", "model.notch=[0.831, 0.839]"}))
+                  .column("verdict") == "broken");
+    }
+}
+
+TEST_CASE("a chain of 150 parameters gets its verdict") {
+    std::string steps;
+    for (int step = 0; step < 150; ++step) steps += R"({type = "lift", strength = 0.0001},)";
+    const Outcome outcome = run(one_image(
+        "0.75", {"optimizer.type=auto", R"(perturbation={type = "chain", steps = [)" + steps + "]}", "task.maps=0"}));
+    CHECK(outcome.column("verdict") == "robust");
+    CHECK(outcome.number(0, "lower_bound") <= 2.5 - 150 * 0.001 + 1e-3);
 }
 
 TEST_CASE("the parameter that moves the margin is the one that is blamed") {

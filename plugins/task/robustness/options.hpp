@@ -9,6 +9,8 @@ struct Options : pipeline::SetupOptions {
     std::vector<Value> optimizer;
     std::string stop = "verdict";
     int audit = 0;
+    double recheck = 0;
+    int chance = 0;
     bool critical = false;
     double critical_precision = 0.05;
     int pictures = 6;

@@ -58,6 +58,17 @@ struct Audit {
     }
 };
 
+/// A second, deeper search after a `robust` verdict.
+struct Recheck {
+    std::int64_t queries = 0;
+    bool overturned = false;
+
+    Value to_value() const { return Value::table({{"queries", queries}, {"overturned", overturned}}); }
+    static Recheck from_value(const Value& value) {
+        return {value["queries"].as<std::int64_t>(), value["overturned"].as<bool>()};
+    }
+};
+
 /// What became of one image in one case.
 struct Finding {
     Verdict verdict = Verdict::wrong;
@@ -69,6 +80,9 @@ struct Finding {
     double seconds = 0;
     std::vector<double> effects = {}; ///< how far each parameter swings the margin; empty after too few queries
     std::optional<Audit> audit = {};
+    std::optional<Recheck> recheck = {};
+    double broken_share = undefined; ///< of the uniform samples that `chance` asks for
+    bool flat = false;               ///< the margins were tied or clipped, and so gave no bound
 
     Value to_value() const {
         return Value::table({{"verdict", name_of(verdict)},
@@ -79,7 +93,10 @@ struct Finding {
                              {"queries", queries},
                              {"seconds", seconds},
                              {"effects", effects},
-                             {"audit", audit}});
+                             {"audit", audit},
+                             {"recheck", recheck},
+                             {"broken_share", broken_share},
+                             {"flat", flat}});
     }
     static Finding from_value(const Value& value) {
         const auto verdict = std::ranges::find(verdict_names, value["verdict"].text()) - verdict_names.begin();
@@ -91,7 +108,10 @@ struct Finding {
                 value["queries"].as<std::int64_t>(),
                 value["seconds"].number(),
                 value["effects"].as<std::vector<double>>(),
-                value["audit"].as<std::optional<Audit>>()};
+                value["audit"].as<std::optional<Audit>>(),
+                value["recheck"].as<std::optional<Recheck>>(),
+                value["broken_share"].number(),
+                value["flat"].value_or(false)};
     }
 };
 

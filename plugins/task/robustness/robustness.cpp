@@ -47,6 +47,12 @@ public:
                                                         "transitions",
                                                         "box",
                                                         "audit",
+                                                        "recheck",
+                                                        "chance_accuracy",
+                                                        "flat",
+                                                        "patients",
+                                                        "strata",
+                                                        "worst_strata",
                                                         "sources"}));
         Options::declare_setup(params);
         params
@@ -65,6 +71,14 @@ public:
                  "Stop a search at its verdict, or spend its budget to find the very worst case")
             .choices({"verdict", "budget"});
         params.add("audit", &Options::audit, "Uniform samples that put each `robust` verdict to the test")
+            .range(0, 1e6);
+        params
+            .add("recheck", &Options::recheck,
+                 "The share of `robust` verdicts that is searched again, afresh and ten times as deep")
+            .range(0, 1);
+        params
+            .add("chance", &Options::chance,
+                 "Uniform samples of each box, whatever the verdict, to tell how often the answer changes by chance")
             .range(0, 1e6);
         params.add("critical", &Options::critical,
                    "Also bracket the least strength that breaks each image, up to the greatest listed");
@@ -113,10 +127,10 @@ public:
 
         Summary summary{"Robustness",
                         Value::table({{"labelled", findings.recorded().labelled()}, {"results", results}})};
-        for (const auto section :
-             {add_overview, add_worst_cases, add_transitions, add_damage, add_critical, add_trust, add_each_image})
+        for (const auto section : {add_overview, add_patients_and_strata, add_worst_cases, add_transitions, add_damage,
+                                   add_critical, add_trust, add_each_image})
             section({findings, figures, options_}, summary);
-        findings.recorded().complete(summary);
+        findings.recorded().complete(summary, findings.decision());
         return summary;
     }
 

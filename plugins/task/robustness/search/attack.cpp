@@ -7,6 +7,17 @@
 #include <charconv>
 
 namespace fovea::robustness {
+namespace {
+
+/// Whether the margins lie on a plateau, as those of a one-hot, saturated or coarsely quantised model do. A plateau
+/// says nothing of how near its edge is. Ties further down are harmless: an idle parameter makes them too.
+bool on_plateau(std::span<const double> margins) {
+    constexpr std::ptrdiff_t fewest_ties = 6;
+    const std::ptrdiff_t ties = std::ranges::count(margins, std::ranges::max(margins));
+    return ties >= fewest_ties && 3 * ties >= std::ssize(margins);
+}
+
+} // namespace
 
 Theta rounded_theta(const Box& box, std::span<const double> point) {
     Theta theta = theta_at(box, point);
@@ -23,9 +34,17 @@ Theta rounded_theta(const Box& box, std::span<const double> point) {
 Attack::Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory)
     : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
     const std::size_t free = dimensions(perturbation.box());
-    if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_verdict ? 0 : undefined);
+    if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_bound ? 0 : undefined);
     begin_round(search_ ? search_->ask() : std::vector<std::vector<double>>(1));
     if (round_.empty()) throw Error(optimizer.title() + " asked for no point at all");
+}
+
+Attack::Attack(const Perturbation& perturbation, int samples, Rules rules, Memory& memory)
+    : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
+    Random random(rules.seed);
+    std::vector points(samples, std::vector<double>(dimensions(perturbation.box())));
+    for (std::vector<double>& point : points) std::ranges::generate(point, [&] { return random.uniform(); });
+    begin_round(points);
 }
 
 void Attack::begin_round(const std::vector<std::vector<double>>& points) {
@@ -33,7 +52,7 @@ void Attack::begin_round(const std::vector<std::vector<double>>& points) {
     next_ = 0;
     for (const std::vector<double>& point : points) {
         round_.push_back(rounded_theta(perturbation_->box(), point));
-        if (!finding_.audit) points_.insert(points_.end(), point.begin(), point.end());
+        if (search_) points_.insert(points_.end(), point.begin(), point.end());
     }
 }
 
@@ -49,11 +68,7 @@ std::vector<Theta> Attack::wanted(std::size_t count) const {
 
 void Attack::advance() {
     while (!done_) {
-        const bool broken = finding_.margin <= 0;
-        if (broken && finding_.audit) {
-            finding_.verdict = Verdict::broken;
-            finding_.audit->overturned = done_ = true;
-        } else if (broken && rules_.stop_at_verdict) {
+        if (finding_.margin <= 0 && rules_.stop_at_break) {
             finding_.bound = undefined;
             conclude();
         } else if (next_ == round_.size()) end_round();
@@ -67,15 +82,10 @@ bool Attack::take_next() {
         auto judged = memory_->ahead.extract(theta);
         if (judged.empty()) return false;
         memory_->used.insert(std::move(judged));
-        if (!finding_.audit) ++finding_.queries;
+        ++finding_.queries;
     }
     const pipeline::Judgement judgement = memory_->used.at(theta);
-    if (finding_.audit) {
-        ++finding_.audit->samples;
-        if (judgement.margin < finding_.bound) ++finding_.audit->below_bound;
-    } else {
-        margins_.push_back(judgement.margin);
-    }
+    margins_.push_back(judgement.margin);
     if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) {
         finding_.margin = judgement.margin;
         finding_.answer = judgement.answer;
@@ -86,40 +96,33 @@ bool Attack::take_next() {
 }
 
 void Attack::end_round() {
-    if (finding_.audit) {
-        done_ = true;
+    if (!search_) {
+        // A box of one point has been seen whole.
+        if (perturbation_->smooth() && dimensions(perturbation_->box()) == 0) finding_.bound = finding_.margin;
+        conclude();
         return;
     }
-    if (search_) search_->tell(std::span(margins_).last(round_.size()));
-    // A box of one point has been seen whole.
-    if (perturbation_->smooth()) finding_.bound = search_ ? search_->bound() : finding_.margin;
-    const bool settled =
-        !search_ || finding_.queries >= rules_.patience || (rules_.stop_at_verdict && finding_.bound > 0);
+    search_->tell(std::span(margins_).last(round_.size()));
+    const double bound = perturbation_->smooth() ? search_->bound() : undefined;
+    // It stays flat: the search soon leaves the plateau for any slope that it has found.
+    finding_.flat = finding_.flat || (!std::isnan(bound) && on_plateau(margins_));
+    finding_.bound = finding_.flat ? undefined : bound;
+    const bool settled = finding_.queries >= rules_.patience || (rules_.stop_at_bound && finding_.bound > 0);
     if (!settled) begin_round(search_->ask());
     if (settled || round_.empty()) conclude();
 }
 
 void Attack::conclude() {
+    done_ = true;
     if (finding_.margin <= 0) finding_.verdict = Verdict::broken;
     else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
+    if (!search_) return;
 
     const Box& box = perturbation_->box();
     const std::vector<double> effects =
         axis_effects(std::span(points_).first(margins_.size() * dimensions(box)), margins_);
     for (std::size_t i = 0, axis = 0; i < box.size() && !effects.empty(); ++i)
         finding_.effects.push_back(box[i].fixed() ? 0 : effects[axis++]);
-
-    if (finding_.verdict == Verdict::robust && rules_.audit > 0) begin_audit();
-    else done_ = true;
-}
-
-void Attack::begin_audit() {
-    finding_.audit.emplace();
-    // A stream of its own: the guarantee needs samples that owe nothing to the search.
-    Random random(seed_for(rules_.seed, "audit"));
-    std::vector samples(rules_.audit, std::vector<double>(dimensions(perturbation_->box())));
-    for (std::vector<double>& point : samples) std::ranges::generate(point, [&] { return random.uniform(); });
-    begin_round(samples);
 }
 
 } // namespace fovea::robustness

@@ -53,6 +53,11 @@ Plan::Plan(Host host, const Options& options) {
     std::vector<std::string> optimizer_names;
     for (const Value& table : options.optimizer.empty() ? std::vector(1, Value::table()) : options.optimizer)
         optimizer_names.push_back(unique_name(optimizers.emplace_back(host, table), std::vector<Value>(1), taken));
+    if (options.recheck > 0)
+        for (const Optimizer& optimizer : optimizers) {
+            const std::int64_t budget = std::min(optimizer.max_queries(), INT64_MAX / recheck_depth) * recheck_depth;
+            deep_optimizers.emplace_back(host, Value(optimizer.options()).set("max_queries", budget));
+        }
 
     taken.clear();
     for (const Value& table : options.perturbation) {
@@ -79,17 +84,19 @@ const Perturbation& Plan::perturbation_of(std::size_t case_index) const {
 
 pipeline::Passes Plan::passes(const Options& options) const {
     // A rough mean over searches that break at once and those that earn a bound; see docs/optimizers.md.
-    constexpr double usual_search = 60;
+    constexpr double usual_search = 80;
     const double bisections = options.critical ? std::ceil(-std::log2(options.critical_precision)) : 0;
+    const auto with_checks = [&](double search) {
+        return search * (1 + options.recheck * recheck_depth) + options.audit + options.chance;
+    };
     pipeline::Passes passes;
     for (const Sweep& sweep : sweeps) {
         const auto listed = static_cast<double>(sweep.strengths().size());
         for (const Optimizer& optimizer : optimizers) {
             const auto budget = static_cast<double>(optimizer.max_queries());
             const double usual = std::min(usual_search, budget);
-            passes.usual +=
-                listed * ((options.stop_at_verdict() ? usual : budget) + options.audit) + bisections * usual;
-            passes.most += listed * (budget + options.audit) + bisections * std::min<double>(budget, critical_patience);
+            passes.usual += listed * with_checks(options.stop_at_verdict() ? usual : budget) + bisections * usual;
+            passes.most += listed * with_checks(budget) + bisections * std::min<double>(budget, critical_patience);
         }
     }
     return passes;

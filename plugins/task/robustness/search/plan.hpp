@@ -14,6 +14,9 @@ namespace fovea::robustness {
 /// would take the whole budget, while the bracket asks only whether there is a break.
 inline constexpr std::int64_t critical_patience = 500;
 
+/// A recheck takes this many times the queries of the verdict that it tests.
+inline constexpr std::int64_t recheck_depth = 10;
+
 /// One [[perturbation]], at each of its strengths.
 class Sweep {
 public:
@@ -52,7 +55,8 @@ struct Plan {
 
     std::deque<Sweep> sweeps;
     std::vector<Optimizer> optimizers;
-    std::vector<Case> cases; ///< by sweep, then strength, then optimizer
+    std::vector<Optimizer> deep_optimizers; ///< with `recheck`: the same, with the budget for one
+    std::vector<Case> cases;                ///< by sweep, then strength, then optimizer
 };
 
 } // namespace fovea::robustness

@@ -16,7 +16,7 @@ struct Subject {
     pipeline::Loaded image;
     std::uint64_t seed = 0;
     std::optional<Eye> eye = {};   ///< once the model has seen it clean
-    std::deque<Track> tracks = {}; ///< by sweep, then optimizer; none if it is wrong from the start
+    std::deque<Track> tracks = {}; ///< by sweep, then optimizer
     std::int64_t forward_passes = 0;
     double model_seconds = 0;
 
@@ -117,11 +117,10 @@ private:
         subject.eye = {truth, decision.answer(clean), judgement.margin};
         subject.eye->findings.assign(plan_->cases.size(), {Verdict::wrong, judgement.margin, judgement.answer});
         if (options_->critical) subject.eye->brackets.resize(plan_->cases.size());
-        if (judgement.margin <= 0) return;
         for (const Sweep& sweep : plan_->sweeps)
-            for (const Optimizer& optimizer : plan_->optimizers)
-                subject.tracks.emplace_back(sweep, optimizer, *options_,
-                                            seed_for(subject.seed, sweep.listed(0).type()));
+            for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
+                subject.tracks.emplace_back(*plan_, sweep, optimizer, *options_,
+                                            seed_for(subject.seed, sweep.listed(0).type()), judgement.margin <= 0);
     }
 
     /// Lets the searches that got judgements, and those just begun, choose their next points.
@@ -139,6 +138,7 @@ private:
         for (Subject& subject : subjects_) {
             if (!subject.done()) continue;
             for (std::size_t i = 0; i < subject.tracks.size(); ++i) collect(*subject.eye, subject.tracks[i], i);
+            warn_if_flat(*subject.eye);
             ledger_->finish(subject.image, Value(*subject.eye)
                                                .set("forward_passes", subject.forward_passes)
                                                .set("model_seconds", subject.model_seconds));
@@ -150,9 +150,19 @@ private:
         const std::size_t sweep = number / plan_->optimizers.size();
         for (std::size_t rung = 0; rung < plan_->sweeps[sweep].strengths().size(); ++rung) {
             const std::size_t index = plan_->case_of(sweep, rung, number % plan_->optimizers.size());
+            if (eye.margin <= 0) {
+                eye.findings[index].broken_share = track.finding(rung).broken_share;
+                continue;
+            }
             eye.findings[index] = track.finding(rung);
             if (options_->critical) eye.brackets[index] = track.bracket();
         }
+    }
+
+    void warn_if_flat(const Eye& eye) {
+        if (std::ranges::none_of(eye.findings, &Finding::flat) || std::exchange(warned_of_flat_, true)) return;
+        host_.warn("the margins of some searches are tied or clipped, so they give no bound and no `robust`\n"
+                   "one-hot, saturated, rounded or int8 outputs do that; give Fovea the model's float logits");
     }
 
     const Item& item_of(const pipeline::Loaded& image) const { return setup_->data.items()[image.index]; }
@@ -166,6 +176,7 @@ private:
     pipeline::Reader reader_;
     std::list<Subject> subjects_;
     std::size_t queries_ = 0;
+    bool warned_of_flat_ = false;
 };
 
 } // namespace

@@ -14,13 +14,14 @@ bool inside(const Box& box, const Theta& theta) {
 
 } // namespace
 
-Track::Track(const Sweep& sweep, const Optimizer& optimizer, const Options& options, std::uint64_t seed)
-    : sweep_(&sweep), optimizer_(&optimizer), options_(&options), seed_(seed) {}
+Track::Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const Options& options, std::uint64_t seed,
+             bool wrong)
+    : plan_(&plan), sweep_(&sweep), optimizer_(optimizer), options_(&options), seed_(seed), wrong_(wrong) {}
 
 std::vector<Theta> Track::wanted(std::size_t count) const {
     // Points after a break are wasted, and most breaks come early: so look further ahead only as the search ages.
     const auto age = static_cast<std::size_t>(attack_->finding().queries);
-    return attack_->wanted(options_->stop_at_verdict() ? std::min(count, std::max<std::size_t>(age, 2)) : count);
+    return attack_->wanted(attack_->rules().stop_at_break ? std::min(count, std::max<std::size_t>(age, 2)) : count);
 }
 
 void Track::deliver(const Theta& theta, pipeline::Judgement judgement, double seconds) {
@@ -34,28 +35,76 @@ void Track::advance() {
     while (attack_) {
         attack_->advance();
         if (!attack_->done()) break;
-        trials_.back().finding = attack_->finding();
-        trials_.back().finding.seconds = std::exchange(seconds_, 0);
-        attack_.reset();
-        if (!sweep_->nested()) memory_ = {};
-        for (Trial& trial : trials_) learn_from_memory(trial);
+        end_step();
         begin_attack();
     }
     seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 void Track::begin_attack() {
-    while (std::optional<Trial> next = next_trial()) {
-        const bool listed = trials_.size() < sweep_->strengths().size();
-        Trial& trial = trials_.emplace_back(std::move(*next));
-        Attack::Rules rules{options_->stop_at_verdict(), options_->audit,
-                            seed_for(seed_, fmt::to_string(trial.strength))};
-        if (!listed) rules = {.seed = rules.seed, .patience = critical_patience};
-        learn_from_memory(trial);
-        if (rules.stop_at_verdict && trial.finding.verdict == Verdict::broken) continue;
-        attack_.emplace(*trial.perturbation, *optimizer_, rules, memory_);
-        return;
+    while (!attack_) {
+        if (step_ == Step::chance) {
+            std::optional<Trial> next = next_trial();
+            if (!next) return;
+            if (!sweep_->nested()) memory_ = {};
+            learn_from_memory(trials_.emplace_back(std::move(*next)));
+        }
+        step_ = step_ == Step::chance ? Step::search : static_cast<Step>(static_cast<int>(step_) + 1);
+        begin_step();
     }
+}
+
+void Track::begin_step() {
+    const auto& [strength, perturbation, finding] = trials_.back();
+    const bool listed = trials_.size() <= sweep_->strengths().size();
+    const bool robust = listed && finding.verdict == Verdict::robust;
+    // Each check has a stream of its own: what it promises needs points that owe nothing to the search.
+    const std::uint64_t seed = seed_for(seed_, fmt::to_string(strength));
+    switch (step_) {
+    case Step::search: {
+        const bool stop = !listed || options_->stop_at_verdict();
+        Attack::Rules rules{stop, stop, seed};
+        if (!listed) rules.patience = critical_patience;
+        if (!wrong_ && !(stop && finding.verdict == Verdict::broken))
+            attack_.emplace(*perturbation, plan_->optimizers[optimizer_], rules, memory_);
+        break;
+    }
+    case Step::audit:
+        if (robust && options_->audit > 0)
+            attack_.emplace(*perturbation, options_->audit, Attack::Rules{.seed = seed_for(seed, "audit")}, memory_);
+        break;
+    case Step::recheck:
+        if (robust && Random(seed_for(seed, "chosen")).uniform() < options_->recheck) {
+            const Attack::Rules rules{true, false, seed_for(seed, "recheck"), recheck_depth * finding.queries};
+            attack_.emplace(*perturbation, plan_->deep_optimizers[optimizer_], rules, memory_);
+        }
+        break;
+    case Step::chance:
+        if (listed && options_->chance > 0)
+            attack_.emplace(*perturbation, options_->chance, Attack::Rules{false, false, seed_for(seed, "chance")},
+                            memory_);
+    }
+}
+
+void Track::end_step() {
+    Finding& finding = trials_.back().finding;
+    const Finding& found = attack_->finding();
+    const std::vector<double>& margins = attack_->margins();
+    const auto count = [&](auto test) { return static_cast<int>(std::ranges::count_if(margins, test)); };
+    const bool broke = found.verdict == Verdict::broken;
+    switch (step_) {
+    case Step::search: finding = found; break;
+    case Step::audit:
+        finding.audit = {static_cast<int>(margins.size()), count([&](double each) { return each < finding.bound; }),
+                         broke};
+        break;
+    case Step::recheck: finding.recheck = {found.queries, broke}; break;
+    case Step::chance:
+        finding.broken_share = count([](double each) { return each <= 0; }) / static_cast<double>(margins.size());
+    }
+    finding.seconds += std::exchange(seconds_, 0);
+    attack_.reset();
+    for (Trial& trial : std::span(trials_).last(sweep_->nested() ? trials_.size() : 1)) learn_from_memory(trial);
 }
 
 void Track::learn_from_memory(Trial& trial) const {
@@ -68,14 +117,15 @@ void Track::learn_from_memory(Trial& trial) const {
         finding.theta = theta;
     }
     if (finding.margin <= 0) finding.verdict = Verdict::broken;
-    // An audit, or the search of another box, may have seen below the estimate.
+    // A check, or the search of another box, may have seen below the estimate.
     if (!std::isnan(finding.bound)) finding.bound = std::min(finding.bound, finding.margin);
 }
 
 std::optional<Track::Trial> Track::next_trial() const {
     const std::size_t rung = trials_.size();
     if (rung < sweep_->strengths().size()) return Trial{sweep_->strengths()[rung].number(), &sweep_->listed(rung)};
-    return options_->critical && !sweep_->strengths().front().is_null() ? next_critical_trial() : std::nullopt;
+    if (wrong_ || !options_->critical || sweep_->strengths().front().is_null()) return std::nullopt;
+    return next_critical_trial();
 }
 
 std::optional<Track::Trial> Track::next_critical_trial() const {

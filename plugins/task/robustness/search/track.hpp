@@ -5,11 +5,13 @@
 
 namespace fovea::robustness {
 
-/// One image through one sweep with one optimizer: an Attack at each listed strength, from the least up, and then
-/// those that narrow down the critical strength. Where boxes nest, each builds on what the others saw.
+/// One image through one sweep with one optimizer: a search and its checks at each listed strength, from the least up,
+/// and then the searches that narrow down the critical strength. Where boxes nest, each builds on what the others saw.
 class Track {
 public:
-    Track(const Sweep& sweep, const Optimizer& optimizer, const Options& options, std::uint64_t seed);
+    /// An image that is wrong as taken gets only the samples of `chance`.
+    Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const Options& options, std::uint64_t seed,
+          bool wrong);
     Track(const Track&) = delete;
     Track& operator=(const Track&) = delete;
 
@@ -28,6 +30,9 @@ public:
     Bracket bracket() const;
 
 private:
+    /// What a trial goes through, in order. Each is an Attack, and may be left out.
+    enum class Step { search, audit, recheck, chance };
+
     struct Trial {
         double strength;
         const Perturbation* perturbation;
@@ -36,16 +41,22 @@ private:
 
     std::optional<Trial> next_trial() const;
     std::optional<Trial> next_critical_trial() const;
+    /// Goes on to the next step that has work to do, if there is one.
     void begin_attack();
+    void begin_step();
+    void end_step();
     /// Lets a finding profit from every point that was seen within its box.
     void learn_from_memory(Trial& trial) const;
 
+    const Plan* plan_;
     const Sweep* sweep_;
-    const Optimizer* optimizer_;
+    std::size_t optimizer_;
     const Options* options_;
     std::uint64_t seed_;
+    bool wrong_;
     Memory memory_;
     std::vector<Trial> trials_; ///< the listed strengths come first
+    Step step_ = Step::chance;  ///< of the last trial
     std::optional<Attack> attack_;
     double seconds_ = 0;
 };

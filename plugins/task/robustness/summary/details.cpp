@@ -3,29 +3,6 @@
 namespace fovea::robustness {
 namespace {
 
-void add_audit(const Evidence& evidence, Summary& summary) {
-    const int samples = evidence.options.audit;
-    if (samples == 0) return;
-    blocks::Table table{"Audit",
-                        {{"Case"},
-                         {"Verdicts audited", "integer"},
-                         {"Overturned", "integer"},
-                         {"With a sample below the bound", "integer"},
-                         {"Samples below the bound", "percent"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const AuditFigures& audit = evidence.figures[i].audit;
-        table.rows.push_back({evidence.findings.title(i), audit.audited, audit.overturned, audit.bound_too_high,
-                              static_cast<double>(audit.samples_below_bound) / static_cast<double>(audit.samples)});
-    }
-    table.caption = fmt::format("Each robust verdict met {} fresh uniform samples, and one that changed the answer "
-                                "overturned it. For each image that is "
-                                "still robust, less than {:.3g}% of the range changes the answer, with 95% confidence "
-                                "(Clopper-Pearson). Unlike the "
-                                "estimated bound, this is a guarantee.",
-                                samples, 100 * audit_guarantee(samples));
-    add(summary, {table});
-}
-
 void add_sources(const Evidence& evidence, Summary& summary) {
     const auto sources = evidence.findings.recorded().sources();
     if (sources.size() < 2) return;
@@ -54,36 +31,6 @@ void add_transitions(const Evidence& evidence, Summary& summary) {
          blocks::Text{"Each row sums to 100%. A photograph that is wrong as taken counts with that wrong answer.",
                       "note"}});
     for (std::size_t i = 0; i < evidence.figures.size(); ++i) add(summary, {transitions(evidence.findings, i)});
-}
-
-void add_trust(const Evidence& evidence, Summary& summary) {
-    blocks::Table table{.columns = {{"Case"},
-                                    {"Optimizer"},
-                                    {"Wrong", "integer"},
-                                    {"Broken", "integer"},
-                                    {"Undecided", "integer"},
-                                    {"Robust", "integer"},
-                                    {"Attack success rate", "percent"},
-                                    {"Verified accuracy", "percent"},
-                                    {"Queries a search", "number"},
-                                    {"Time (s)", "number"}}};
-    Value times = Value::list();
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const Figures& each = evidence.figures[i];
-        const Case& where = evidence.findings.cases()[i];
-        table.rows.push_back({where.title(), where.optimizer, each.count(Verdict::wrong), each.count(Verdict::broken),
-                              each.count(Verdict::undecided), each.count(Verdict::robust), each.attack_success.value,
-                              each.accuracy.verified.value, each.mean_queries(), each.seconds});
-        times.push(each.seconds);
-    }
-    summary.figures.set("timing", Value::table({{"result_seconds", times}}));
-    table.caption = "Wrong: misread as taken. Broken: a perturbation in range changes the answer. Robust: none was "
-                    "found, and the estimated lower bound "
-                    "of the margin is above 0. Undecided: none was found, but the bound does not rule one out. The "
-                    "bound is estimated from the "
-                    "queries, so a narrow dip between them can escape it; task.audit puts it to the test.";
-    add(summary, {blocks::Heading{"The verdicts and what they cost"}, table});
-    add_audit(evidence, summary);
 }
 
 void add_each_image(const Evidence& evidence, Summary& summary) {

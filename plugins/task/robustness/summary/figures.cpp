@@ -1,6 +1,9 @@
 #include "summary/figures.hpp"
 
+#include "clinic/strata.hpp"
+#include "metrics/bootstrap.hpp"
 #include "metrics/intervals.hpp"
+#include "summary/clinic.hpp"
 
 #include <numeric>
 #include <set>
@@ -38,6 +41,27 @@ struct Census {
         return metrics::share(hits, their_groups, seed);
     }
 
+    /// The share of right answers over all the uniform samples; nothing if none were taken.
+    std::optional<blocks::Estimate> chance_accuracy() const {
+        std::vector<double> kept;
+        std::vector<int> their_groups;
+        for (const std::size_t i : *images) {
+            kept.push_back(1 - findings->eyes()[i].findings[case_index].broken_share);
+            if (!groups.empty()) their_groups.push_back(groups[i]);
+        }
+        if (kept.empty() || std::isnan(kept.front())) return std::nullopt;
+        const auto mean = [&](metrics::Weights weights) {
+            double sum = 0;
+            double total = 0;
+            for (std::size_t i = 0; i < kept.size(); ++i) {
+                sum += metrics::weight_of(weights, i) * kept[i];
+                total += metrics::weight_of(weights, i);
+            }
+            return std::vector{sum / total};
+        };
+        return metrics::bootstrap(kept.size(), their_groups, seed, mean).front();
+    }
+
     Shares shares(const Test& among) const {
         return {share(at_least(Verdict::broken), among), share(at_least(Verdict::undecided), among),
                 share(at_least(Verdict::robust), among)};
@@ -50,6 +74,12 @@ void tally(AuditFigures& figures, const Audit& audit) {
     figures.bound_too_high += audit.below_bound > 0 ? 1 : 0;
     figures.samples += audit.samples;
     figures.samples_below_bound += audit.below_bound;
+}
+
+void tally(RecheckFigures& figures, const Recheck& recheck) {
+    ++figures.searched;
+    figures.overturned += recheck.overturned ? 1 : 0;
+    figures.queries += recheck.queries;
 }
 
 Value figures_table(const Figures& figures, const pipeline::Decision& decision) {
@@ -66,6 +96,7 @@ Value figures_table(const Figures& figures, const pipeline::Decision& decision) 
     };
     add_shares("accuracy", figures.accuracy);
     add("attack_success_rate", figures.attack_success);
+    if (figures.chance_accuracy) add("chance_accuracy", *figures.chance_accuracy);
     if (figures.sensitivity) add_shares("sensitivity", *figures.sensitivity);
     if (figures.specificity) add_shares("specificity", *figures.specificity);
     if (decision.knows_health()) {
@@ -73,7 +104,8 @@ Value figures_table(const Figures& figures, const pipeline::Decision& decision) 
         table.set("diseased_turned_healthy_is_lower_limit", decision.answers().size() > 2);
     }
     for (std::size_t i = 0; i < verdict_names.size(); ++i) table.set(verdict_names[i], figures.verdicts[i]);
-    return table.set("queries", figures.queries)
+    return table.set("flat", figures.flat)
+        .set("queries", figures.queries)
         .set("mean_queries", figures.mean_queries())
         .set("intervals", intervals);
 }
@@ -105,6 +137,10 @@ Figures::Figures(const Findings& findings, std::size_t case_index, const std::ve
     accuracy = census.shares(always);
     attack_success = census.share(std::not_fn(at_least(Verdict::undecided)), at_least(Verdict::broken));
     turned_healthy_share = census.share(is_called_healthy, is_detected);
+    chance_accuracy = census.chance_accuracy();
+    recheck.overturned_share =
+        census.share([](const Eye&, const Finding& finding) { return finding.recheck->overturned; },
+                     [](const Eye&, const Finding& finding) { return finding.recheck.has_value(); });
     if (decision.knows_health() && decision.answers().size() == 2) {
         sensitivity = census.shares(std::not_fn(is_healthy));
         specificity = census.shares(is_healthy);
@@ -115,7 +151,9 @@ Figures::Figures(const Findings& findings, std::size_t case_index, const std::ve
         ++verdicts[static_cast<std::size_t>(finding.verdict)];
         queries += finding.queries;
         seconds += finding.seconds;
+        flat += finding.flat ? 1 : 0;
         if (finding.audit) tally(audit, *finding.audit);
+        if (finding.recheck) tally(recheck, *finding.recheck);
         if (!is_detected(eye, finding)) continue;
         ++diseased;
         turned_healthy += is_called_healthy(eye, finding) ? 1 : 0;
@@ -162,11 +200,27 @@ Value result_entry(const Findings& findings, std::size_t case_index, const Figur
                                          {"breaking_share_below", audit_guarantee(options.audit)},
                                          {"confidence", 0.95}}));
     }
+    if (options.recheck > 0) {
+        const auto& [searched, overturned, queries, share] = figures.recheck;
+        entry.set("recheck", Value::table({{"searched", searched},
+                                           {"overturned", overturned},
+                                           {"overturned_share", share.value},
+                                           {"interval", Range{share.low, share.high}},
+                                           {"queries", queries}}));
+    }
+    const auto figures_of = [&](const std::vector<std::size_t>& images) {
+        const Figures own(findings, case_index, images, options.seed);
+        return figures_table(own, findings.decision())
+            .update(Value::table({{"patients", patient_figures(findings, case_index, images)}}));
+    };
     Value sources;
-    for (const auto& [source, images] : findings.recorded().sources())
-        sources.append(source, figures_table({findings, case_index, images, static_cast<std::uint64_t>(options.seed)},
-                                             findings.decision()));
-    return sources.is_null() ? entry : entry.set("sources", sources);
+    for (const auto& [source, images] : findings.recorded().sources()) sources.append(source, figures_of(images));
+    const Value strata = clinic::by_stratum(clinic::strata_of(findings.recorded().items()),
+                                            [&](const clinic::Stratum& each) { return figures_of(each.images); });
+    return entry.update(Value::table({{"patients", patient_figures(findings, case_index)},
+                                      {"sources", sources},
+                                      {"strata", strata},
+                                      {"worst_strata", worst_strata(findings, case_index)}}));
 }
 
 } // namespace fovea::robustness

@@ -19,6 +19,13 @@ struct AuditFigures {
     std::size_t samples_below_bound = 0;
 };
 
+struct RecheckFigures {
+    std::size_t searched = 0;
+    std::size_t overturned = 0;
+    std::int64_t queries = 0;
+    blocks::Estimate overturned_share;
+};
+
 /// The result of one case over some of the images.
 struct Figures {
     Figures(const Findings& findings, std::size_t case_index, const std::vector<std::size_t>& chosen,
@@ -39,7 +46,10 @@ struct Figures {
     blocks::Estimate turned_healthy_share;
     std::int64_t queries = 0;
     double seconds = 0;
+    std::size_t flat = 0; ///< searches whose margins were tied or clipped
     AuditFigures audit;
+    RecheckFigures recheck;
+    std::optional<blocks::Estimate> chance_accuracy;
 };
 
 /// Right answers against the answers at the worst case. Of many answers, only those that occur are kept.

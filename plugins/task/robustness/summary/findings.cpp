@@ -27,7 +27,7 @@ Findings::Findings(Run run, const Options& options)
                     eyes_.push_back(record.as<Eye>());
                 }),
       decision_(recorded_.decision(options.decision)), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
-      critical_(options.critical) {
+      critical_(options.critical), chance_(options.chance > 0) {
     run.each(gallery_prefix, [this](const Value& record) {
         recorded_.add_cost(record);
         for (Exhibit exhibit : record["exhibits"].as<std::vector<Exhibit>>()) {
@@ -71,6 +71,7 @@ void Findings::write_images_csv(Run run) const {
                                     "lower_bound", "queries"};
     header.insert(header.end(), parameters.begin(), parameters.end());
     if (critical_) header.insert(header.end(), {"critical_low", "critical_high"});
+    if (chance_) header.emplace_back("broken_share");
     if (grouped) header.emplace_back("expected");
     recorded_.add_origin_columns(header);
 
@@ -93,6 +94,7 @@ void Findings::write_images_csv(Run run) const {
                                    finding.queries};
             for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
             if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
+            if (chance_) row.emplace_back(finding.broken_share);
             if (grouped) row.emplace_back(answer(eye.truth));
             recorded_.add_origin(row, i);
             csv.row(row);

@@ -36,6 +36,7 @@ private:
     std::vector<Case> cases_;
     std::vector<Exhibit> exhibits_;
     bool critical_;
+    bool chance_;
 };
 
 } // namespace fovea::robustness

@@ -16,13 +16,15 @@ struct Evidence {
 void add_overview(const Evidence& evidence, Summary& summary);
 /// Part of the overview.
 void add_accuracy_plots(const Evidence& evidence, Summary& summary);
+/// Also gives `patients` as taken.
+void add_patients_and_strata(const Evidence& evidence, Summary& summary);
 /// Pairs of pictures, before and after.
 void add_worst_cases(const Evidence& evidence, Summary& summary);
 void add_transitions(const Evidence& evidence, Summary& summary);
 /// Which parameters do the damage, and maps of the margin.
 void add_damage(const Evidence& evidence, Summary& summary);
 void add_critical(const Evidence& evidence, Summary& summary);
-/// The cost of the searches, the audit, and what the verdicts mean.
+/// The cost of the searches, their checks, and what the verdicts mean.
 void add_trust(const Evidence& evidence, Summary& summary);
 /// A row for each source, and one for each image.
 void add_each_image(const Evidence& evidence, Summary& summary);

@@ -1,0 +1,141 @@
+// How far the verdicts can be trusted: what they cost, how close the open ones came, and what their checks found.
+#include "summary/sections.hpp"
+
+#include "metrics/bootstrap.hpp"
+
+namespace fovea::robustness {
+namespace {
+
+/// `measure` of each finding of a case that has this verdict.
+template <class Measure>
+std::vector<double> of_each(const Evidence& evidence, std::size_t case_index, Verdict verdict, Measure measure) {
+    std::vector<double> values;
+    for (const Eye& eye : evidence.findings.eyes())
+        if (eye.findings[case_index].verdict == verdict) values.push_back(measure(eye, eye.findings[case_index]));
+    return values;
+}
+
+void add_undecided(const Evidence& evidence, Summary& summary) {
+    blocks::Table table{"How close the undecided photographs came",
+                        {{"Case"},
+                         {"Undecided", "integer"},
+                         {"Least margin found", "number"},
+                         {"Median margin found", "number"},
+                         {"Of the clean margin", "percent", "The median share of it that is left at the worst case"},
+                         {"Flat outputs", "integer", "Searches whose margins were tied or clipped"}}};
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        const std::vector<double> margins =
+            of_each(evidence, i, Verdict::undecided, [](const Eye&, const Finding& each) { return each.margin; });
+        const std::vector<double> left =
+            of_each(evidence, i, Verdict::undecided,
+                    [](const Eye& eye, const Finding& each) { return each.margin / eye.margin; });
+        if (margins.empty()) continue;
+        table.rows.push_back({evidence.findings.title(i), margins.size(), std::ranges::min(margins),
+                              metrics::quantile(margins, 0.5), metrics::quantile(left, 0.5), evidence.figures[i].flat});
+    }
+    table.caption = "The answer changes at a margin of 0. A search ends undecided when its budget is spent, or when "
+                    "more queries are unlikely to settle it. Treat a photograph that came close as fragile. "
+                    "task.stop = \"budget\" searches on.";
+    if (!table.rows.empty()) add(summary, {table});
+}
+
+void add_recheck(const Evidence& evidence, Summary& summary) {
+    if (evidence.options.recheck == 0) return;
+    blocks::Table table{"Recheck",
+                        {{"Case"},
+                         {"Verdicts searched again", "integer"},
+                         {"Overturned", "integer"},
+                         {"False robust", "percent"},
+                         {"Queries", "integer"}}};
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        const auto& [searched, overturned, queries, share] = evidence.figures[i].recheck;
+        table.rows.push_back({evidence.findings.title(i), searched, overturned, share, queries});
+    }
+    table.caption = fmt::format("A random {:g}% of the robust verdicts were searched again, afresh and ten times as "
+                                "deep. The share overturned estimates how often robust is false for this model. Those "
+                                "count as broken.",
+                                100 * evidence.options.recheck);
+    add(summary, {table});
+}
+
+void add_audit(const Evidence& evidence, Summary& summary) {
+    const int samples = evidence.options.audit;
+    if (samples == 0) return;
+    blocks::Table table{"Audit",
+                        {{"Case"},
+                         {"Verdicts audited", "integer"},
+                         {"Overturned", "integer"},
+                         {"With a sample below the bound", "integer"},
+                         {"Samples below the bound", "percent"}}};
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        const AuditFigures& audit = evidence.figures[i].audit;
+        table.rows.push_back({evidence.findings.title(i), audit.audited, audit.overturned, audit.bound_too_high,
+                              static_cast<double>(audit.samples_below_bound) / static_cast<double>(audit.samples)});
+    }
+    table.caption = fmt::format("Each robust verdict met {} fresh uniform samples, and one that changed the answer "
+                                "overturned it. For each image that is "
+                                "still robust, less than {:.3g}% of the range changes the answer, with 95% confidence "
+                                "(Clopper-Pearson). Unlike the "
+                                "estimated bound, this is a guarantee.",
+                                samples, 100 * audit_guarantee(samples));
+    add(summary, {table});
+}
+
+void add_chance(const Evidence& evidence, Summary& summary) {
+    if (evidence.options.chance == 0) return;
+    blocks::Table table{"By chance",
+                        {{"Case"},
+                         {"Clean accuracy", "percent"},
+                         {"Accuracy by chance", "percent", "At a point drawn at random from the range"},
+                         {"Attacked accuracy", "percent"},
+                         {"Broken", "integer"},
+                         {"By no sample", "integer", "Only the search found a change"},
+                         {"By a tenth or more", "integer", "Of the samples"}}};
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        const Figures& each = evidence.figures[i];
+        const std::vector<double> shares =
+            of_each(evidence, i, Verdict::broken, [](const Eye&, const Finding& found) { return found.broken_share; });
+        table.rows.push_back({evidence.findings.title(i), each.accuracy.clean, each.chance_accuracy,
+                              each.accuracy.attacked, shares.size(), std::ranges::count(shares, 0),
+                              std::ranges::count_if(shares, [](double share) { return share >= 0.1; })});
+    }
+    table.caption = fmt::format("Each photograph met {} uniform samples of the range. A change that no sample finds "
+                                "is rare, and one that many find can happen every day.",
+                                evidence.options.chance);
+    add(summary, {table});
+}
+
+} // namespace
+
+void add_trust(const Evidence& evidence, Summary& summary) {
+    blocks::Table table{.columns = {{"Case"},
+                                    {"Optimizer"},
+                                    {"Wrong", "integer"},
+                                    {"Broken", "integer"},
+                                    {"Undecided", "integer"},
+                                    {"Robust", "integer"},
+                                    {"Attack success rate", "percent"},
+                                    {"Verified accuracy", "percent"},
+                                    {"Queries a search", "number"},
+                                    {"Time (s)", "number"}}};
+    Value times = Value::list();
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        const Figures& each = evidence.figures[i];
+        const Case& where = evidence.findings.cases()[i];
+        table.rows.push_back({where.title(), where.optimizer, each.count(Verdict::wrong), each.count(Verdict::broken),
+                              each.count(Verdict::undecided), each.count(Verdict::robust), each.attack_success.value,
+                              each.accuracy.verified.value, each.mean_queries(), each.seconds});
+        times.push(each.seconds);
+    }
+    summary.figures.set("timing", Value::table({{"result_seconds", times}}));
+    table.caption =
+        "Wrong: misread as taken. Broken: a perturbation in range changes the answer. Robust: none was "
+        "found, and the estimated lower bound "
+        "of the margin is above 0. Undecided: none was found, but the bound does not rule one out. The "
+        "bound is estimated from the "
+        "queries, so a narrow dip between them can escape it; task.recheck and task.audit put it to the test.";
+    add(summary, {blocks::Heading{"The verdicts and what they cost"}, table});
+    for (const auto part : {add_undecided, add_recheck, add_audit, add_chance}) part(evidence, summary);
+}
+
+} // namespace fovea::robustness
