@@ -17,6 +17,12 @@ struct Auto {
             .add("min_queries", &Options::min_queries,
                  "No bound is given before this many queries; 8 for each parameter, and at least 20, if not set")
             .min(1);
+        params
+            .add("patience", &Options::patience,
+                 "A search for a verdict ends undecided after this many queries, or twice as many for a near miss; if "
+                 "not set, 80 for each parameter, at "
+                 "least 200, and more in proportion to a max_queries above 3000")
+            .min(1);
         params.add("max_depth", &Options::max_depth, "Samples no finer than DIRECT would at this depth").min(1);
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kriging/lengths.hpp"
 #include "kriging/samples.hpp"
+#include "kriging/variogram_fit.hpp"
 
 #include <fovea/random.hpp>
 
@@ -24,19 +24,21 @@ public:
     /// The whole cube, not yet surveyed.
     Cell(Eigen::Index dimensions, Points first_round);
 
-    /// Fits a process to the samples in and around the cell, and from it sets the bound, the promise and the next
+    /// Fits a process to the samples in and around the cell, and from it sets the bound, the acquisition and the next
     /// round. Returns false instead if the cell holds too many samples, and must be split.
     bool survey(const Samples& samples, const Aim& aim, Random& random);
-    /// Halves it across the axis that spans the most lengths, and returns the upper half. Both need a survey.
-    Cell split();
+    /// Cuts it through the middle of its samples, across the axis on which they spread over the most lengths, and
+    /// returns the upper part. Both need a survey.
+    Cell split(const Samples& samples);
 
     const Box& box() const { return box_; }
-    int halvings() const { return halvings_; }
+    /// Of the cube, the share that lies outside.
+    double outside() const { return 1 - (box_.high - box_.low).prod(); }
     /// The least value sampled inside; if there is none, the greatest around.
     double least() const { return least_; }
     double bound() const { return bound_; }
     /// Lower where a sample is more likely to serve the aim.
-    double promise() const { return promise_; }
+    double acquisition() const { return acquisition_; }
     /// Empty once the lattice has nothing more to offer here.
     const Points& next_round() const { return next_round_; }
 
@@ -46,13 +48,12 @@ private:
                 Eigen::Index round_size);
 
     Box box_;
-    int halvings_ = 0;
-    Lengths lengths_;
+    VariogramFit fit_;
     Points leads_; ///< the best candidates so far, from which the next are bred
     Points next_round_;
     double least_ = 0;
     double bound_ = 0;
-    double promise_ = 0;
+    double acquisition_ = 0;
 };
 
 } // namespace fovea::kriging

@@ -10,24 +10,27 @@ constexpr float nugget = 2e-5F;
 /// The least variance, as a share of the greatest. Next to the anchor, less than this is lost in rounding.
 constexpr float least_variance = 1e-8F;
 constexpr float tiny = 1e-30F;
+constexpr float ripple_length = Variogram::ripple_length;
 
-/// r / (1 + r) from each of `rows` to each of `columns`.
-Eigen::ArrayXXf separation(const Eigen::MatrixXf& rows, const Eigen::MatrixXf& columns) {
+/// From each of `rows` to each of `columns`.
+Eigen::ArrayXXf distances(const Eigen::MatrixXf& rows, const Eigen::MatrixXf& columns) {
     Eigen::ArrayXXf r = Eigen::ArrayXXf::Zero(rows.rows(), columns.rows());
     for (Eigen::Index j = 0; j < columns.rows(); ++j)
         for (Eigen::Index axis = 0; axis < rows.cols(); ++axis)
             r.col(j) += (rows.col(axis).array() - columns(j, axis)).square();
-    r = r.sqrt();
-    r /= 1 + r;
-    return r;
+    return r.sqrt();
+}
+
+Eigen::ArrayXXf semivariances(const Eigen::ArrayXXf& r, float ripples) {
+    return (r / (1 + r)).square() + ripples * (r / (ripple_length + r)).square();
 }
 
 /// The covariance of differences from the anchor, given the semivariances to it.
-Eigen::MatrixXf covariance(const Eigen::ArrayXXf& separation, const Eigen::VectorXf& rows_to_anchor,
+Eigen::MatrixXf covariance(const Eigen::ArrayXXf& between, const Eigen::VectorXf& rows_to_anchor,
                            const Eigen::VectorXf& columns_to_anchor) {
-    Eigen::MatrixXf result(separation.rows(), separation.cols());
+    Eigen::MatrixXf result(between.rows(), between.cols());
     for (Eigen::Index column = 0; column < result.cols(); ++column)
-        result.col(column) = rows_to_anchor.array() - separation.col(column).square() + columns_to_anchor[column];
+        result.col(column) = rows_to_anchor.array() - between.col(column) + columns_to_anchor[column];
     return result;
 }
 
@@ -46,21 +49,24 @@ Eigen::MatrixXf whitening(Eigen::MatrixXf covariance) {
 } // namespace
 
 void Forecast::suppose(Eigen::Index point) {
-    Eigen::VectorXf shared = covariance(separation(scaled_, scaled_.row(point)), to_anchor_, to_anchor_.row(point));
+    const Eigen::ArrayXXf between = semivariances(distances(scaled_, scaled_.row(point)), ripples_);
+    Eigen::VectorXf shared = covariance(between, to_anchor_, to_anchor_.row(point));
     shared.noalias() -= explained_ * explained_.row(point).transpose();
     shared.noalias() -= supposed_ * supposed_.row(point).transpose();
     shared /= std::sqrt(std::max(shared[point], 0.0F) + 2 * nugget * to_anchor_[point] + tiny);
-    shared = shared.array().min(doubt_).max(-doubt_); // as it would be without rounding
-    doubt_ = (doubt_.square() - shared.array().square()).max(0).sqrt();
+    shared = shared.array().min(deviation_).max(-deviation_); // as it would be without rounding
+    deviation_ = (deviation_.square() - shared.array().square()).max(0).sqrt();
     supposed_.conservativeResize(Eigen::NoChange, supposed_.cols() + 1);
     supposed_.rightCols<1>() = shared;
 }
 
-Process::Process(const Points& points, const Eigen::VectorXd& values, Axes lengths)
-    : level_(values.minCoeff(&anchor_)), origin_(points.row(anchor_)), lengths_(std::move(lengths)),
-      scaled_(scale(points)), separation_(separation(scaled_, scaled_)), white_(Eigen::VectorXf::Zero(points.rows())) {
-    const Eigen::VectorXf to_anchor = separation_.col(anchor_).square();
-    whitening_ = whitening(covariance(separation_, to_anchor, to_anchor));
+Process::Process(const Points& points, const Eigen::VectorXd& values, const Variogram& variogram)
+    : level_(values.minCoeff(&anchor_)), origin_(points.row(anchor_)), lengths_(variogram.lengths),
+      ripples_(static_cast<float>(variogram.ripples)), scaled_(scale(points)), distances_(distances(scaled_, scaled_)),
+      white_(Eigen::VectorXf::Zero(points.rows())) {
+    const Eigen::ArrayXXf between = semivariances(distances_, ripples_);
+    to_anchor_ = between.col(anchor_);
+    whitening_ = whitening(covariance(between, to_anchor_, to_anchor_));
     whitening_(anchor_, anchor_) = 0;
 
     const double range = values.maxCoeff() - level_;
@@ -78,14 +84,15 @@ Eigen::MatrixXf Process::scale(const Points& points) const {
 Forecast Process::forecast(const Points& points) const {
     Forecast forecast;
     forecast.scaled_ = scale(points);
-    const Eigen::ArrayXXf apart = separation(forecast.scaled_, scaled_);
-    forecast.to_anchor_ = apart.col(anchor_).square();
-    forecast.explained_.noalias() = covariance(apart, forecast.to_anchor_, separation_.col(anchor_).square()) *
-                                    whitening_.transpose().triangularView<Eigen::Upper>();
+    forecast.ripples_ = ripples_;
+    const Eigen::ArrayXXf between = semivariances(distances(forecast.scaled_, scaled_), ripples_);
+    forecast.to_anchor_ = between.col(anchor_);
+    forecast.explained_.noalias() =
+        covariance(between, forecast.to_anchor_, to_anchor_) * whitening_.transpose().triangularView<Eigen::Upper>();
     forecast.supposed_.resize(points.rows(), 0);
     forecast.mean_ = forecast.explained_ * white_;
     const Eigen::ArrayXf variance = 2 * forecast.to_anchor_ - forecast.explained_.rowwise().squaredNorm();
-    forecast.doubt_ = variance.max(least_variance * forecast.to_anchor_.maxCoeff()).sqrt();
+    forecast.deviation_ = variance.max(least_variance * forecast.to_anchor_.maxCoeff()).sqrt();
     return forecast;
 }
 
@@ -98,10 +105,15 @@ Axes Process::likelihood_gradient() const {
     pull.col(anchor_) = -sums;
     pull.row(anchor_) = -sums.transpose();
 
-    // For each axis, the sum over pairs of pull * (x - x')^2 / (1 + r)^3.
-    pull.array() *= (1 - separation_).cube();
+    const Eigen::ArrayXXf fine = (ripple_length + distances_).inverse();
+    const float by_ripples = -ripples_ / 2 * (pull.array() * (distances_ * fine).square()).sum();
+
+    // For each axis, the sum over pairs of pull * (x - x')^2 times the semivariance's slope over 2r.
+    pull.array() *= (1 + distances_).inverse().cube() + ripples_ * ripple_length * fine.cube();
     const Eigen::MatrixXf spread = pull.rowwise().sum().asDiagonal() * scaled_ - pull * scaled_;
-    return 2 * (scaled_.array() * spread.array()).colwise().sum().cast<double>();
+    Axes gradient(scaled_.cols() + 1);
+    gradient << 2 * (scaled_.array() * spread.array()).colwise().sum().cast<double>(), by_ripples;
+    return gradient;
 }
 
 } // namespace fovea::kriging

@@ -51,16 +51,20 @@ Axes downhill_corner(const Box& box, const Neighbourhood& near) {
 }
 
 Points scatter(const Box& box, Eigen::Index count, Random& random) {
+    // In the middle of its range a parameter mostly does nothing. An image that is not turned stays aligned with a
+    // network's strides, and its margin swings more widely.
+    constexpr double on_middle = 0.08;
     Points points(count, box.low.size());
     for (auto point : points.rowwise()) {
-        const double on_faces = random.uniform(0.3, 1);
+        const double on_faces = random.uniform(0.1, 1);
         for (Eigen::Index axis = 0; axis < point.size(); ++axis) {
             const bool at_zero = box.low[axis] == 0;
             const bool at_one = box.high[axis] == 1;
             point[axis] = random.uniform(box.low[axis], box.high[axis]);
-            if (random.uniform() >= on_faces) continue;
-            if (at_zero && at_one) point[axis] = std::round(point[axis]);
-            else if (at_zero || at_one) point[axis] = at_one ? 1 : 0;
+            const bool on_face = random.uniform() < on_faces;
+            if (random.uniform() < on_middle) point[axis] = std::clamp(0.5, box.low[axis], box.high[axis]);
+            else if (on_face && at_zero && at_one) point[axis] = std::round(point[axis]);
+            else if (on_face && (at_zero || at_one)) point[axis] = at_one ? 1 : 0;
         }
     }
     return points;

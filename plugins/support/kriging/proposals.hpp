@@ -13,7 +13,7 @@ Points first_design(Eigen::Index dimensions, Random& random);
 /// The corner of a box where the samples' least-squares plane is lowest.
 Axes downhill_corner(const Box& box, const Neighbourhood& near);
 
-/// Random points of a box, many of them on the faces that it shares with the cube.
+/// Random points of a box, many of them on the faces that it shares with the cube, and some on its middle planes.
 Points scatter(const Box& box, Eigen::Index count, Random& random);
 
 /// Points of a box that differ from one of `parents` on a few axes, by steps of all sizes.

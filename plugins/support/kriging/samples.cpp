@@ -19,6 +19,11 @@ std::size_t hash(const Axes& point) {
 Samples::Samples(Eigen::Index dimensions, int depth)
     : dimensions_(dimensions), divisions_(2 * std::pow(3, std::min(depth, finest_depth))) {}
 
+double Samples::standard_deviation() const {
+    const Eigen::Map<const Eigen::ArrayXd> values(values_.data(), size());
+    return std::sqrt((values - values.mean()).square().mean());
+}
+
 Axes Samples::snap(const Axes& point) const {
     return (point * divisions_).round().abs() / divisions_;
 }

@@ -30,6 +30,9 @@ public:
     Eigen::Index size() const { return std::ssize(values_); }
     Eigen::Index dimensions() const { return dimensions_; }
 
+    /// Of the values.
+    double standard_deviation() const;
+
     /// Whether the nearest point of the lattice has been added.
     bool has(const Axes& point) const;
     /// Adds the nearest points of the lattice that are new, and returns those one after another.

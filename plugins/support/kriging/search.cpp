@@ -22,16 +22,28 @@ template <class Rank> std::optional<std::size_t> lowest(const std::vector<Cell>&
     return found;
 }
 
+/// On networks, nine in ten breaks that are only just there have been found by then, and the bound has stopped rising.
+/// Whoever raises the budget above the usual one wants a longer search, and gets it in proportion.
+std::int64_t usual_patience(const Problem& problem, std::int64_t min_queries) {
+    const double queries =
+        std::max({200.0, 80.0 * static_cast<double>(problem.dimensions), 2.0 * static_cast<double>(min_queries)});
+    const double share = std::min(1.0, queries / static_cast<double>(Problem().max_queries));
+    const double raised = std::min(share * static_cast<double>(problem.max_queries), 1e18);
+    return static_cast<std::int64_t>(std::max(queries, raised));
+}
+
 } // namespace
 
 Search::Search(const Problem& problem, const Options& options)
     : target_(std::isnan(problem.target) ? std::nullopt : std::optional(problem.target)),
       min_queries_(options.min_queries.value_or(std::max<std::size_t>(20, 8 * problem.dimensions))),
-      max_queries_(problem.max_queries), caution_(options.caution), random_(problem.seed),
+      max_queries_(problem.max_queries), patience_(options.patience.value_or(usual_patience(problem, min_queries_))),
+      caution_(options.caution), random_(problem.seed),
       samples_(static_cast<Eigen::Index>(problem.dimensions), options.max_depth),
       cells_{Cell(samples_.dimensions(), first_design(samples_.dimensions(), random_))} {}
 
 std::vector<double> Search::ask() {
+    if (hopeless()) return {};
     ++rounds_;
     while (const std::optional<std::size_t> cell = next_cell()) {
         asked_ = *cell;
@@ -66,13 +78,19 @@ std::vector<Region> Search::cells() const {
 }
 
 /// More dimensions give a function more places to dip in, and few samples make the fit itself uncertain. The
-/// constants were set on tabulated margins of networks: see docs/optimizers.md.
+/// constants were set on the margins of networks: see docs/optimizers.md.
 Aim Search::aim() const {
     const auto dimensions = static_cast<double>(samples_.dimensions());
     const double sparseness = dimensions / static_cast<double>(std::max<Eigen::Index>(1, samples_.size()));
-    const double deviations = caution_ * (3.5 + 0.6 * std::log2(dimensions)) * (1 + 4 * sparseness);
+    const double deviations = caution_ * (3.8 + 0.6 * std::log2(dimensions)) * (1 + 6 * sparseness);
     const bool closing = !target_ && max_queries_ - samples_.size() <= max_queries_ / 8;
     return {target_, deviations, target_ && samples_.size() >= min_queries_, closing};
+}
+
+/// A search that has all but reached its target gets twice the patience.
+bool Search::hopeless() const {
+    if (!target_ || samples_.size() < patience_) return false;
+    return samples_.size() / 2 >= patience_ || least_ - *target_ > samples_.standard_deviation() / 10;
 }
 
 /// Of every eight rounds, five go to the most promising cell and two to that with the lowest bound. As in DIRECT, the
@@ -82,14 +100,14 @@ std::optional<std::size_t> Search::next_cell() const {
     const double goal = target_ ? infinity : least_ - least_gain * std::abs(least_);
     const std::size_t turn = rounds_ % 8;
     std::optional<std::size_t> next;
-    if (turn != 0 && turn % 4 != 1) next = lowest(cells_, &Cell::promise, goal);
+    if (turn != 0 && turn % 4 != 1) next = lowest(cells_, &Cell::acquisition, goal);
     if (turn != 0 && !next) next = lowest(cells_, &Cell::bound, goal);
-    return next ? next : lowest(cells_, &Cell::halvings, infinity);
+    return next ? next : lowest(cells_, &Cell::outside, infinity);
 }
 
 void Search::survey(std::size_t cell) {
     while (!cells_[cell].survey(samples_, aim(), random_)) {
-        cells_.push_back(cells_[cell].split());
+        cells_.push_back(cells_[cell].split(samples_));
         survey(cells_.size() - 1);
     }
 }

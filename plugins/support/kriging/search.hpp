@@ -13,7 +13,8 @@ public:
     struct Options {
         int max_depth = 12;
         std::optional<std::int64_t> min_queries;
-        double caution = 1; ///< multiplies the bound's standard deviations
+        std::optional<std::int64_t> patience; ///< queries after which a search for a target is given up
+        double caution = 1;                   ///< multiplies the bound's standard deviations
     };
 
     Search(const Problem& problem, const Options& options);
@@ -25,12 +26,14 @@ public:
 
 private:
     Aim aim() const;
+    bool hopeless() const;
     std::optional<std::size_t> next_cell() const;
     void survey(std::size_t cell);
 
     std::optional<double> target_;
     std::int64_t min_queries_;
     std::int64_t max_queries_;
+    std::int64_t patience_;
     double caution_;
     Random random_;
     Samples samples_;

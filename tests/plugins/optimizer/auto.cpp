@@ -48,7 +48,10 @@ TEST_CASE("auto finds a break that is only just there") {
     for (const std::size_t dimensions : {1, 3, 5, 9})
         for (std::uint64_t seed = 0; seed < 3; ++seed) {
             CAPTURE(dimensions);
-            CHECK(run(defaults, dimensions, egg_box(dimensions, seed), 0.1, seed).best <= 0.1);
+            const History history = run(defaults, dimensions, egg_box(dimensions, seed), 0.1, seed);
+            CAPTURE(history.points.size());
+            CAPTURE(history.bound);
+            CHECK(history.best <= 0.1);
         }
 }
 
@@ -81,6 +84,33 @@ TEST_CASE("auto gives an easy verdict at the floor, which grows with the dimensi
     CHECK(run(R"(type = "auto", min_queries = 32)", 2, far_from_zero, 0).points.size() == 32);
 }
 
+TEST_CASE("auto gives up a search that reaches neither verdict, later with a greater budget or patience") {
+    const Formula formula = waves(2, 0.05, 3);
+    const auto queries = [&](const std::string& keys) {
+        const std::size_t asked = run(R"(type = "auto", caution = 100)" + keys, 2, formula, -5).points.size();
+        return asked / 4 * 4; // the last round of four is finished
+    };
+    CHECK(queries("") == 200);
+    CHECK(queries(", max_queries = 250") == 200);
+    CHECK(queries(", max_queries = 6000") == 400);
+    CHECK(queries(", patience = 60") == 60);
+
+    const auto near_miss = [](const Point& x) { return 1e-4 + x[0]; };
+    CHECK(run(R"(type = "auto", caution = 100, patience = 60)", 2, near_miss, 0).points.size() / 4 * 4 == 120);
+}
+
+TEST_CASE("auto's cells stay few when its samples crowd one corner of many dimensions") {
+    constexpr std::size_t dimensions = 150;
+    const fovea::Optimizer optimizer(harness::host(), harness::toml(R"({type = "auto", max_queries = 800})"));
+    fovea::Search search = optimizer.begin(dimensions, 1, -1);
+    for (auto round = search.ask(); !round.empty(); round = search.ask()) {
+        std::vector<double> values;
+        for (const Point& x : round) values.push_back(x[0] + x[1]);
+        search.tell(values);
+    }
+    CHECK(search.cells().size() < 20);
+}
+
 TEST_CASE("auto goes for the corner that a plane points to, however many corners there are") {
     const auto plane = [](const Point& x) { return std::accumulate(x.begin(), x.end(), -0.01); };
     CHECK(run(defaults, 2, plane, 0).points.size() <= 4);
@@ -89,10 +119,10 @@ TEST_CASE("auto goes for the corner that a plane points to, however many corners
 
 TEST_CASE("the unit of the values does not change auto's search") {
     const Formula formula = waves(3, 1, 4);
-    const History plain = run(R"(type = "auto", max_queries = 120)", 3, formula, -3);
+    const History plain = run(R"(type = "auto", max_queries = 120)", 3, formula, -4);
     for (const double unit : {0x1p-200, 0x1p200}) {
         const auto scaled = [&](const Point& x) { return unit * formula(x); };
-        const History history = run(R"(type = "auto", max_queries = 120)", 3, scaled, -3 * unit);
+        const History history = run(R"(type = "auto", max_queries = 120)", 3, scaled, -4 * unit);
         CHECK(history.points == plain.points);
         CHECK(history.bound == plain.bound * unit);
     }
