@@ -1,0 +1,87 @@
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
+
+from fovea._errors import InputError
+from fovea._live import Live, Table, Warn, name_of
+from fovea._open_model import OpenModel
+from fovea._perturbation import Perturbation
+from fovea._preprocessing import Preprocessing
+
+
+class Model(Live):
+    """A model that stays in this process, on its own device. It stands in a config as its `model`.
+
+    Args:
+        net: a `torch.nn.Module`, or any function from a NumPy batch to a row of outputs for each image. A module also
+            gives gradients and inner layers.
+        classes: the names of the outputs, in order.
+        size: of the input: one number, or height and width. With `preprocess` it is measured.
+        mean: subtracted from the image, which is in 0..1.
+        std: then divides it. Without these two, and without `preprocess`, `net` gets 0..1.
+        fit: how a photograph is brought to that size.
+        interpolation: for that; antialiased, as in PIL.
+        crop: resize to size / crop, then cut out the centre.
+        preprocess: your own function from a whole photograph to the input of `net`, in place of the three above. It
+            may take a PIL image, an RGB array of bytes, `image=` as albumentations does, or a tensor of bytes.
+        layout: the order of a batch's axes. By default a module gets "nchw", and a function what `preprocess` gives.
+        output: what the outputs are, if not logits.
+        filter: perturbations without parameters, applied to every image just before `net`.
+        version: text that changes with the weights of a function, which Fovea cannot see. Without it, the function
+            is known by its outputs for two trial images.
+    """
+
+    __module__ = "fovea"
+
+    def __init__(
+        self,
+        net: Callable[..., Any],
+        *,
+        classes: Sequence[str] | None = None,
+        size: int | Sequence[int] | None = None,
+        mean: float | Sequence[float] | None = None,
+        std: float | Sequence[float] | None = None,
+        fit: Literal["stretch", "center-crop", "fundus"] | None = None,
+        interpolation: Literal["bilinear", "bicubic"] | None = None,
+        crop: float | None = None,
+        preprocess: Callable[..., Any] | None = None,
+        layout: Literal["nchw", "nhwc"] | None = None,
+        output: Literal["logits", "probabilities", "score"] | None = None,
+        filter: Sequence[Mapping[str, Any] | Perturbation] | None = None,
+        version: str | None = None,
+    ) -> None:
+        if not callable(net):
+            raise InputError(
+                f"fovea.Model takes a module or a function, not a {type(net).__name__}\n"
+                'for a file, write "model": {"weights": PATH} in the config'
+            )
+        if size is None and preprocess is None:
+            raise InputError("fovea.Model does not know the input's size\ngive size=, such as 224, or preprocess=")
+        self.net = net
+        self.preprocess = preprocess
+        self.version = version
+        self._keys: Table = {
+            "classes": None if classes is None else [str(name) for name in classes],
+            "size": size,
+            "mean": mean,
+            "std": std,
+            "fit": fit,
+            "interpolation": interpolation,
+            "crop": crop,
+            "layout": layout,
+            "output": output,
+            "filter": filter,
+        }
+
+    def __repr__(self) -> str:
+        keys = "".join(f", {key}={value!r}" for key, value in self._keys.items() if value is not None)
+        return f"fovea.Model({name_of(self.net)}{keys})"
+
+    def _preprocessing(self) -> Preprocessing | None:
+        return None if self.preprocess is None else Preprocessing(self.preprocess, self._keys["size"])
+
+    def _table(self) -> Table:
+        preprocessing = self._preprocessing()
+        return {"object": name_of(self.net), "preprocess": preprocessing and preprocessing.fingerprint} | self._keys
+
+    def _open(self, table: Table, warn: Warn) -> OpenModel:
+        return OpenModel(self.net, self._preprocessing(), self.version, table, warn)

@@ -1,0 +1,117 @@
+import hashlib
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from fovea._errors import InputError
+from fovea._live import Array, Live, Table, Warn, fingerprint, name_of, to_array, trial_images
+
+
+class Perturbation(Live):
+    """A function and its box. It stands in a config as a perturbation, a step of a chain or an augmentation.
+
+    Args:
+        function: called as `function(image, **parameters)`. The image is a float32 array of (height, width, 3), RGB in
+            0..1, fitted to the model but not yet normalised. It returns the like, which Fovea clips. If it draws random
+            numbers, it takes a `seed` too.
+        box: for each parameter `(low, high)`, one number to fix it, or a dict with `range`, `neutral` and `unit`.
+            Without any, the function is a filter.
+        strength: scales each range about its `neutral` value. A list makes a sweep.
+        smooth: False if the image can jump as a parameter moves. No verdict is `robust` then.
+        name: what the results call it, if not by the function's name.
+        probability: as an augmentation, the share of images that get it.
+    """
+
+    __module__ = "fovea"
+
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        box: Mapping[str, float | Sequence[float] | Mapping[str, Any]] | None = None,
+        *,
+        strength: float | Sequence[float] | None = None,
+        smooth: bool = True,
+        name: str | None = None,
+        probability: float | None = None,
+    ) -> None:
+        if not callable(function) or not isinstance(box, Mapping | None):
+            raise InputError('fovea.Perturbation takes a function and its box, such as {"gain": (0.8, 1.2)}')
+        self.function = function
+        self.name = name or name_of(function)
+        self._box = [_side(key, side) for key, side in (box or {}).items()]
+        self._keys: Table = {"strength": strength, "smooth": smooth, "probability": probability}
+        signature = inspect.signature(getattr(function, "forward", function))
+        self._takes_seed = "seed" in signature.parameters
+        try:
+            signature.bind(None, **self._arguments(self._point(0), 0))
+        except TypeError as error:
+            raise InputError(
+                f'the perturbation "{self.name}" does not suit its box: {error}\n'
+                "it must take the image, and then each parameter of the box by its name"
+            ) from None
+
+    def __repr__(self) -> str:
+        return f"fovea.Perturbation({self.name}, {', '.join(side['name'] for side in self._box)})"
+
+    def _table(self) -> Table:
+        return {"object": f"{self.name}-{self._fingerprint()}", "name": self.name, "box": self._box} | self._keys
+
+    def _open(self, table: Table, warn: Warn) -> "OpenPerturbation":
+        return OpenPerturbation(self)
+
+    def _fingerprint(self) -> str:
+        """Of what it does at two points of its box, so that a run does not resume under another function."""
+        image = trial_images(224, 224)[0]
+        try:
+            results = [self._apply(image, self._point(share), 0) for share in (0.3, 0.9, 0.9)]
+        except InputError:
+            raise
+        except Exception:
+            # It may hold a mask of the model's size, so only its code can be known. A real fault will show again.
+            return hashlib.sha256(getattr(getattr(self.function, "__code__", None), "co_code", b"")).hexdigest()[:12]
+        if not np.allclose(results[1], results[2], atol=1e-5, equal_nan=True):
+            raise InputError(
+                f'the perturbation "{self.name}" gives another image each time, so no case could be shown again\n'
+                "let it take a parameter `seed`, and draw from numpy.random.default_rng(seed)"
+            )
+        return fingerprint(*results[:2])[:12]
+
+    def _point(self, share: float) -> dict[str, float]:
+        """On the diagonal of the box."""
+        return {side["name"]: float(np.interp(share, (0, 1), np.resize(side["range"], 2))) for side in self._box}
+
+    def _arguments(self, point: Mapping[str, float], seed: int) -> Table:
+        return {"seed": seed, **point} if self._takes_seed else dict(point)
+
+    def _apply(self, planes: Array, point: Mapping[str, float], seed: int) -> Array:
+        image = planes.transpose(1, 2, 0).copy()
+        result = to_array(self.function(image, **self._arguments(point, seed)))
+        if result.shape != image.shape or result.dtype.kind != "f":
+            raise InputError(
+                f'the perturbation "{self.name}" gives {result.dtype} of shape {result.shape}\n'
+                f"it must return floats in 0..1, in its image's shape of {image.shape}"
+            )
+        return result.clip(0, 1).transpose(2, 0, 1)
+
+
+class OpenPerturbation:
+    """What plugins/perturbation/python calls."""
+
+    def __init__(self, perturbation: Perturbation) -> None:
+        self._perturbation = perturbation
+
+    def describe(self) -> Table:
+        return {}
+
+    def apply(self, image: Array, out: Array, point: Mapping[str, float], seed: int) -> None:
+        out[...] = self._perturbation._apply(image, point, seed)
+
+
+def _side(name: str, given: float | Sequence[float] | Mapping[str, Any]) -> Table:
+    side = {"name": name, **(given if isinstance(given, Mapping) else {"range": given})}
+    limits = np.asarray(side.get("range"))
+    if limits.dtype.kind not in "iuf" or limits.shape not in ((), (2,)):
+        raise InputError(f'the box gives "{name}" no range\ngive (low, high), one number, or a dict with "range"')
+    return side

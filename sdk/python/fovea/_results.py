@@ -1,0 +1,92 @@
+import html
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fovea._errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SUMMARY_FORMAT = 1
+TEXT_COLUMNS = ("image", "label", "predicted", "worst_prediction", "group", "source")
+
+
+class Run:
+    """The results in a run directory, as they were when it was opened. A notebook shows its report.
+
+    Attributes:
+        directory: an ordinary run directory, which the command line takes too.
+        summary: summary.json.
+        images: images.csv; empty for a task that writes none.
+        missed: a line for each `require` of the config that the results miss.
+    """
+
+    __module__ = "fovea"
+
+    def __init__(self, directory: str | os.PathLike[str]) -> None:
+        self.directory: Path = Path(directory).expanduser().absolute()
+        self.summary: dict[str, Any] = _read_summary(self.directory / "summary.json")
+        self.images: pd.DataFrame = _read_images(self.directory / "images.csv")
+        self.missed: list[str] = _missed(self.directory, self.summary)
+
+    @property
+    def report(self) -> Path:
+        return self.directory / "report.html"
+
+    @property
+    def passed(self) -> bool:
+        """Whether the run is whole, and meets every gate."""
+        return not self.missed
+
+    def assert_passed(self) -> None:
+        """Fails a test with each missed gate and the report's path."""
+        __tracebackhide__ = True
+        if self.missed:
+            raise AssertionError("\n".join([*self.missed, f"the report is in {self.report}"]))
+
+    def __fspath__(self) -> str:
+        return str(self.directory)
+
+    def __repr__(self) -> str:
+        return f"<fovea.Run of {self.summary['task']} in {self.directory}>"
+
+    def _repr_html_(self) -> str | None:
+        if not self.report.exists():
+            return None
+        # A frame keeps the report's styles and the notebook's apart.
+        page = html.escape(self.report.read_text(encoding="utf-8"))
+        style = "width: 100%; height: 720px; border: 0"
+        return f'<iframe title="Fovea\'s report" sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
+
+
+def _read_summary(file: Path) -> dict[str, Any]:
+    try:
+        summary: dict[str, Any] = json.loads(file.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{file.parent} holds no run\ngive a folder that has a summary.json") from None
+    except ValueError as error:
+        raise InputError(f"{file} is not valid JSON: {error}\nrun its config again to write it anew") from None
+    if summary.get("format", 0) > SUMMARY_FORMAT:
+        raise InputError(f"{file} has format {summary['format']}, which a newer Fovea wrote\nupgrade Fovea to open it")
+    return summary
+
+
+def _missed(directory: Path, summary: dict[str, Any]) -> list[str]:
+    if not summary["complete"] or "shard" in summary:
+        return [f"{directory} holds only a part of a run\nresume it, or merge its shards"]
+    if "gates" not in summary and b"[[require]]" in (directory / "config.toml").read_bytes():
+        return [f"release 0.1 did not store the outcome of a gate\nrun the config again into {directory}"]
+    return [miss for gate in summary.get("gates", []) for miss in gate["misses"]]
+
+
+def _read_images(file: Path) -> "pd.DataFrame":
+    import pandas as pd  # here, so that the command `fovea` starts without it
+
+    if not file.exists():
+        return pd.DataFrame()
+    # A name such as 007 stays text, and a class called "None" is not missing.
+    images = pd.read_csv(file, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
+    # The file guards text that a spreadsheet would take for a formula.
+    return images.replace(dict.fromkeys(TEXT_COLUMNS, r"^'(?=[-=+@])"), "", regex=True)
