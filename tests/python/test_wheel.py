@@ -1,0 +1,73 @@
+"""What the wheel holds, and that it stands alone."""
+
+import importlib.metadata
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import fovea
+import pytest
+from cases import config, grey_model
+
+ROOT = Path(__file__).resolve().parents[2]
+ENGINE = Path(fovea.__file__).parent / "engine"
+pytestmark = pytest.mark.skipif("FOVEA_ENGINE" in os.environ, reason="the engine is not the wheel's")
+
+
+def command(*words):
+    return subprocess.check_output([Path(sys.executable).with_name("fovea"), *words], text=True)
+
+
+def test_it_requires_only_numpy_and_pandas(greys):
+    assert sorted(name.split(">")[0] for name in importlib.metadata.requires("fovea-fundus")) == ["numpy", "pandas"]
+    script = """
+import sys
+sys.modules.update(dict.fromkeys(["torch", "PIL", "cv2", "IPython"]))
+import fovea
+model = fovea.Model(lambda batch: batch[:, 0, 0, :2], preprocess=lambda image: image, size=8)
+print(len(fovea.run({"task.type": "predict", "data.path": "greys", "model": model}, quiet=True).images))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "4\n"
+
+
+def test_the_command_is_on_the_path_and_has_the_packages_version():
+    assert command("--version") == f"fovea {fovea.__version__}\n"
+
+
+def test_its_libraries_are_its_own_or_glibc():
+    binaries = [*ENGINE.glob("bin/*"), *ENGINE.glob("lib/fovea/plugins/*.so")]
+    listing = subprocess.check_output(["ldd", *binaries], text=True)
+    outside = {line.split()[0] for line in listing.splitlines() if "=>" in line and str(ENGINE) not in line}
+    assert outside <= {
+        f"lib{name}" for name in ["c.so.6", "m.so.6", "dl.so.2", "pthread.so.0", "rt.so.1", "resolv.so.2"]
+    }
+
+
+def test_only_models_are_left_out_and_they_say_how_to_get_them(greys):
+    listed = json.loads(command("list", "--json"))
+    sources = {(file.parents[1].name, file.parent.name) for file in ROOT.glob("plugins/*/*/CMakeLists.txt")}
+    assert {(plugin["kind"], plugin["name"]) for plugin in listed} == {each for each in sources if each[0] != "support"}
+    assert {plugin["kind"] for plugin in listed if not Path(plugin["library"]).exists()} == {"model"}
+    weights = ROOT / "configs/quickstart/model"
+    for model in ({"weights": weights}, {"type": "resnet", "weights": weights}):
+        with pytest.raises(fovea.InputError, match=r"(?s)need LibTorch.*FOVEA_ENGINE"):
+            fovea.run(config("predict", greys, model))
+
+
+def test_what_needs_opencv_icu_and_onnx_runtime_works(greys):
+    Path("labels.csv").write_text("IMAGE,Label\n051,dárk\n204,light\n")
+    model = {"weights": ROOT / "tests/plugins/model/onnx/graphs/plain.onnx", "mean": [0.5] * 3, "std": [0.2] * 3}
+    table = {"type": "table", "path": "labels.csv", "images": greys}
+    assert fovea.run({"task.type": "predict", "data": table, "model": model}).images.label.tolist() == ["dárk", "light"]
+    blurred = fovea.run(config("robustness", greys, grey_model(), perturbation={"type": "gaussian-blur"})).images
+    assert blurred.worst_margin.tolist() == pytest.approx([3, 1, 1, 3], abs=1e-4)
+
+
+def test_a_type_checker_sees_its_types():
+    Path("user.py").write_text('import fovea\nfovea.Model(len, fit="round")\nreveal_type(fovea.open("a").missed)\n')
+    Path("mypy.ini").write_text("[mypy]\n[mypy-torch.*,IPython.*,PIL.*]\nfollow_imports = skip\n")  # for speed
+    said = subprocess.run([sys.executable, "-m", "mypy", "user.py"], capture_output=True, text=True)
+    assert 'Argument "fit"' in said.stdout
+    assert "list[" in said.stdout
