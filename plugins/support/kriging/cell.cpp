@@ -92,7 +92,7 @@ void Cell::choose(const Points& candidates, const Process& process, const Sample
     if (aim.target) {
         acquisition_ = deviations_above(forecast, process.figure(*aim.target));
         const double reach = std::clamp(acquisition_, 0.0, aim.deviations);
-        deviations = {0.8 * reach, reach, reach, std::max(reach, 2.0)};
+        deviations = {0.8 * reach, reach, reach, std::max(1.5 * reach, 2.0)};
     } else acquisition_ = process.value(forecast.lower(1).minCoeff());
 
     std::vector<Index> chosen;

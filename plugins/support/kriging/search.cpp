@@ -82,7 +82,7 @@ std::vector<Region> Search::cells() const {
 Aim Search::aim() const {
     const auto dimensions = static_cast<double>(samples_.dimensions());
     const double sparseness = dimensions / static_cast<double>(std::max<Eigen::Index>(1, samples_.size()));
-    const double deviations = caution_ * (3.8 + 0.6 * std::log2(dimensions)) * (1 + 6 * sparseness);
+    const double deviations = caution_ * (4.0 + 0.6 * std::log2(dimensions)) * (1 + 6 * sparseness);
     const bool closing = !target_ && max_queries_ - samples_.size() <= max_queries_ / 8;
     return {target_, deviations, target_ && samples_.size() >= min_queries_, closing};
 }
