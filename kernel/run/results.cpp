@@ -22,20 +22,26 @@ void label_as_part(Value& report, Shard shard) {
         .set("table", Value(report["table"]).set("caption", caption.empty() ? warning : caption + '\n' + warning));
 }
 
-/// Moves the report's warnings to right below its finding, with the `others` after them, and returns them all.
+/// Moves the report's warnings to right below its finding, with the `others` after them, and returns them all. Those
+/// that open the report stay above the finding.
 std::vector<std::string> gather_warnings(Value& report, const std::set<std::string>& others) {
     std::vector<std::string> texts;
     const auto add = [&](const std::string& text) {
         if (std::ranges::find(texts, text) == texts.end()) texts.push_back(text);
     };
     std::vector<Value> blocks;
+    std::size_t opening = 0;
     for (const Value& block : report["blocks"].items()) {
         if (block["role"] == "warning") add(block["text"].value_or(""));
         else blocks.push_back(block);
+        if (blocks.empty()) opening = texts.size();
     }
     std::ranges::for_each(others, add);
-    auto place = std::ranges::find_if(blocks, [](const Value& block) { return block["role"] != "finding"; });
-    for (const std::string& text : texts) place = blocks.insert(place, blocks::Text{text, "warning"}) + 1;
+    const auto findings = static_cast<std::size_t>(
+        std::ranges::find_if(blocks, [](const Value& block) { return block["role"] != "finding"; }) - blocks.begin());
+    for (std::size_t i = 0; i < texts.size(); ++i)
+        blocks.insert(blocks.begin() + static_cast<std::ptrdiff_t>(i < opening ? i : findings + i),
+                      blocks::Text{texts[i], "warning"});
     report.set("blocks", Value::list(std::move(blocks)));
     return texts;
 }

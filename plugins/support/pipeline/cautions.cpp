@@ -28,16 +28,39 @@ void AnswerVariety::add(const std::string& truth, const std::string& answer) {
 
 void AnswerVariety::add(const Value& record, const Decision& decision) {
     std::string truth = record["label"].value_or("");
-    if (const auto right = decision.answer_for(truth); right && !truth.empty()) truth = decision.answers()[*right];
     const auto outputs = record["outputs"].as<std::vector<float>>();
-    if (decision.answers().empty()) add(truth, fmt::to_string(decision.score(outputs)));
-    else add(truth, decision.answers().at(outputs.empty() ? record["predicted"].as<int>() : decision.answer(outputs)));
+    if (decision.answers().empty()) {
+        add(truth, fmt::to_string(decision.score(outputs)));
+        return;
+    }
+    const int answer = outputs.empty() ? record["predicted"].as<int>() : decision.answer(outputs);
+    if (const auto right = decision.answer_for(truth); right && !truth.empty()) {
+        truth = decision.answers()[*right];
+        if (decision.knows_health()) {
+            Patient& patient = patients_[record["group"].value_or(record["name"].text())];
+            patient = {patient.diseased || !decision.healthy(*right), patient.referred || !decision.healthy(answer)};
+        }
+    }
+    add(truth, decision.answers().at(answer));
 }
 
 void AnswerVariety::warn_if_none(Summary& summary) const {
-    // Without labels, a few photographs may well deserve the same answer.
+    // A few photographs may well get the same answer.
     constexpr std::size_t many = 10;
-    if (answers_differ_ || !(truths_differ_ || (truth_.empty() && images_ >= many))) return;
+    std::size_t healthy = 0;
+    bool all_referred = true;
+    for (const auto& [name, patient] : patients_) {
+        healthy += patient.diseased ? 0 : 1;
+        all_referred = all_referred && patient.referred;
+    }
+    if (answers_differ_ && all_referred && healthy >= many)
+        summary.blocks.emplace_back(blocks::Text{
+            fmt::format("the model refers every patient, the {} healthy ones too, so its sensitivity shows "
+                        "no skill\nit needs a higher threshold, or to tell the two apart better",
+                        healthy),
+            "warning"});
+    const bool should_differ = truths_differ_ || (truth_.empty() && images_ >= many);
+    if (answers_differ_ || !should_differ) return;
     summary.blocks.emplace_back(blocks::Text{
         fmt::format("the model gives the same answer, \"{}\", to all {} photographs{}\ncheck its threshold, and that "
                     "model.mean, model.std and model.fit are those of its training",

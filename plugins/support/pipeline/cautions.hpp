@@ -14,7 +14,8 @@ inline constexpr const char* trained_on_key = "trained_on";
 /// Gives the figure `trained_on` if it is known, and a warning unless it is 0.
 void add_trained_on(Run run, std::size_t images, Summary& summary);
 
-/// Notices a model that gives one answer to everything, which looks perfectly robust and may look accurate.
+/// Notices a model that gives one answer to every photograph or patient, which looks perfectly robust and may look
+/// accurate.
 class AnswerVariety {
 public:
     /// `truth` is empty for an image without a label.
@@ -24,6 +25,12 @@ public:
     void warn_if_none(Summary& summary) const;
 
 private:
+    struct Patient {
+        bool diseased = false;
+        bool referred = false;
+    };
+
+    std::map<std::string, Patient> patients_;
     std::size_t images_ = 0;
     std::string truth_;
     std::string answer_;

@@ -51,8 +51,8 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Maps of where in each photograph the model finds what it says");
         params.shardable();
-        params.figures(
-            {"images", "masks", "deletion", "deletion_random", "deletion_gain", "pixel_auc", "mean_pixel_auc"});
+        params.figures({"images", "masks", "deletion", "deletion_random", "deletion_gain", "pixel_auc",
+                        "mean_pixel_auc", "trained_on"});
         Options::declare_setup(params);
         params.plugins("explainer", &Options::explainers, "explainer", "What makes the maps").top_level().required();
         params.add("class", &Options::explained, "The class to explain, if not the one predicted");
