@@ -45,6 +45,16 @@ def test_the_script_shows_a_page_as_the_static_html_does_and_names_stay_text(rep
     assert page.locator("*").count() < 1000, "a long table must not be laid out whole"
 
 
+def test_a_table_of_a_few_sheets_is_printed_whole(runs, visit):
+    table = {"block": "table", "columns": [{"title": "Row"}], "rows": [[f"row {i}"] for i in range(90)]}
+    (runs.folder / "sheets.json").write_text(json.dumps({"title": "Title", "figures": {}, "blocks": [table]}))
+    page = visit(runs.make("sheets", 'task = { type = "blocks", report = "sheets.json" }') / "report.html")
+    page.evaluate("addEventListener('beforeprint', () => (printed = document.querySelector('tbody').rows.length))")
+    page.pdf()
+    assert page.evaluate("printed") == 90
+    assert len(cells(page)) == 40
+
+
 def test_sorting_and_filtering_reach_every_row(report, visit):
     page = visit(report)
     page.get_by_role("button", name="Margin").tap()

@@ -94,9 +94,9 @@ function enhanceTable(figure) {
   const sorted = Array.from({ length: total }, (_, row) => row);
   let [rows, first, texts] = [sorted, 0, null];
 
-  function show(from) {
+  function show(from, length = pageRows) {
     first = from;
-    const page = rows.slice(first, first + pageRows).map((row) => {
+    const page = rows.slice(first, first + length).map((row) => {
       const tr = element("tr");
       tr.append(...columns().map((column, i) => cellElement(column.cells[row], column, headings[i].className)));
       return tr;
@@ -107,6 +107,12 @@ function enhanceTable(figure) {
     if (status) status.textContent = page.length ? range : "No row matches";
     previous.disabled = first === 0;
     next.disabled = first + pageRows >= rows.length;
+  }
+
+  // Paper has no next page, so a table of a few sheets is printed whole.
+  if (total > pageRows && total <= 10 * pageRows) {
+    addEventListener("beforeprint", () => show(0, total));
+    addEventListener("afterprint", () => show(0));
   }
 
   function select() {

@@ -135,8 +135,10 @@ Value to_value(const std::vector<Gap>& gaps) {
 }
 
 std::string clearest_gap(const std::vector<Gap>& gaps) {
-    const Gap& gap = *std::ranges::min_element(
-        gaps, {}, [](const Gap& each) { return std::pair(each.p, each.value - each.others); });
+    // Accuracy also differs where only the share of disease does, so it speaks last.
+    const Gap& gap = *std::ranges::min_element(gaps, {}, [](const Gap& each) {
+        return std::tuple(each.figure.ends_with("accuracy"), each.p, each.value - each.others);
+    });
     if (gap.value == gap.others) return "No stratum does worse than another.";
     return fmt::format("The clearest gap between strata is in {}: {} where {} is {}, and {} elsewhere. That {}.",
                        metrics::key_in_words(gap.figure), metrics::percent(gap.value), gap.column, gap.stratum,

@@ -82,7 +82,8 @@ Table gaps_table(const std::string& title, const Value& gaps) {
                  {"Corrected", "number"}},
                 {},
                 "p counts a patient's photographs together, and allows for having picked the worst. The corrected p "
-                "also allows for the number of rows (Holm). A gap that may be chance is no proof of equality."};
+                "also allows for the number of rows (Holm). A gap that may be chance is no proof of equality. "
+                "Accuracy also differs where only the share of disease does."};
     for (const std::string& column : gaps.keys())
         for (const std::string& figure : gaps[column].keys()) {
             const Value& gap = gaps[column][figure];

@@ -7,6 +7,8 @@
 
 #include <fmt/chrono.h>
 
+#include <set>
+
 namespace fovea::document {
 namespace {
 
@@ -92,33 +94,37 @@ public:
         Value listed = Value::list();
         std::size_t met = 0;
         std::size_t gates = 0;
-        std::size_t warnings = 0;
         for (const Evidence& each : runs) {
             listed.push(
                 Value::table({{"path", each.folder}, {"task", each.task()}, {"hashes", each.summary["hashes"]}}));
             summary.table.rows.push_back({each.name(), each.task(), each.summary["warnings"].size()});
-            warnings += each.summary["warnings"].size();
             gates += each.config["require"].size();
             met += std::ranges::count(each.summary["gates"].items(), Value(true),
                                       [](const Value& gate) { return gate["passed"]; });
         }
         summary.figures.set("runs", listed).set("gates_met", met).set("gates_missed", gates - met);
-        summary.table.caption = fmt::format(
-            "{}{} The runs gave {}.", on_accuracy(runs),
-            gates == 0 ? "No gate was set." : fmt::format("It meets {} of {}.", met, pipeline::counted(gates, "gate")),
-            warnings == 0 ? "no warning" : pipeline::counted(warnings, "warning"));
-        add(summary, {blocks::Text{summary.table.caption, "finding"}});
         add_warnings(summary, runs);
         add_methods(summary, runs, options_);
         add_results(summary, runs);
         add_limits(summary, runs, options_);
+
+        std::set<std::string> warnings;
+        for (const Value& block : summary.blocks)
+            if (block["role"] == "warning") warnings.insert(block["text"].text());
+        summary.table.caption = fmt::format(
+            "{}{} The figures come with {}.", on_accuracy(runs),
+            gates == 0 ? "No gate was set." : fmt::format("It meets {} of {}.", met, pipeline::counted(gates, "gate")),
+            warnings.empty() ? "no warning" : pipeline::counted(warnings.size(), "warning"));
+        summary.blocks.insert(summary.blocks.begin(), blocks::Text{summary.table.caption, "finding"});
         return summary;
     }
 
 private:
     static void add_warnings(Summary& summary, const Runs& runs) {
         const auto warn = [&](const Evidence& run, const std::string& text) {
-            add(summary, {blocks::Text{fmt::format("in {}: {}", run.name(), text), "warning"}});
+            // A comparison repeats the warnings of its runs, and has named them already.
+            const bool named = run.task() == "compare" && text.starts_with("in ");
+            add(summary, {blocks::Text{named ? text : fmt::format("in {}: {}", run.name(), text), "warning"}});
         };
         const Value* answer = nullptr;
         for (const Evidence& run : runs) {
