@@ -23,6 +23,7 @@ CONFIGS = {
     "explain": DETECTOR + 'task.type = "explain"\nexplainer.type = "model-map"',
     "compare": 'task = { type = "compare", runs = ["predict", "evaluate"] }',
     "review": 'task = { type = "review", run = "robustness" }',
+    "document": 'task = { type = "document", runs = ["evaluate", "robustness", "compare"] }',
 }
 
 
