@@ -53,6 +53,24 @@ CONFIGS = {
         "second-model",
     ],
     "review": ['task = { type = "review", run = "runs/robustness", cases = 6 }', "robustness"],
+    "eyes": ["release/eyes.toml"],
+    "v1": ["release/training.toml", "eyes"],
+    "v1-threshold": ["release/threshold.toml", "v1"],
+    "v1-test": ["release/evaluation.toml", "v1-threshold"],
+    "v1-camera": ["release/camera.toml", "v1-threshold"],
+    "strict": [
+        """task = { type = "evaluate" }
+        data = { type = "table", path = "runs/eyes/images.csv", images = "runs/eyes/images", image_column = "image" }
+        model = { weights = "runs/v1/model" }
+        decision = { healthy = ["normal"], threshold = 0.999 }""",
+        "v1",
+    ],
+    "gate": [
+        'task = { type = "compare", runs = ["runs/v1-test", "runs/strict"], baseline = "v1-test", tolerance = 0.05 }',
+        "v1-test",
+        "strict",
+    ],
+    "document": ['task = { type = "document", runs = ["runs/v1*", "runs/gate"] }', "v1-camera", "gate"],
 }
 
 LARGE = {

@@ -29,6 +29,7 @@ const std::vector<Tutorial> tutorials{
     {"docs/robustness.md",
      {{"PHOTOGRAPH", "configs/quickstart/images/normal/retina.jpg"}},
      {{"camera.toml", "data.sample=2"}}},
+    {"docs/release.md"},
     {"docs/hardening.md",
      {{"TRAIN", "photos task.epochs=1 task.warmup=0 model.size=32"}, {"TEST", "photos"}},
      {{"attack.toml", "data.sample=4 optimizer.max_queries=10 task.maps=0 decision.groups.refer=dr"}}},
