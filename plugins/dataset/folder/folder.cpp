@@ -34,7 +34,7 @@ struct Folder {
         params.add("exclude", &Options::exclude, "Leave out files and folders that match one of these");
         params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
         params.add("source", &Options::source, "What the results call this data set");
-        PatientOptions::declare_shared(params);
+        PatientOptions::declare_patient_keys(params);
     }
 
     std::vector<Item> list() const {

@@ -15,15 +15,13 @@ class Join {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
     struct Options : DatasetOptions, PatientOptions {
-        using DatasetOptions::declare_shared;
-
         std::vector<Value> sets;
     };
 
     static void declare(Params<Options>& params) {
         params.about("Several data sets as one, each with its own source and label_map");
         params.plugins("sets", &Options::sets, "dataset", "The data sets").required();
-        PatientOptions::declare_shared(params);
+        PatientOptions::declare_patient_keys(params);
     }
 
     Join(const Options& options, Host host) {

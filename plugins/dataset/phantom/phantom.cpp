@@ -23,7 +23,7 @@ struct Phantom {
         params.add("seed", &Options::seed, "Another seed gives other patients").min(0);
         params.add("diseased", &Options::diseased, "Share of the patients who have lesions, in both eyes")
             .range(0.0, 1.0);
-        PatientOptions::declare_shared(params);
+        PatientOptions::declare_patient_keys(params);
     }
 
     std::vector<Item> list() const {

@@ -20,8 +20,6 @@ class LabelTable {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
     struct Options : DatasetOptions, PatientOptions {
-        using DatasetOptions::declare_shared;
-
         std::filesystem::path path;
         std::filesystem::path images;
         std::string sheet;
@@ -60,7 +58,7 @@ public:
         params.add("exclude", &Options::exclude, "Leave out rows that meet any of these");
         params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
         params.add("source", &Options::source, "What the results call this data set, where no column says");
-        PatientOptions::declare_shared(params);
+        PatientOptions::declare_patient_keys(params);
     }
 
     LabelTable(Options options, Host host) : options_(std::move(options)), host_(host) {

@@ -84,7 +84,7 @@ void Data::take_split() {
 }
 
 void Data::sample(std::uint64_t seed) {
-    const bool by_patient = read_shared<PatientOptions>(dataset_.options()).sample_by == "patient";
+    const bool by_patient = dataset_.options()["sample_by"] == "patient";
     if (by_patient && !options_.sample)
         throw InputError("data.sample_by has no sample to draw\nsay how many patients, as in data.sample = 50");
     if (by_patient && std::ranges::all_of(items_, &std::string::empty, &Item::group))

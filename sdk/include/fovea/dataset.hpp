@@ -44,11 +44,12 @@ struct Item {
     }
 };
 
-/// The keys of a dataset that can know its patients. Its Options derive from this, and its user applies them.
+/// The keys of a dataset that can know its patients. Its Options derive from this, its `declare` calls
+/// `declare_patient_keys`, and its user applies them.
 struct PatientOptions {
     std::string sample_by;
 
-    template <class Options> static void declare_shared(Params<Options>& params) {
+    template <class Options> static void declare_patient_keys(Params<Options>& params) {
         params
             .add("sample_by", &PatientOptions::sample_by,
                  "What `sample` counts and draws: images (the default), or whole patients")
