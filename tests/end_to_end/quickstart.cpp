@@ -10,7 +10,7 @@ namespace {
 
 const std::string quickstart = source_path("configs/quickstart.toml");
 const std::string photograph = source_path("configs/quickstart/images/normal/retina.jpg");
-const std::string model = "[model]\nweights = \"" + source_path("configs/quickstart/model").string() + "\"\n";
+const std::string model = "[model]\nweights = \"" + source_path("configs/quickstart/classifier").string() + "\"\n";
 
 } // namespace
 
@@ -34,9 +34,9 @@ TEST_CASE("the quick start runs, and each break in it reproduces through perturb
         REQUIRE(run_config(scratch, "task.type = \"perturb\"\n" + model, keys).status == 0);
         fs::rename(scratch / "out/images/retina.png", scratch / "worst.png");
 
-        REQUIRE(
-            run_config(scratch, "task.type = \"predict\"\ndata.path = \"worst.png\"\n" + model, {"--fresh"}).status ==
-            0);
+        REQUIRE(run_config(scratch, "task.type = \"predict\"\ndata.path = \"worst.png\"\n" + model,
+                           {"--fresh", "model.fit=stretch"})
+                    .status == 0);
         const auto again = read_csv(scratch / "out/images.csv").rows.at(0);
         CHECK(again.at("predicted") == row.at("worst_prediction"));
         const double margin =
