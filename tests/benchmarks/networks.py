@@ -4,7 +4,6 @@ The two take turns, so that a change in the machine's load falls on both. PyTorc
 tensors at the better of two batch sizes. Fovea's time is what `predict` reports, first batch and normalising included.
 """
 
-import itertools
 import os
 import statistics
 import tempfile
@@ -50,7 +49,8 @@ def compare(name: str, count: int, folder: Path, threads: int) -> str:
     safetensors.torch.save_file(model.state_dict(), folder / "model.safetensors")
     model = model.to(memory_format=torch.channels_last)
     files = sorted((real("data/idrid-224") or ROOT / "configs/quickstart/images").glob("*/*"))
-    images = torch.stack([read_image(file) for file in itertools.islice(itertools.cycle(files), count)])
+    # Each is moved by some pixels, so that none is a duplicate.
+    images = torch.stack([read_image(files[i % len(files)]).roll(i // len(files), 2) for i in range(count)])
     (folder / "images").mkdir()
     for index, image in enumerate(images):
         torchvision.utils.save_image(image, folder / f"images/{index}.png")

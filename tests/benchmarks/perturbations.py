@@ -18,7 +18,7 @@ QUERIES = 480
 def fovea_seconds(case, out):
     """What a query costs outside the model in a real run, so the search's bookkeeping counts against Fovea."""
     keys = ["optimizer.type=random", f"optimizer.max_queries={QUERIES}", "task.stop=budget", "task.pictures=0"]
-    summary = run(robustness_config(QUICKSTART / "images", QUICKSTART / "model", 1, [case]), out, *keys)
+    summary = run(robustness_config(QUICKSTART / "images", QUICKSTART / "model", 1, {case: CASES[case]}), out, *keys)
     # The model's time includes the clean image's pass, which is no query.
     inside = summary["timing"]["model_seconds"] * QUERIES / summary["forward_passes"]
     return (summary["timing"]["result_seconds"][0] - inside) / QUERIES
@@ -43,7 +43,7 @@ def peer_seconds(case, peer, image):
     start = time.perf_counter()
     with torch.inference_mode():
         for points in batches:
-            peer(case, image, points)
+            peer(CASES[case], image, points)
     return (time.perf_counter() - start) / QUERIES
 
 

@@ -1,6 +1,7 @@
-"""The paper's experiment in PyTorch and Kornia: the small reference classifier, the three cases, the margin."""
+"""The paper's experiment in PyTorch and Kornia: the three cases, and the small reference classifier."""
 
 import json
+from functools import partial
 
 import kornia
 import numpy as np
@@ -27,21 +28,25 @@ def illumination(images, theta):
     return kornia.enhance.adjust_contrast_with_mean_subtraction(brighter, theta[:, 1])
 
 
-def motion_blur(images, theta):
-    return kornia.filters.motion_blur(images, 9, theta[:, 0], theta[:, 1], mode="bilinear")
+def motion_blur(size, images, theta):
+    return kornia.filters.motion_blur(images, size, theta[:, 0], theta[:, 1], mode="bilinear")
+
+
+def blur_case(size):
+    return size, partial(motion_blur, size), [-180, -1], [180, 1]
 
 
 # For each perturbation: its strength, its function, and the low and high ends of its box.
 CASES = {
     "geometric": (0.05, geometric, [-9, -0.05, -0.05, 0.95, 0.95], [9, 0.05, 0.05, 1.05, 1.05]),
     "illumination": (0.1, illumination, [0.9, 0.9], [1.1, 1.1]),
-    "motion-blur": (9, motion_blur, [-180, -1], [180, 1]),
+    "motion-blur": blur_case(9),
 }
 
 
 def perturb(case, image, points):
-    """A batch: the image at each of some points of the unit cube."""
-    _, function, low, high = CASES[case]
+    """A batch: the image at each of some points of the unit cube. `case` is a value of CASES."""
+    _, function, low, high = case
     theta = torch.tensor(low + points * np.subtract(high, low), dtype=torch.float32)
     return function(image.expand(len(points), -1, -1, -1), theta)
 
@@ -78,14 +83,10 @@ class Classifier(nn.Module):
             values = layer(values)
         return values
 
-    def margins(self, images, truth):
-        logits = self(images).double().numpy()
-        return logits[:, truth] - np.delete(logits, truth, axis=1).max(axis=1)
-
 
 def robustness_config(folder, weights, sample, cases=CASES):
     """The same experiment for Fovea, with every other key at its default."""
     config = (
         f'task.type = "robustness"\nmodel.weights = "{weights}"\ndata = {{ path = "{folder}", sample = {sample} }}\n'
     )
-    return config + "".join(f'[[perturbation]]\ntype = "{case}"\nstrength = {CASES[case][0]}\n' for case in cases)
+    return config + "".join(f'[[perturbation]]\ntype = "{case}"\nstrength = {cases[case][0]}\n' for case in cases)
