@@ -56,6 +56,14 @@ FOVEA_VECTORISED void sample(ConstImage in, Line line, int count, float* out) {
     }
 }
 
+/// A turned row crosses the source's rows, which the processor does not foresee. That doubles the time for an image
+/// that has left the cache, as those of a batch have.
+void prefetch_row(ConstImage in, double row) {
+    const int y = static_cast<int>(std::clamp(row, 0.0, in.height - 1.0));
+    for (int channel = 0; channel < ConstImage::channels; ++channel)
+        for (int x = 0; x < in.width; x += 16) __builtin_prefetch(in.row(channel, y) + x, 0, 2);
+}
+
 } // namespace
 
 void warp(ConstImage in, const Pose& pose, Image out) {
@@ -70,7 +78,9 @@ void warp(ConstImage in, const Pose& pose, Image out) {
     const double yy = pose.scale_y * cos;
     const double centre_x = (in.width - 1) / 2.0;
     const double centre_y = (in.height - 1) / 2.0;
+    const double ahead = std::abs(yx) * centre_x + 4;
     for (int y = 0; y < in.height; ++y) {
+        prefetch_row(in, yy * (y - centre_y) + centre_y + pose.shift_y * in.height + ahead);
         for (int x = 0; x < in.width; x += stretch) {
             const double u = x - centre_x;
             const double v = y - centre_y;
