@@ -58,4 +58,4 @@ def main():
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         compare(referral.resnet18(), 16, Path(scratch) / "run")
-        compare(referral.dinov2(Path(scratch) / "dinov2"), 8, Path(scratch) / "run")
+        compare(referral.dinov2(Path(scratch) / "dinov2"), 4, Path(scratch) / "run")

@@ -20,8 +20,7 @@ struct Auto {
         params
             .add("patience", &Options::patience,
                  "A search for a verdict ends undecided after this many queries, or twice as many for a near miss; if "
-                 "not set, 80 for each parameter, at "
-                 "least 200, and more in proportion to a max_queries above 3000")
+                 "not set, 80 for each parameter, at least 200, and more in proportion to a max_queries above 3000")
             .min(1);
         params.add("max_depth", &Options::max_depth, "Samples no finer than DIRECT would at this depth").min(1);
     }
