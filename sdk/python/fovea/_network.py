@@ -23,7 +23,8 @@ class InputFormat:
     def apply(self, images: Any, convert: Callable[[Array], Any] = np.asarray) -> Any:
         """Returns a new array. For a tensor, `convert` makes its like of an array."""
         batch = (images[:, [2, 1, 0]] if self.bgr else images) - convert(self.mean)
-        batch /= convert(self.std)
+        if (self.std != 1).any():
+            batch /= convert(self.std)
         return batch.swapaxes(1, 2).swapaxes(2, 3) if self.nhwc else batch
 
 
