@@ -1,1 +1,1 @@
-fovea_add_test(end-to-end SOURCES check.cpp predict.cpp quickstart.cpp robustness.cpp)
+fovea_add_test(end-to-end SOURCES camera.cpp check.cpp predict.cpp quickstart.cpp robustness.cpp)

@@ -153,3 +153,16 @@ def test_a_review_makes_its_pictures_with_it(photos):
     right = (searched.images.verdict != "wrong").sum()
     assert right > 0
     assert fovea.run(review, using=[model, tint]).summary["cases"] == right
+
+
+@pytest.mark.parametrize(("stage", "margin"), [("camera", 3), ("model", 1)])
+def test_a_shift_at_the_camera_comes_before_it(stage, margin):
+    """The photograph is 0.8 throughout. After the crop, a shift by a quarter leaves a mean of 0.6."""
+    Image.new("RGB", (1500, 500), (204,) * 3).save("wide.png")
+    crop = transforms.Compose([transforms.Resize(8), transforms.CenterCrop(8), transforms.ToTensor()])
+    model = fovea.Model(lambda batch: (10 * batch.mean((1, 2, 3)) - 5)[:, None], output="logits", preprocess=crop)
+    shift = fovea.Perturbation(
+        lambda image: np.pad(image, ((0, 0), (image.shape[1] // 4, 0), (0, 0)))[:, : image.shape[1]], stage=stage
+    )
+    run = fovea.run(config("robustness", "wide.png", model, perturbation=shift))
+    assert run.images.worst_margin[0] == pytest.approx(margin, abs=0.01)

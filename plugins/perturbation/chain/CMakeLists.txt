@@ -1,1 +1,1 @@
-fovea_add_plugin(perturbation-chain SOURCES chain.cpp)
+fovea_add_plugin(perturbation-chain SOURCES chain.cpp LIBRARIES support::box)

@@ -1,4 +1,5 @@
-#include <fovea/perturbation.hpp>
+#include "box/steps.hpp"
+
 #include <fovea/random.hpp>
 
 #include <algorithm>
@@ -10,7 +11,7 @@ using namespace fovea;
 /// Its steps in order, over the product of their boxes.
 class Chain {
 public:
-    struct Options {
+    struct Options : PerturbationOptions {
         std::vector<Value> steps;
     };
 
@@ -20,7 +21,15 @@ public:
     }
 
     Chain(const Options& options, Host host) {
-        for (const Value& step : options.steps) steps_.emplace_back(host, step);
+        for (const Value& table : options.steps) {
+            const Perturbation& step = steps_.emplace_back(host, table);
+            fovea::box::refuse_probability(step);
+            if (!options.stage.empty() && step.options()["stage"] == (options.stage == "model" ? "camera" : "model"))
+                throw InputError("its `stage` is not that of its step \"" + name_of(step) +
+                                 "\"\nleave out one of them");
+        }
+        if (options.stage.empty()) at_camera_ = fovea::box::steps_at_camera(steps_);
+        first_at_model_ = at_camera_ > 0 && steps_[at_camera_ - 1].at_model() ? at_camera_ - 1 : at_camera_;
     }
 
     /// A name that repeats gets its step's as a prefix, "vignette.falloff"; if that repeats too, "vignette2.falloff".
@@ -44,23 +53,49 @@ public:
 
     bool smooth() const { return std::ranges::all_of(steps_, &Perturbation::smooth); }
 
+    std::string default_stage() const {
+        if (at_camera_ == 0) return "model";
+        return first_at_model_ == steps_.size() ? "camera" : "both";
+    }
+
+    std::string in_words() const {
+        std::string words;
+        for (const Perturbation& step : steps_) words += (words.empty() ? "" : "; and then ") + step.words();
+        return words;
+    }
+
     void apply(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_steps(0, steps_.size(), &Perturbation::apply, in, theta, seed, out);
+    }
+    void apply_at_camera(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_steps(0, at_camera_, &Perturbation::apply_at_camera, in, theta, seed, out);
+    }
+    void apply_at_model(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_steps(first_at_model_, steps_.size(), &Perturbation::apply_at_model, in, theta, seed, out);
+    }
+
+private:
+    void apply_steps(std::size_t first, std::size_t end, decltype(&Perturbation::apply) part, ConstImage in,
+                     std::span<const double> theta, std::uint64_t seed, Image out) const {
         // The steps write to `out` and `spare` in turn, so that the last one writes to `out`.
-        Picture spare(steps_.size() > 1 ? in.extent() : Extent{});
+        Picture spare(end - first > 1 ? in.extent() : Extent{});
         Random seeds(seed);
-        for (std::size_t i = 0; i < steps_.size(); ++i) {
-            const Image target = (steps_.size() - i) % 2 == 1 ? out : spare.view();
-            const std::size_t count = steps_[i].box().size();
-            steps_[i].apply(in, theta.first(count), seeds.bits(), target);
-            theta = theta.subspan(count);
+        for (std::size_t i = 0; i < end; ++i) {
+            const std::span own = theta.first(steps_[i].box().size());
+            const std::uint64_t own_seed = seeds.bits();
+            theta = theta.subspan(own.size());
+            if (i < first) continue;
+            const Image target = (end - i) % 2 == 1 ? out : spare.view();
+            (steps_[i].*part)(in, own, own_seed, target);
             in = target;
         }
     }
 
-private:
     static std::string name_of(const Perturbation& step) { return step.options()["name"].value_or(step.type()); }
 
     std::vector<Perturbation> steps_;
+    std::size_t at_camera_ = 0; ///< how many steps
+    std::size_t first_at_model_ = 0;
 };
 
 } // namespace

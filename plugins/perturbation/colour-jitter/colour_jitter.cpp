@@ -34,6 +34,13 @@ struct ColourJitter {
 
     bool nested() const { return true; }
 
+    std::string in_words() const {
+        const Box sides = box();
+        return "changed in brightness, contrast or saturation by up to " +
+               optics::percent(optics::reach_of(std::span(sides).first(3), 1)) + ", and in hue by up to " +
+               optics::rounded(360 * optics::reach_of(std::span(sides).last(1), 0)) + "°";
+    }
+
     void apply(ConstImage in, std::span<const double> theta, Image out) const {
         optics::expose_as_torchvision(in, theta[0], theta[1], out);
         if (theta[2] != 1) optics::saturate(out, theta[2]);

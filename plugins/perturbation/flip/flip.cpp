@@ -19,6 +19,7 @@ struct Flip {
     }
 
     Box box() const { return {}; }
+    std::string in_words() const { return options.direction == "vertical" ? "mirrored top to bottom" : "mirrored"; }
 
     void apply(ConstImage in, std::span<const double> /*theta*/, Image out) const {
         const bool vertical = options.direction == "vertical";

@@ -28,6 +28,7 @@ public:
         return {optics::side("sigma", options_.sigma, options_.strength / 2, options_.strength / 2, "px")};
     }
     bool nested() const { return true; }
+    std::string in_words() const { return "blurred by up to " + optics::rounded(box()[0].high) + " px"; }
 
     void apply(ConstImage in, std::span<const double> theta, Image out) const {
         // OpenCV takes a sigma of 0 for one that it should choose.

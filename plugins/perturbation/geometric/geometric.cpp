@@ -52,6 +52,20 @@ public:
 
     bool nested() const { return true; }
 
+    std::string in_words() const {
+        const Box sides = box();
+        const double turn = optics::reach_of(std::span(sides).first(1), 0);
+        const double shift = optics::reach_of(std::span(sides).subspan(1, 2), 0);
+        const double zoom = optics::reach_of(std::span(sides).subspan(3), 1);
+        std::vector<std::string> parts;
+        if (turn > 0) parts.push_back("turned by up to " + optics::rounded(turn) + "°");
+        if (shift > 0) parts.push_back("shifted by up to " + optics::percent(shift));
+        if (zoom > 0) parts.push_back("zoomed by up to " + optics::percent(zoom));
+        std::string words = parts.empty() ? "as it was taken" : parts.front();
+        for (std::size_t i = 1; i < parts.size(); ++i) words += (i + 1 < parts.size() ? ", " : " and ") + parts[i];
+        return words;
+    }
+
     void apply(ConstImage in, std::span<const double> theta, Image out) const {
         const bool scaled = theta.size() > 3;
         optics::warp(in, {theta[0], theta[1], theta[2], scaled ? theta[3] : 1, scaled ? theta.back() : 1}, out);

@@ -33,6 +33,10 @@ struct Illumination {
 
     bool nested() const { return true; }
 
+    std::string in_words() const {
+        return "changed in brightness or contrast by up to " + optics::percent(optics::reach_of(box(), 1));
+    }
+
     void apply(ConstImage in, std::span<const double> theta, Image out) const {
         if (options.convention == "kornia") optics::expose_as_kornia(in, theta[0], theta[1], out);
         else optics::expose_as_torchvision(in, theta[0], theta[1], out);

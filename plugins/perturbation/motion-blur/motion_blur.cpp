@@ -50,6 +50,13 @@ public:
 
     bool smooth() const { return !options_.length || options_.length->low == options_.length->high; }
 
+    std::string in_words() const {
+        return "streaked by a movement of " +
+               (options_.length ? "up to " + optics::rounded(options_.length->high)
+                                : optics::rounded(options_.strength)) +
+               " px";
+    }
+
     void apply(ConstImage in, std::span<const double> theta, Image out) const {
         optics::correlate(
             in, optics::motion_kernel(options_.length ? length_at(theta[2]) : options_.strength, theta[0], theta[1]),

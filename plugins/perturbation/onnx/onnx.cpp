@@ -1,5 +1,6 @@
 #include "box/given_box.hpp"
 #include "graph.hpp"
+#include "weights/onnx_file.hpp"
 
 #include <fovea/perturbation.hpp>
 
@@ -23,8 +24,10 @@ public:
         Options::declare_box(params);
     }
 
-    explicit Onnx(const Options& options)
-        : box_(options.scaled()), smooth_(options.smooth), graph_(options.path, centre_of(box_)) {}
+    Onnx(const Options& options, Host host)
+        : box_(options.scaled()), smooth_(options.smooth), graph_(options.path, centre_of(box_)) {
+        for (const auto& file : weights::external_data_of(options.path)) host.depend_on(file);
+    }
 
     Box box() const { return box_; }
     bool nested() const { return true; }

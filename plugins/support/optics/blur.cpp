@@ -83,4 +83,30 @@ void correlate(ConstImage in, std::span<const Tap> taps, Image out) {
     }
 }
 
+PlaneBlur::PlaneBlur(Extent extent, double sigma) : extent_(extent), radius_(static_cast<int>(std::lround(3 * sigma))) {
+    if (radius_ == 0) return;
+    const auto height_at = [&](int offset) { return std::exp(-0.5 * std::pow(offset / sigma, 2)); };
+    double total = 0;
+    for (int offset = -radius_; offset <= radius_; ++offset) total += height_at(offset);
+    for (int offset = -radius_; offset <= radius_; ++offset) {
+        const auto weight = static_cast<float>(height_at(offset) / total);
+        across_.push_back({offset, 0, weight});
+        down_.push_back({0, offset, weight});
+    }
+    row_.resize(extent.width + 2 * radius_ + block);
+    rows_.resize(Extent{extent.height + 2 * radius_, extent.width}.area() + block);
+}
+
+void PlaneBlur::operator()(std::span<float> plane) {
+    if (radius_ == 0) return;
+    const int width = extent_.width;
+    const auto start = [&](int y) { return static_cast<std::size_t>(y) * width; };
+    for (int y = 0; y < extent_.height; ++y) {
+        std::copy_n(&plane[start(y)], width, &row_[radius_]);
+        correlate_row(&row_[radius_], 0, across_, width, &rows_[start(y + radius_)]);
+    }
+    for (int y = 0; y < extent_.height; ++y)
+        correlate_row(&rows_[start(y + radius_)], width, down_, width, &plane[start(y)]);
+}
+
 } // namespace fovea::optics

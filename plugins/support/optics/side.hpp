@@ -1,6 +1,10 @@
 #pragma once
 
+#include "optics/words.hpp"
+
 #include <fovea/perturbation.hpp>
+
+#include <algorithm>
 
 namespace fovea::optics {
 
@@ -9,6 +13,13 @@ inline Parameter side(const char* name, const std::optional<Range>& given, doubl
                       const char* unit = "") {
     const Range range = given.value_or(Range{centre - reach, centre + reach});
     return {name, range.low, range.high, unit};
+}
+
+/// How far any of these sides reaches from the value that changes nothing.
+inline double reach_of(std::span<const Parameter> sides, double neutral) {
+    double reach = 0;
+    for (const Parameter& each : sides) reach = std::max({reach, neutral - each.low, each.high - neutral});
+    return reach;
 }
 
 } // namespace fovea::optics

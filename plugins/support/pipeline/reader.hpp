@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/data.hpp"
 #include "pipeline/sparing_warner.hpp"
+#include "pipeline/stages.hpp"
 
 #include <condition_variable>
 #include <future>
@@ -16,6 +16,7 @@ public:
     /// `ahead` images at most wait in memory.
     Reader(Host host, const Data& data, std::vector<std::size_t> indices, std::optional<imaging::Fit> fit,
            std::size_t ahead);
+    Reader(Host host, const Data& data, std::vector<std::size_t> indices, Fits fits, std::size_t ahead);
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
     ~Reader();
@@ -25,12 +26,13 @@ public:
     Loaded next();
 
 private:
+    Reader(Host host, std::function<Loaded(std::size_t)> load, std::vector<std::size_t> indices, std::size_t ahead);
+
     void serve();
 
     SparingWarner warner_;
-    const Data* data_;
+    std::function<Loaded(std::size_t)> load_;
     std::vector<std::size_t> indices_;
-    std::optional<imaging::Fit> fit_;
     std::size_t ahead_;
     std::size_t taken_ = 0;
     std::size_t started_ = 0;

@@ -1,3 +1,4 @@
+#include "box/steps.hpp"
 #include "imaging/encode.hpp"
 #include "pipeline/figure_keys.hpp"
 #include "pipeline/inspection.hpp"
@@ -82,7 +83,7 @@ public:
         params.figures(pipeline::with_recorded_figures({"at"}));
         params.add("seed", &Options::seed, "Seed of every random choice").top_level();
         params.plugin("data", &Options::data, "dataset", "The photographs").top_level().required();
-        params.plugin("model", &Options::model, "model", "If given, each photograph is first fitted to it").top_level();
+        params.plugin("model", &Options::model, "model", "If given, each photograph is fitted to it").top_level();
         params.plugins("perturbation", &Options::perturbation, "perturbation", "The one perturbation to apply")
             .top_level()
             .required();
@@ -96,6 +97,7 @@ public:
 
     std::vector<std::string> prepare() {
         const Box& box = perturbation_.emplace(host_, options_.perturbation.front()).box();
+        fovea::box::refuse_probability(*perturbation_);
         theta_ = point_in(box, options_.at);
         std::vector<std::string> plan{"data: " + data_.emplace(host_, options_.data, options_.seed).description()};
         if (!options_.model.is_null())
@@ -111,7 +113,8 @@ public:
         pipeline::Ledger ledger(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr,
                                 Value::table({{"at", at_}}));
         const auto at_once = static_cast<std::size_t>(std::min(host_.threads(), 8));
-        pipeline::Reader reader(host_, *data_, ledger.pending(), fit(), at_once);
+        auto reader = predictor_ ? pipeline::Reader(host_, *data_, ledger.pending(), fits(), at_once)
+                                 : pipeline::Reader(host_, *data_, ledger.pending(), std::nullopt, at_once);
         const std::vector<std::string> files = file_names(data_->items());
         while (!reader.done()) {
             host_.throw_if_cancelled();
@@ -163,6 +166,7 @@ public:
 
 private:
     std::optional<imaging::Fit> fit() const { return predictor_ ? std::optional(predictor_->fit()) : std::nullopt; }
+    pipeline::Fits fits() const { return {.model = predictor_->fit(), .working_copy = perturbation_->at_camera()}; }
 
     std::string point_text(const Value& at) const {
         std::string text = options_.perturbation.front()["type"].text();
@@ -174,8 +178,9 @@ private:
     Value write(Run run, const pipeline::Loaded& image, const std::string& file) const {
         if (predictor_) predictor_->warn_if_stretched(image.original);
         Picture perturbed(image.picture.extent());
-        perturbation_->apply(image.picture, theta_, seed_for(options_.seed, data_->items()[image.index].name),
-                             perturbed);
+        const std::uint64_t seed = seed_for(options_.seed, data_->items()[image.index].name);
+        if (predictor_) pipeline::render(image, fits(), *perturbation_, theta_, seed, perturbed);
+        else perturbation_->apply(image.picture, theta_, seed, perturbed);
         run.write(file, imaging::encode_png16(perturbed));
         Value result = Value::table({{"file", file}});
         if (image.index >= previews) return result;

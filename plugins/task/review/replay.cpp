@@ -1,5 +1,7 @@
 #include "replay.hpp"
 
+#include "pipeline/predictor.hpp"
+#include "pipeline/stages.hpp"
 #include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
 
@@ -29,9 +31,7 @@ pipeline::Data open_data(Host host, const Source& source, const Value& moved) {
 
 Replay::Replay(Host host, const Source& source, const Value& data)
     : folder_(source.folder), seed_(source.config["seed"].value_or(std::int64_t{0})),
-      fit_{.size = source.model.size, .crop = source.model.crop}, data_(open_data(host, source, data)) {
-    if (!source.model.fit.empty()) fit_.mode = source.model.fit;
-    if (!source.model.interpolation.empty()) fit_.interpolation = source.model.interpolation;
+      fit_(pipeline::fit_of(source.model)), data_(open_data(host, source, data)) {
     if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(Model(host, source.config["model"]));
     for (std::size_t i = 0; i < data_.items().size(); ++i) index_of_name_[data_.items()[i].name] = i;
     for (const Sweep& sweep : source.sweeps) {
@@ -55,12 +55,13 @@ void Replay::verify(const Case& each) const {
 
 std::vector<Picture> Replay::pictures(const Case& each) const {
     verify(each);
-    const pipeline::Loaded loaded = data_.load(index_of_name_.at(each.item.name), fit_);
+    const std::vector<Perturbation>& rungs = perturbations_[each.sweep];
+    const pipeline::Fits fits{.model = fit_, .working_copy = rungs.front().at_camera()};
+    const pipeline::Loaded loaded = pipeline::load(data_, index_of_name_.at(each.item.name), fits);
     if (!loaded.skipped.empty()) throw InputError(loaded.skipped);
     std::vector<Picture> pictures(each.worst.size() + 1, loaded.picture);
     for (std::size_t i = 0; i < each.worst.size(); ++i)
-        perturbations_[each.sweep][i].apply(loaded.picture, each.worst[i].theta, seed_for(seed_, each.item.name),
-                                            pictures[i + 1]);
+        pipeline::render(loaded, fits, rungs[i], each.worst[i].theta, seed_for(seed_, each.item.name), pictures[i + 1]);
     return pictures;
 }
 

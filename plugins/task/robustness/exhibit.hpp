@@ -8,6 +8,18 @@ namespace fovea::robustness {
 
 inline constexpr const char* gallery_prefix = "gallery/";
 
+/// What the perturbation of a case says of itself.
+struct Description {
+    std::string words; ///< completes "the photograph is"
+    bool at_camera = false;
+    bool smooth = true;
+
+    Value to_value() const { return Value::table({{"words", words}, {"at_camera", at_camera}, {"smooth", smooth}}); }
+    static Description from_value(const Value& value) {
+        return {value["words"].text(), value["at_camera"].as<bool>(), value["smooth"].as<bool>()};
+    }
+};
+
 /// The margin over two parameters of a box, with the others held at the worst case.
 struct MarginMap {
     std::size_t x = 0; ///< places in the box

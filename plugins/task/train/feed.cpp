@@ -1,5 +1,8 @@
 #include "feed.hpp"
 
+#include "box/steps.hpp"
+#include "pipeline/stages.hpp"
+
 #include <fovea/random.hpp>
 
 #include <algorithm>
@@ -8,9 +11,10 @@
 namespace fovea::train {
 namespace {
 
-/// Whether it is always applied, and has no parameter and no chance in it.
+/// Whether it is always applied after the fit, and has no parameter and no chance in it.
 bool is_filter(const Perturbation& augmentation, Extent size) {
     if (augmentation.options()["probability"].value_or(1.0) < 1 || dimensions(augmentation.box()) > 0) return false;
+    if (augmentation.at_camera()) return false;
     Picture noise(size);
     Random random(0);
     std::ranges::generate(noise.view().values(), [&] { return static_cast<float>(random.uniform()); });
@@ -27,6 +31,10 @@ bool is_filter(const Perturbation& augmentation, Extent size) {
     return true;
 }
 
+Value settings_of(const Perturbation& perturbation) {
+    return Value(perturbation.options()).set("name", {}).set("probability", {});
+}
+
 } // namespace
 
 Feed::Feed(Host host, const pipeline::Data& data, const pipeline::Predictor& predictor,
@@ -34,15 +42,21 @@ Feed::Feed(Host host, const pipeline::Data& data, const pipeline::Predictor& pre
     : host_(host), data_(&data), predictor_(&predictor), batch_size_(batch_size), kept_(data.items().size()) {
     for (const Value& table : augmentations) {
         const Perturbation augmentation(host, table);
-        const auto is_same = [&](const Value& filter) { return filter["type"] == augmentation.type(); };
+        const auto is_same = [&](const Value& filter) {
+            return settings_of({host, filter}) == settings_of(augmentation);
+        };
         if (!is_filter(augmentation, predictor.fit().size)) {
             augmentations_.push_back(augmentation);
         } else if (std::ranges::none_of(predictor.info().filter, is_same)) {
             new_filters_.push_back(augmentation);
             host.warn(augmentation.title() + " does the same to every image, so it becomes a filter of the model\ngive "
                                              "it a probability below 1, or write it as a [[model.filter]]");
+        } else {
+            host.warn(augmentation.title() + " is a filter of the model already, so it is not applied a second time\n"
+                                             "leave out the [[augmentation]]");
         }
     }
+    at_camera_ = box::steps_at_camera(augmentations_);
 }
 
 std::vector<Value> Feed::filters() const {
@@ -51,26 +65,49 @@ std::vector<Value> Feed::filters() const {
     return tables;
 }
 
-Picture Feed::picture(std::size_t index) {
-    if (kept_[index].extent().area() > 0) return kept_[index];
-    pipeline::Loaded loaded = data_->load(index, predictor_->fit());
-    if (!loaded.skipped.empty())
-        throw InputError(loaded.skipped + "\nit could be read when the training began; restore it, and run again");
-    const std::ptrdiff_t bytes = std::ssize(std::as_bytes(loaded.picture.view().values()));
-    if (room_.fetch_sub(bytes) >= bytes) kept_[index] = loaded.picture;
-    return std::move(loaded.picture);
+pipeline::Loaded Feed::loaded(std::size_t index) {
+    if (kept_[index]) return *kept_[index];
+    pipeline::Loaded image =
+        pipeline::load(*data_, index, {.model = predictor_->fit(), .working_copy = at_camera_ > 0});
+    if (!image.skipped.empty())
+        throw InputError(image.skipped + "\nit could be read when the training began; restore it, and run again");
+    std::ptrdiff_t bytes = 0;
+    for (const Picture* each : {&image.picture, &image.working.photograph, &image.working.for_model})
+        bytes += std::ssize(std::as_bytes(each->view().values()));
+    if (room_.fetch_sub(bytes) >= bytes) kept_[index] = std::make_unique<pipeline::Loaded>(image);
+    return image;
 }
 
-void Feed::augment(Picture& picture, std::uint64_t seed) const {
+Picture Feed::augmented(const pipeline::Loaded& image, std::uint64_t seed) const {
+    struct Drawn {
+        std::size_t step;
+        std::vector<double> theta;
+        std::uint64_t seed;
+    };
+    std::vector<Drawn> drawn;
     Random random(seed);
-    for (const Perturbation& augmentation : augmentations_) {
+    for (std::size_t step = 0; step < augmentations_.size(); ++step) {
+        const Perturbation& augmentation = augmentations_[step];
         if (random.uniform() >= augmentation.options()["probability"].value_or(1.0)) continue;
         std::vector<double> point(dimensions(augmentation.box()));
         for (double& coordinate : point) coordinate = random.uniform();
-        Picture changed(picture.extent());
-        augmentation.apply(picture, theta_at(augmentation.box(), point), random.bits(), changed);
-        picture = std::move(changed);
+        drawn.push_back({step, theta_at(augmentation.box(), point), random.bits()});
     }
+
+    const bool at_camera = !drawn.empty() && drawn.front().step < at_camera_;
+    Picture picture = at_camera ? image.working.photograph : image.picture;
+    const auto change = [&](const Drawn& each, decltype(&Perturbation::apply) part) {
+        Picture changed(picture.extent());
+        (augmentations_[each.step].*part)(picture, each.theta, each.seed, changed);
+        picture = std::move(changed);
+    };
+    for (const Drawn& each : drawn)
+        if (each.step < at_camera_) change(each, &Perturbation::apply_at_camera);
+    if (at_camera) picture = pipeline::fit_working_copy(image, predictor_->fit(), picture);
+    for (const Drawn& each : drawn)
+        if (each.step + 1 >= at_camera_ && augmentations_[each.step].at_model())
+            change(each, &Perturbation::apply_at_model);
+    return picture;
 }
 
 std::vector<float> Feed::assemble(Indices indices, std::optional<Draws> draws) {
@@ -78,10 +115,10 @@ std::vector<float> Feed::assemble(Indices indices, std::optional<Draws> draws) {
     const std::size_t count = draws ? draws->count : 1;
     std::vector<float> values(indices.size() * count * size);
     host_.parallel_for(indices.size(), [&](std::size_t i) {
-        const Picture original = picture(indices[i]);
+        const pipeline::Loaded original = loaded(indices[i]);
         for (std::size_t draw = 0; draw < count; ++draw) {
-            Picture image = original;
-            if (draws) augment(image, seed_for(draws->seed + draw, data_->items()[indices[i]].name));
+            const std::string& name = data_->items()[indices[i]].name;
+            Picture image = draws ? augmented(original, seed_for(draws->seed + draw, name)) : original.picture;
             predictor_->filter(image);
             for (const Perturbation& filter : new_filters_)
                 filter.apply(Picture(image), theta_at(filter.box(), {}), 0, image);

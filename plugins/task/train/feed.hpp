@@ -30,19 +30,21 @@ public:
     std::vector<Value> filters() const;
 
     /// Fitted, but neither augmented nor filtered. Threads may ask for different images at once.
-    Picture picture(std::size_t index);
+    Picture picture(std::size_t index) { return loaded(index).picture; }
 
 private:
-    void augment(Picture& picture, std::uint64_t seed) const;
+    pipeline::Loaded loaded(std::size_t index);
+    Picture augmented(const pipeline::Loaded& image, std::uint64_t seed) const;
     std::vector<float> assemble(Indices indices, std::optional<Draws> draws);
 
     Host host_;
     const pipeline::Data* data_;
     const pipeline::Predictor* predictor_;
     std::vector<Perturbation> augmentations_;
+    std::size_t at_camera_ = 0; ///< how many of them, from the first, act before the fit
     std::vector<Perturbation> new_filters_;
     std::size_t batch_size_;
-    std::vector<Picture> kept_;
+    std::vector<std::unique_ptr<pipeline::Loaded>> kept_;
     std::atomic<std::ptrdiff_t> room_{std::ptrdiff_t{1} << 30}; ///< in bytes
 };
 

@@ -4,7 +4,9 @@
 //   void apply(fovea::ConstImage in, std::span<const double> theta, fovea::Image out) const;
 //
 // If it draws random numbers, `apply` takes a `std::uint64_t seed` before `out`. It may add
-// `bool nested() const` (false without) and `bool smooth() const` (true without); see abi/perturbation.h.
+// `bool nested() const` (false without), `bool smooth() const` (true without), `std::string default_stage() const`
+// ("model" without) and `std::string in_words() const`; see abi/perturbation.h. One whose stage is "both" also has
+// `apply_at_camera` and `apply_at_model`, which take what `apply` does, with the seed.
 #pragma once
 
 #include <fovea/abi/perturbation.h>
@@ -12,6 +14,7 @@
 #include <fovea/plugin.hpp>
 
 #include <bit>
+#include <charconv>
 #include <cmath>
 
 namespace fovea {
@@ -55,6 +58,14 @@ inline std::vector<double> theta_at(const Box& box, std::span<const double> poin
     return theta;
 }
 
+/// The words for a perturbation that has none of its own: "changed by vignette at strength 0.2".
+inline std::string changed_by(const std::string& name, const Value& strength) {
+    if (!strength.is_number()) return "changed by " + name;
+    std::array<char, 32> digits{};
+    char* end = std::to_chars(digits.data(), digits.data() + digits.size(), strength.number()).ptr;
+    return "changed by " + name + " at strength " + std::string(digits.data(), end);
+}
+
 /// A perturbation, as its user sees it.
 class Perturbation : public Instance {
 public:
@@ -65,22 +76,47 @@ public:
         for (const Parameter& parameter : box_)
             if (!std::isfinite(parameter.high - parameter.low) || parameter.low > parameter.high)
                 throw Error(title() + " gives no valid range for \"" + parameter.name + '"');
+        // A plugin may have a parameter of its own that is called `stage`.
+        const Value& given = options()["stage"];
+        const Value& stage = given == "camera" || given == "model" ? given : description_["stage"];
+        at_camera_ = stage == "camera";
+        if (stage == "both") stages_ = need<fovea_stages>(FOVEA_STAGES_ID, "parts for its two stages");
     }
 
     const Box& box() const { return box_; }
     bool nested() const { return description_["nested"].value_or(false); }
     bool smooth() const { return description_["smooth"].value_or(true); }
+    /// Whether it acts before the photograph is fitted to the model, and whether after. A chain may do both.
+    bool at_camera() const { return at_camera_ || stages_ != nullptr; }
+    bool at_model() const { return !at_camera_; }
 
-    /// Many threads may call this at once. `out` must not overlap `in`.
+    /// Completes "the photograph is".
+    std::string words() const {
+        return description_["words"].value_or(changed_by(options()["name"].value_or(type()), options()["strength"]));
+    }
+
+    /// All of it, whatever its stage. Many threads may call this at once. `out` must not overlap `in`.
     void apply(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_with(functions_->apply, in, theta, seed, out);
+    }
+    /// Its part at a stage where it acts.
+    void apply_at_camera(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_with(stages_ != nullptr ? stages_->apply_at_camera : functions_->apply, in, theta, seed, out);
+    }
+    void apply_at_model(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
+        apply_with(stages_ != nullptr ? stages_->apply_at_model : functions_->apply, in, theta, seed, out);
+    }
+
+private:
+    void apply_with(decltype(fovea_perturbation::apply) function, ConstImage in, std::span<const double> theta,
+                    std::uint64_t seed, Image out) const {
         if (theta.size() != box_.size() || in.extent() != out.extent())
             throw Error(title() + " was given the wrong number of parameters, or images of two sizes");
-        call(functions_->apply, detail::Tensor(in).get(), theta.data(), theta.size(), seed, detail::Tensor(out).get());
+        call(function, detail::Tensor(in).get(), theta.data(), theta.size(), seed, detail::Tensor(out).get());
         // A network's ReLU can swallow NaN, and the garbage would then pass for a robust answer.
         if (!all_finite(out.values())) throw Error(title() + " gives an image with NaN or infinity in it");
     }
 
-private:
     /// It looks at the exponents, in blocks of a fixed length, because that form vectorises with any flags.
     static bool all_finite(std::span<const float> values) {
         constexpr std::size_t block = 256;
@@ -97,6 +133,8 @@ private:
     const fovea_perturbation* functions_;
     Value description_;
     Box box_;
+    const fovea_stages* stages_ = nullptr; ///< if it acts at both
+    bool at_camera_ = false;               ///< and only there
 };
 
 namespace detail {
@@ -108,6 +146,8 @@ template <class Plugin> struct PerturbationExport {
             Value description = Value::table({{"box", plugin.box()}});
             if constexpr (requires { plugin.nested(); }) description.set("nested", plugin.nested());
             if constexpr (requires { plugin.smooth(); }) description.set("smooth", plugin.smooth());
+            if constexpr (requires { plugin.default_stage(); }) description.set("stage", plugin.default_stage());
+            if constexpr (requires { plugin.in_words(); }) description.set("words", plugin.in_words());
             send(reply, description);
         });
     }
@@ -124,7 +164,18 @@ template <class Plugin> struct PerturbationExport {
         });
     }
 
+    template <auto Part>
+    static fovea_status apply_part(void* self, const fovea_tensor* in, const double* values, std::size_t count,
+                                   std::uint64_t seed, const fovea_tensor* out, const fovea_reply* reply) {
+        return guard(reply, [&] { (self_as<Plugin>(self).*Part)(image_of(in), {values, count}, seed, image_of(out)); });
+    }
+
     static const void* functions(void* /*self*/, const char* id) {
+        if constexpr (requires { &Plugin::apply_at_camera; }) {
+            static constexpr fovea_stages stages{sizeof(fovea_stages), apply_part<&Plugin::apply_at_camera>,
+                                                 apply_part<&Plugin::apply_at_model>};
+            if (std::string_view(id) == FOVEA_STAGES_ID) return &stages;
+        }
         static constexpr fovea_perturbation table{sizeof(fovea_perturbation), describe, apply};
         return std::string_view(id) == FOVEA_PERTURBATION_ID ? &table : nullptr;
     }

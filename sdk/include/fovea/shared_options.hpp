@@ -16,6 +16,8 @@ struct ModelOptions {
     std::optional<double> crop;
     std::string output;
     std::vector<Value> filter;
+    std::string resizer;
+    std::string problem;
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         using Self = ModelOptions;
@@ -25,10 +27,16 @@ struct ModelOptions {
         params.add("std", &Self::std, "Then divides R, G and B").min(1e-6);
         params.add("fit", &Self::fit, "How a photograph is brought to the input size")
             .choices({"stretch", "center-crop", "fundus"});
-        params.add("interpolation", &Self::interpolation, "Antialiased resampling, as in PIL")
-            .choices({"bilinear", "bicubic"});
+        params.add("interpolation", &Self::interpolation, "The filter that resizes it")
+            .choices({"bilinear", "bicubic", "nearest", "area", "lanczos"});
+        params.add("resizer", &Self::resizer, "The library whose resizing and cropping the model was trained with")
+            .choices({"pillow", "opencv", "torch", "transformers", "transformers-4"});
         params.add("crop", &Self::crop, "Resize to size / crop, then cut out the centre").range(0.1, 1.0);
         params.add("output", &Self::output, "What the outputs are").choices({"logits", "probabilities", "score"});
+        params
+            .add("problem", &Self::problem,
+                 "One softmax, a sigmoid for each class, or a sigmoid for each grade reached")
+            .choices({"multi-class", "multi-label", "ordinal"});
         params.plugins("filter", &Self::filter, "perturbation", "Applied to every image just before the model");
     }
 };
@@ -65,6 +73,7 @@ struct DatasetOptions {
 struct PerturbationOptions {
     std::string name;
     std::optional<double> probability;
+    std::string stage = {};
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         params.add("name", &PerturbationOptions::name, "What the results call it, if not by its type");
@@ -72,6 +81,11 @@ struct PerturbationOptions {
             .add("probability", &PerturbationOptions::probability,
                  "As an augmentation: the share of images that get it; 1 if not given")
             .range(0, 1);
+        params
+            .add("stage", &PerturbationOptions::stage,
+                 "Before the photograph is fitted to the model, or after; if not given, camera for a camera fault and "
+                 "model for the rest")
+            .choices({"camera", "model"});
     }
 };
 

@@ -14,14 +14,16 @@ class Perturbation(Live):
 
     Args:
         function: called as `function(image, **parameters)`. The image is a float32 array of (height, width, 3), RGB in
-            0..1, fitted to the model but not yet normalised. It returns the like, which Fovea clips. If it draws random
-            numbers, it takes a `seed` too.
+            0..1 and not yet normalised. It returns the like, which Fovea clips. If it draws random numbers, it takes a
+            `seed` too.
         box: for each parameter `(low, high)`, one number to fix it, or a dict with `range`, `neutral` and `unit`.
             Without any, the function is a filter.
         strength: scales each range about its `neutral` value. A list makes a sweep.
         smooth: False if the image can jump as a parameter moves. No verdict is `robust` then.
         name: what the results call it, if not by the function's name.
         probability: as an augmentation, the share of images that get it.
+        stage: "camera" to get the photograph, reduced, before it is cropped and resized. By default, or with "model",
+            the function gets it fitted to the model.
     """
 
     __module__ = "fovea"
@@ -35,13 +37,14 @@ class Perturbation(Live):
         smooth: bool = True,
         name: str | None = None,
         probability: float | None = None,
+        stage: str | None = None,
     ) -> None:
         if not callable(function) or not isinstance(box, Mapping | None):
             raise InputError('fovea.Perturbation takes a function and its box, such as {"gain": (0.8, 1.2)}')
         self.function = function
         self.name = name or name_of(function)
         self._box = [_side(key, side) for key, side in (box or {}).items()]
-        self._keys: Table = {"strength": strength, "smooth": smooth, "probability": probability}
+        self._keys: Table = {"strength": strength, "smooth": smooth, "probability": probability, "stage": stage}
         signature = inspect.signature(getattr(function, "forward", function))
         self._takes_seed = "seed" in signature.parameters
         try:

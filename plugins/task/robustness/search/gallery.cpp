@@ -1,6 +1,7 @@
 #include "search/gallery.hpp"
 
 #include "exhibit.hpp"
+#include "pipeline/examiner.hpp"
 #include "pipeline/preview.hpp"
 
 #include <fovea/random.hpp>
@@ -43,11 +44,20 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
     return chosen;
 }
 
+Value descriptions_of(const Plan& plan) {
+    Value descriptions = Value::list();
+    for (std::size_t i = 0; i < plan.cases.size(); ++i) {
+        const Perturbation& perturbation = plan.perturbation_of(i);
+        descriptions.push(Description{perturbation.words(), perturbation.at_camera(), perturbation.smooth()});
+    }
+    return descriptions;
+}
+
 /// Asks the model about one image at points of one's choosing.
 class Surveyor {
 public:
-    Surveyor(Host host, const Options& options, pipeline::Setup& setup)
-        : host_(host), options_(&options), setup_(&setup) {}
+    Surveyor(Host host, const Options& options, pipeline::Setup& setup, pipeline::Examiner& examiner)
+        : host_(host), options_(&options), setup_(&setup), examiner_(&examiner) {}
 
     std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image,
                                  const Candidate& worst) {
@@ -100,11 +110,11 @@ private:
         while (!points.empty()) {
             host_.throw_if_cancelled();
             const std::size_t count = std::min<std::size_t>(points.size(), options_->batch_size);
-            setup_->predictor.forward(count, [&](std::size_t i, Image out) {
-                perturbation.apply(image.picture, points[i], seed_for(options_->seed, name), out);
-            });
-            for (std::size_t i = 0; i < count; ++i)
-                margins.push_back(setup_->decision.judge(setup_->predictor.outputs(i, name), truth).margin);
+            std::vector<pipeline::Examiner::Query> batch;
+            for (const Theta& theta : points.first(count))
+                batch.push_back({&image, &perturbation, theta, seed_for(options_->seed, name)});
+            examiner_->examine(batch);
+            for (std::size_t i = 0; i < count; ++i) margins.push_back(examiner_->judge(i, truth).margin);
             passes_ += count;
             seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(count);
             points = points.subspan(count);
@@ -115,6 +125,7 @@ private:
     Host host_;
     const Options* options_;
     pipeline::Setup* setup_;
+    pipeline::Examiner* examiner_;
     std::size_t passes_ = 0;
     double seconds_ = 0;
 };
@@ -131,15 +142,17 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
         for (int rank = 0; rank < std::ssize(ranked); ++rank) mapped.push_back(rank < options.maps);
     }
 
+    pipeline::Examiner examiner(setup, plan.at_camera());
     std::vector<pipeline::Loaded> images(candidates.size());
     host.parallel_for(candidates.size(), [&](std::size_t i) {
         host.throw_if_cancelled();
         Exhibit& exhibit = candidates[i].exhibit;
-        pipeline::Loaded image = setup.data.load(exhibit.image, setup.predictor.fit());
+        pipeline::Loaded image = pipeline::load(setup.data, exhibit.image, examiner.fits());
         if (!image.skipped.empty()) throw InputError(image.skipped);
         Picture perturbed(image.picture.extent());
         const std::uint64_t seed = seed_for(options.seed, setup.data.items()[exhibit.image].name);
-        plan.perturbation_of(exhibit.case_index).apply(image.picture, candidates[i].finding.theta, seed, perturbed);
+        pipeline::render(image, examiner.fits(), plan.perturbation_of(exhibit.case_index), candidates[i].finding.theta,
+                         seed, perturbed);
         exhibit.before = fmt::format("pictures/{}-{}-before.jpg", exhibit.image, exhibit.case_index);
         exhibit.after = fmt::format("pictures/{}-{}-after.jpg", exhibit.image, exhibit.case_index);
         run.write(exhibit.before, pipeline::preview(image.picture));
@@ -147,14 +160,14 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
         if (mapped[i]) images[i] = std::move(image);
     });
 
-    Surveyor surveyor(host, options, setup);
+    Surveyor surveyor(host, options, setup, examiner);
     Value exhibits = Value::list();
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         Exhibit& exhibit = candidates[i].exhibit;
         if (mapped[i]) exhibit.map = surveyor.map(plan.perturbation_of(exhibit.case_index), images[i], candidates[i]);
         exhibits.push(exhibit);
     }
-    run.append(key, surveyor.cost().set("exhibits", exhibits));
+    run.append(key, surveyor.cost().set("exhibits", exhibits).set("descriptions", descriptions_of(plan)));
 }
 
 } // namespace fovea::robustness

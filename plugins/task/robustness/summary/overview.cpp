@@ -2,14 +2,12 @@
 #include "pipeline/names.hpp"
 #include "summary/sections.hpp"
 
+#include <fmt/ranges.h>
+
 namespace fovea::robustness {
 namespace {
 
 using pipeline::counted;
-
-std::string in_words(const Case& where) {
-    return where.perturbation + (where.strength.is_null() ? "" : " at strength " + where.strength_text());
-}
 
 /// The case that breaks most images; of equals, the one that leaves fewest verified.
 std::size_t most_damaging(const std::vector<Figures>& figures) {
@@ -19,13 +17,17 @@ std::size_t most_damaging(const std::vector<Figures>& figures) {
     return std::ranges::max_element(figures, {}, damage) - figures.begin();
 }
 
-std::string missed_disease(const Evidence& evidence) {
-    const Figures& worst = *std::ranges::max_element(evidence.figures, {}, &Figures::turned_healthy);
-    if (worst.turned_healthy == 0) return "";
+/// `named` is the case that the finding has just described.
+std::string missed_disease(const Evidence& evidence, std::size_t named) {
+    const auto most = std::ranges::max_element(evidence.figures, {}, &Figures::turned_healthy);
+    if (most->turned_healthy == 0) return "";
     const bool exact = evidence.findings.decision().answers().size() == 2;
-    return fmt::format(" Of the {} that it recognises, {}{} can be made to pass as healthy ({}).",
-                       counted(worst.diseased, "diseased eye"), exact ? "" : "at least ", worst.turned_healthy,
-                       in_words(evidence.findings.cases()[&worst - evidence.figures.data()]));
+    const std::string how =
+        most->turned_healthy == evidence.figures[named].turned_healthy
+            ? "in that way"
+            : "when the photograph is " + evidence.findings.description(most - evidence.figures.begin()).words;
+    return fmt::format(" Of the {} that it recognises, {}{} can be made to pass as healthy {}.",
+                       counted(most->diseased, "diseased eye"), exact ? "" : "at least ", most->turned_healthy, how);
 }
 
 std::string finding(const Evidence& evidence) {
@@ -38,17 +40,27 @@ std::string finding(const Evidence& evidence) {
                            : fmt::format("The model read {}.", counted(worst.images, "photograph"));
     if (worst.searched() == 0) return text + " That leaves no right answer to put to the test.";
 
-    const std::string title = in_words(evidence.findings.cases()[index]);
-    if (worst.count(Verdict::broken) == 0) text += " No perturbation in range was found that changes an answer";
-    else
-        text += fmt::format(" Its answer can be changed for {} of those ({}) by {}{}", worst.count(Verdict::broken),
-                            metrics::percent(worst.attack_success.value), title,
-                            evidence.figures.size() > 1 ? ", the most damaging perturbation tested" : "");
-    if (const std::size_t open = worst.count(Verdict::undecided); open > 0)
-        text += fmt::format("; for {}{}, a change could not be ruled out{}", open,
-                            worst.count(Verdict::broken) > 0 ? " more" : "",
-                            worst.count(Verdict::broken) == 0 ? " under " + title : "");
-    return text + '.' + missed_disease(evidence);
+    const std::string when = "when the photograph is " + evidence.findings.description(index).words;
+    const std::size_t open = worst.count(Verdict::undecided);
+    if (worst.count(Verdict::broken) == 0)
+        return text + " No perturbation in range was found that changes an answer." +
+               (open > 0 ? fmt::format(" For {}, a change could not be ruled out {}.", open, when) : "");
+    text += fmt::format(" {} answer can be changed for {} of those ({}) {}.",
+                        evidence.figures.size() > 1 ? "At worst, its" : "Its", worst.count(Verdict::broken),
+                        metrics::percent(worst.attack_success.value), when);
+    if (open > 0) text += fmt::format(" For {} more, a change could not be ruled out.", open);
+    return text + missed_disease(evidence, index);
+}
+
+/// Empty if every perturbation is smooth.
+std::string unbounded(const Findings& findings) {
+    std::vector<std::string> names;
+    for (const std::vector<std::size_t>& series : findings.series())
+        if (const std::string& name = findings.cases()[series.front()].perturbation;
+            !findings.description(series.front()).smooth && std::ranges::find(names, name) == names.end())
+            names.push_back(name);
+    if (names.empty()) return "";
+    return fmt::format(" Nothing is verified under a perturbation that is not smooth: {}.", fmt::join(names, ", "));
 }
 
 /// A table with a row for each case, which starts with the case's name.
@@ -78,7 +90,8 @@ blocks::Table accuracy_table(const Evidence& evidence) {
                     return {each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success};
                 });
     table.caption =
-        fmt::format("Intervals are 95%{}.", evidence.findings.recorded().groups().empty() ? "" : ", over patients");
+        fmt::format("Intervals are 95%{}.", evidence.findings.recorded().groups().empty() ? "" : ", over patients") +
+        unbounded(evidence.findings);
     return table;
 }
 
@@ -152,6 +165,7 @@ void add_overview(const Evidence& evidence, Summary& summary) {
                                    "figures say whether the "
                                    "model keeps its answer, not whether that answer is right.",
                                    "warning"}});
+    add_ranking(evidence, summary);
     add(summary, {blocks::Text{"The model's answer is " + evidence.findings.decision().rule() + '.', "note"},
                   blocks::Heading{"Accuracy"}});
     add_accuracy_plots(evidence, summary);

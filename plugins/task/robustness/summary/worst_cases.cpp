@@ -7,22 +7,6 @@
 namespace fovea::robustness {
 namespace {
 
-/// The exhibits of one sweep, the most alarming first. Shards each bring their own, so they are ranked again.
-std::vector<Exhibit> exhibits_of(const Evidence& evidence, std::size_t sweep) {
-    const Findings& findings = evidence.findings;
-    std::vector<Exhibit> exhibits = findings.exhibits();
-    std::erase_if(exhibits,
-                  [&](const Exhibit& exhibit) { return findings.cases()[exhibit.case_index].sweep != sweep; });
-    std::ranges::sort(exhibits, {}, [&](const Exhibit& exhibit) {
-        const Eye& eye = findings.eyes()[exhibit.image];
-        const Alarm alarm =
-            alarm_of(eye, exhibit.case_index, findings.cases()[exhibit.case_index], findings.decision());
-        return std::pair(alarm, exhibit.image);
-    });
-    exhibits.resize(std::min<std::size_t>(exhibits.size(), evidence.options.pictures));
-    return exhibits;
-}
-
 std::string parameters_text(const Box& box, const Theta& theta) {
     std::vector<std::string> parts(theta.size());
     for (std::size_t i = 0; i < theta.size(); ++i)
@@ -34,10 +18,11 @@ blocks::Pictures card(const Findings& findings, const Exhibit& exhibit) {
     const Eye& eye = findings.eyes()[exhibit.image];
     const Finding& finding = eye.findings[exhibit.case_index];
     const Case& where = findings.cases()[exhibit.case_index];
-    const bool broken = finding.verdict == Verdict::broken;
+    const char* unbroken = finding.rejected ? "Rejected as" : "Still";
     return {findings.recorded().items()[exhibit.image].name,
             {{exhibit.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
-             {exhibit.after, fmt::format("{}: {}", broken ? "Changed to" : "Still", findings.answer(finding.answer))}},
+             {exhibit.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
+                                         findings.worst_answer(finding))}},
             fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(),
                         parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
 }
@@ -97,6 +82,22 @@ std::map<std::size_t, const Case*> sweeps_of(const Findings& findings) {
 }
 
 } // namespace
+
+// Shards each bring their own, so they are ranked again.
+std::vector<Exhibit> exhibits_of(const Evidence& evidence, std::size_t sweep) {
+    const Findings& findings = evidence.findings;
+    std::vector<Exhibit> exhibits = findings.exhibits();
+    std::erase_if(exhibits,
+                  [&](const Exhibit& exhibit) { return findings.cases()[exhibit.case_index].sweep != sweep; });
+    std::ranges::sort(exhibits, {}, [&](const Exhibit& exhibit) {
+        const Eye& eye = findings.eyes()[exhibit.image];
+        const Alarm alarm =
+            alarm_of(eye, exhibit.case_index, findings.cases()[exhibit.case_index], findings.decision());
+        return std::pair(alarm, exhibit.image);
+    });
+    exhibits.resize(std::min<std::size_t>(exhibits.size(), evidence.options.pictures));
+    return exhibits;
+}
 
 void add_worst_cases(const Evidence& evidence, Summary& summary) {
     if (evidence.findings.exhibits().empty()) return;

@@ -15,7 +15,10 @@ typedef struct fovea_perturbation {
      *   box     a list of tables with `name`, `low`, `high` (low == high fixes one), and optionally `unit` and
      *           `whole`: a wider [low, high] that `apply` accepts, and that a symmetry folds into the box
      *   nested  true if a greater `strength` only widens the box, and a point means the same in each (false)
-     *   smooth  false if the image can jump as a parameter moves; then no verdict is `robust` (true) */
+     *   smooth  false if the image can jump as a parameter moves; then no verdict is `robust` (true)
+     *   stage   where it acts unless its `stage` key says: "camera", on the photograph before it is fitted to the
+     *           model; "model", after; or "both", with a `fovea_stages` ("model")
+     *   words   its box as a clinician would say it, to complete "the photograph is": "turned by up to 9 degrees" */
     fovea_status (*describe)(void* self, const fovea_reply* reply);
     /* Writes `out`, which has the shape of `in` and does not overlap it. `theta` holds one value for each
      * parameter of the box, in its own unit. The result depends on the arguments alone.
@@ -23,6 +26,17 @@ typedef struct fovea_perturbation {
     fovea_status (*apply)(void* self, const fovea_tensor* in, const double* theta, size_t count, uint64_t seed,
                           const fovea_tensor* out, const fovea_reply* reply);
 } fovea_perturbation;
+
+/* The two parts of `apply`, for a perturbation whose stage is "both". Each gets the whole of `theta`, and the same
+ * seed. The image is fitted to the model between them. */
+#define FOVEA_STAGES_ID "fovea.perturbation.stages/1"
+typedef struct fovea_stages {
+    uint32_t size;
+    fovea_status (*apply_at_camera)(void* self, const fovea_tensor* in, const double* theta, size_t count,
+                                    uint64_t seed, const fovea_tensor* out, const fovea_reply* reply);
+    fovea_status (*apply_at_model)(void* self, const fovea_tensor* in, const double* theta, size_t count, uint64_t seed,
+                                   const fovea_tensor* out, const fovea_reply* reply);
+} fovea_stages;
 
 #ifdef __cplusplus
 }

@@ -45,6 +45,19 @@ TEST_CASE("an augmentation changes what is learned, unless its probability is 0"
     CHECK((weights_after(scratch, {R"(augmentation={type = "illumination", probability = 0})", "--fresh"}) == plain));
 }
 
+TEST_CASE("an augmentation at the camera is followed by the fit, which crops a narrowed field to its new rim") {
+    const Scratch scratch;
+    const auto after = [&](const std::string& keys) {
+        return weights_after(scratch, {"augmentation={type = \"narrow-field\", " + keys + '}', "data.size=64",
+                                       "model.fit=fundus", "--fresh"});
+    };
+    const std::string plain = after("probability = 0");
+    const std::string at_camera = after("narrowing = 0.3");
+    CHECK((after("strength = 0") == plain));
+    CHECK((at_camera != plain));
+    CHECK((at_camera != after(R"(narrowing = 0.3, stage = "model")")));
+}
+
 TEST_CASE("the learning rate rises through the warm-up, then falls along a cosine") {
     const Scratch scratch;
     weights_after(scratch, {"task.epochs=5", "task.batch_size=64", "task.warmup=2", "task.schedule=cosine",
@@ -61,6 +74,18 @@ TEST_CASE("the model keeps its fit and its filters") {
     scratch.write("use.toml", "task.type = \"predict\"\ndata.type = \"phantom\"\nmodel.weights = \"out/model\"");
     CHECK(run_fovea(scratch, {"check", "use.toml"}).out ==
           contains("ganomaly (GANomaly); 16x16, fundus, bilinear, laplacian"));
+}
+
+TEST_CASE("a fixed augmentation is dropped only if it is a filter already, and that is said") {
+    const Scratch scratch;
+    const std::string filter = R"(model.filter={type = "ben-graham", sigma = 1})";
+    const std::string plain = weights_after(scratch, {filter});
+    CHECK(
+        bool(weights_after(scratch, {filter, R"(augmentation={type = "ben-graham", sigma = 4})", "--fresh"}) != plain));
+    CHECK(read_json(scratch / "out/model/config.json")["filter"].size() == 2);
+    CHECK(
+        bool(weights_after(scratch, {filter, R"(augmentation={type = "ben-graham", sigma = 1})", "--fresh"}) == plain));
+    CHECK(read(scratch / "out/summary.json").c_str() == contains("is a filter of the model already"));
 }
 
 TEST_CASE("a training that cannot work is refused with the reason") {

@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-defocus SOURCES defocus.cpp LIBRARIES support::fault)

@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-haze SOURCES haze.cpp LIBRARIES support::fault)

@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-noise SOURCES noise.cpp LIBRARIES support::fault)

@@ -1,0 +1,1 @@
+fovea_add_plugin(perturbation-uneven-light SOURCES uneven_light.cpp LIBRARIES support::fault)

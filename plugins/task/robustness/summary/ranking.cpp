@@ -1,0 +1,90 @@
+#include "pipeline/names.hpp"
+#include "summary/sections.hpp"
+
+namespace fovea::robustness {
+namespace {
+
+/// The most harmful case of each sweep, and of those the most harmful first: by the diseased eyes hidden, and then by
+/// the answers changed. Of a sweep's equals, the strongest stands for it.
+std::vector<std::size_t> ranked_cases(const Evidence& evidence) {
+    const auto harm = [&](std::size_t index) {
+        const Figures& figures = evidence.figures[index];
+        return std::pair(figures.turned_healthy, figures.count(Verdict::broken));
+    };
+    std::vector<std::size_t> ranked;
+    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+        if (evidence.findings.cases()[i].sweep == ranked.size()) ranked.push_back(i);
+        else if (harm(i) >= harm(ranked.back())) ranked.back() = i;
+    }
+    std::ranges::stable_sort(ranked, std::greater(), harm);
+    return ranked;
+}
+
+std::string caption(const Evidence& evidence, bool counts_disease) {
+    const Figures& any = evidence.figures.front();
+    const pipeline::Decision& decision = evidence.findings.decision();
+    std::string text = fmt::format("Each fault was searched for its worst case in {}",
+                                   pipeline::counted(any.searched(), "photograph"));
+    if (counts_disease)
+        text += fmt::format(", of which {} {} diseased. An eye is hidden if the model then calls it healthy.",
+                            any.diseased, any.diseased == 1 ? "is" : "are");
+    else if (decision.knows_health()) text += ". None is of a diseased eye that the model recognises.";
+    else text += ". To count the diseased eyes that it hides, name the healthy classes in decision.healthy.";
+    if (counts_disease && decision.answers().size() > 2)
+        text += " That count is a lower limit, unless decision.groups merges the classes into two answers.";
+    if (!evidence.options.quality.is_null()) text += " Only faults that pass the quality check count.";
+    return text;
+}
+
+std::optional<blocks::Pictures> card(const Evidence& evidence, std::size_t index, std::size_t rank) {
+    const Findings& findings = evidence.findings;
+    const Case& where = findings.cases()[index];
+    const std::vector<Exhibit> exhibits = exhibits_of(evidence, where.sweep);
+    if (exhibits.empty()) return std::nullopt;
+    const Exhibit& worst = exhibits.front();
+    const Eye& eye = findings.eyes()[worst.image];
+    const Finding& finding = eye.findings[worst.case_index];
+    const std::string& taken = findings.answer(eye.predicted);
+    const bool same = finding.verdict != Verdict::broken && !finding.rejected;
+    return blocks::Pictures{
+        fmt::format("{}. {}", rank, where.perturbation),
+        {{worst.after,
+          same ? "Still " + taken : fmt::format("Was {}, now {}", taken, findings.worst_answer(finding))}}};
+}
+
+} // namespace
+
+void add_ranking(const Evidence& evidence, Summary& summary) {
+    const Findings& findings = evidence.findings;
+    const std::vector<std::size_t> ranked = ranked_cases(evidence);
+    const auto at_camera = [&](std::size_t index) { return findings.description(index).at_camera; };
+    if (ranked.size() < 2 || evidence.figures.front().searched() == 0 || std::ranges::none_of(ranked, at_camera))
+        return;
+
+    const bool counts_disease = findings.decision().knows_health() && evidence.figures.front().diseased > 0;
+    blocks::Table table{.columns = {{"Fault"}, {"The photograph is"}}, .caption = caption(evidence, counts_disease)};
+    if (counts_disease) table.columns.insert(table.columns.end(), {{"Eyes hidden", "integer"}, {"Share", "percent"}});
+    table.columns.push_back({"Answers changed", "integer", "Of diseased and of healthy eyes"});
+    Value ranking = Value::list();
+    std::vector<Value> cards;
+    for (const std::size_t index : ranked) {
+        const Case& where = findings.cases()[index];
+        const Figures& figures = evidence.figures[index];
+        const std::string words = findings.description(index).words;
+        std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{where.perturbation, words});
+        if (counts_disease) row.insert(row.end(), {figures.turned_healthy, figures.turned_healthy_share});
+        row.emplace_back(figures.count(Verdict::broken));
+        ranking.push(Value::table({{"perturbation", where.perturbation},
+                                   {"strength", where.strength},
+                                   {"words", words},
+                                   {"hidden", counts_disease ? Value(figures.turned_healthy) : Value()},
+                                   {"broken", figures.count(Verdict::broken)}}));
+        if (const auto picture = card(evidence, index, table.rows.size())) cards.emplace_back(*picture);
+    }
+    summary.figures.set("ranking", ranking);
+    add(summary,
+        {blocks::Heading{counts_disease ? "The faults that hide disease" : "The faults that change answers"}, table});
+    summary.blocks.insert(summary.blocks.end(), cards.begin(), cards.end());
+}
+
+} // namespace fovea::robustness
