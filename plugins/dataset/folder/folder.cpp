@@ -1,3 +1,4 @@
+#include "class_folders.hpp"
 #include "imaging/listing.hpp"
 #include "imaging/masks.hpp"
 #include "naming/name_pattern.hpp"
@@ -13,14 +14,14 @@ namespace fovea {
 using naming::NamePattern;
 
 /// The images in a folder. The folders directly below it are the classes, unless a pattern takes them from the names.
-struct Folder {
-    struct Options : PatientOptions {
+class Folder {
+public:
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions {
         std::filesystem::path path;
         std::string pattern;
         bool labelled = true;
         std::vector<std::string> include;
         std::vector<std::string> exclude;
-        std::filesystem::path masks;
         std::string source;
     };
 
@@ -32,33 +33,35 @@ struct Folder {
         params.add("labelled", &Options::labelled, "Whether the sub-folders are classes");
         params.add("include", &Options::include, "Use only files and folders that match one of these: \"*_left.*\"");
         params.add("exclude", &Options::exclude, "Leave out files and folders that match one of these");
-        params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
+        Options::declare_mask_keys(params);
         params.add("source", &Options::source, "What the results call this data set");
+        Options::declare_image_file_keys(params);
         PatientOptions::declare_patient_keys(params);
     }
 
+    Folder(Options options, Host host) : options_(std::move(options)), host_(host) {}
+
     std::vector<Item> list() const {
-        const bool single = std::filesystem::is_regular_file(options.path);
-        const std::filesystem::path root = single ? options.path.parent_path() : options.path;
+        const bool single = std::filesystem::is_regular_file(options_.path);
+        const std::filesystem::path root = single ? options_.path.parent_path() : options_.path;
         std::vector<Item> items;
-        for (const std::string& name : single ? std::vector{options.path.filename().string()} : chosen_names())
-            items.push_back({.name = name, .path = root / name, .source = options.source});
-        if (!options.masks.empty()) imaging::attach_masks(items, options.masks);
-        if (options.labelled && options.pattern.find("{label}") == std::string::npos) label_by_folder(items);
-        if (!options.pattern.empty()) naming::read_names(items, options.pattern, options.path);
+        for (const std::string& name : single ? std::vector{options_.path.filename().string()} : chosen_names())
+            items.push_back({.name = name, .path = root / name, .source = options_.source});
+        imaging::attach_masks(items, options_, host_);
+        if (options_.labelled && options_.pattern.find("{label}") == std::string::npos)
+            folder::label_by_folder(items, options_.path, options_.label_map, host_);
+        if (!options_.pattern.empty()) naming::read_names(items, options_.pattern, options_.path);
         return items;
     }
 
-    Options options;
-
 private:
     std::vector<std::string> chosen_names() const {
-        std::vector<std::string> names = imaging::list_images(options.path);
+        std::vector<std::string> names = imaging::list_images(options_.path);
         if (names.empty())
-            throw InputError(
-                fmt::format("there is no image in {}\npoint `path` at a folder of photographs", options.path.string()));
-        const std::vector<NamePattern> include(options.include.begin(), options.include.end());
-        const std::vector<NamePattern> exclude(options.exclude.begin(), options.exclude.end());
+            throw InputError(fmt::format("there is no image in {}\npoint `path` at a folder of photographs",
+                                         options_.path.string()));
+        const std::vector<NamePattern> include = patterns_of(options_.include, "include", names);
+        const std::vector<NamePattern> exclude = patterns_of(options_.exclude, "exclude", names);
         const std::string example = names.front();
         std::erase_if(names, [&](const std::string& name) {
             const auto covers = [&](const NamePattern& pattern) { return pattern.covers(name); };
@@ -67,18 +70,25 @@ private:
         if (names.empty())
             throw InputError(
                 fmt::format("`include` and `exclude` leave no image in {}\nthey are matched with names such as {}",
-                            options.path.string(), example));
+                            options_.path.string(), example));
         return names;
     }
 
-    static void label_by_folder(std::vector<Item>& items) {
-        const auto nested = [](const Item& item) { return item.name.find('/') != std::string::npos; };
-        if (std::ranges::none_of(items, nested)) return;
-        for (Item& item : items) {
-            if (nested(item)) item.label = item.name.substr(0, item.name.find('/'));
-            else item.skipped = "it lies outside the class folders; move it into one, or set `labelled = false`";
+    std::vector<NamePattern> patterns_of(const std::vector<std::string>& texts, const char* key,
+                                         const std::vector<std::string>& names) const {
+        std::vector<NamePattern> patterns;
+        for (const std::string& text : texts) {
+            const NamePattern& pattern = patterns.emplace_back(text);
+            if (std::ranges::none_of(names, [&](const std::string& name) { return pattern.covers(name); }))
+                host_.warn(
+                    fmt::format("`{}` has \"{}\", which matches nothing in {}\nit is matched with names such as {}",
+                                key, text, options_.path.string(), names.front()));
         }
+        return patterns;
     }
+
+    Options options_;
+    Host host_;
 };
 
 } // namespace fovea

@@ -1,10 +1,11 @@
 #include <fovea/dataset.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <strings.h>
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_map>
 
 namespace fovea {
@@ -14,13 +15,14 @@ namespace fovea {
 class Join {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : DatasetOptions, PatientOptions {
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions {
         std::vector<Value> sets;
     };
 
     static void declare(Params<Options>& params) {
         params.about("Several data sets as one, each with its own source and label_map");
         params.plugins("sets", &Options::sets, "dataset", "The data sets").required();
+        Options::declare_image_file_keys(params);
         PatientOptions::declare_patient_keys(params);
     }
 
@@ -30,8 +32,10 @@ public:
             for (const char* key : {"sample", "sample_by", "split"})
                 if (table.has(key))
                     throw InputError(fmt::format("a set within a join has a `{}`\ngive it to the join itself", key));
+            if (options.exif && !table["exif"].value_or(true))
+                throw InputError("a set within a join has `exif`\ngive it to the join itself");
             if (options.on_error == "skip") table.set("on_error", "skip");
-            add(Dataset(host, table));
+            add(Dataset(host, table), host);
         }
     }
 
@@ -59,9 +63,10 @@ private:
         std::size_t index = 0;
     };
 
-    void add(const Dataset& set) {
+    void add(const Dataset& set, Host host) {
         const std::string name = set.options()["source"].value_or(fmt::format("set-{}", sets_.size() + 1));
         const auto label_map = read_shared<DatasetOptions>(set.options()).label_map;
+        auto unused = label_map;
         std::size_t index = 0;
         for (Item& item : set.list()) {
             item.name = name + '/' + item.name;
@@ -70,10 +75,15 @@ private:
             const auto maps = [&](const auto& entry) {
                 return strcasecmp(entry.first.c_str(), item.label.c_str()) == 0;
             };
-            if (const auto entry = std::ranges::find_if(label_map, maps); entry != label_map.end())
+            if (const auto entry = std::ranges::find_if(label_map, maps); entry != label_map.end()) {
                 item.label = entry->second;
+                unused.erase(entry->first);
+            }
             add(std::move(item), {sets_.size(), index++});
         }
+        if (!unused.empty())
+            host.warn(fmt::format("the label_map of the set {} maps labels that no image has: {}", name,
+                                  fmt::join(std::views::keys(unused), ", ")));
         sets_.push_back(set);
     }
 

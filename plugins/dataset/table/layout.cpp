@@ -110,10 +110,12 @@ Layout find_layout(tables::Sheet sheet, const ImageIndex& images, const std::str
     std::vector<std::size_t> columns = columns_of_images(sheet.rows, images);
     if (columns.empty()) {
         const tables::Table table = tables::read(std::move(sheet), {});
-        throw InputError(fmt::format("no column of {} names an image in {}\nline {} has {}, and the images have names "
-                                     "such as {}; check `images` and `image_name`",
-                                     table.origin(), images.folder().string(), table.rows().front().line,
-                                     tables::quoted_list(table.rows().front().cells, 4), images.names().front()));
+        throw InputError(
+            fmt::format("no column of {} names an image in {}\nline {} has {}, and the images have names "
+                        "such as {}; check `images`, and if an id is only part of a name, give the rest as in "
+                        "image_name = \"{{}}_left\"",
+                        table.origin(), images.folder().string(), table.rows().front().line,
+                        tables::quoted_list(table.rows().front().cells, 4), images.names().front()));
     }
     const std::size_t headings =
         count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front());

@@ -24,19 +24,36 @@ std::string key_for(const Value& value, const std::string& column) {
     return value.as<bool>() ? "true" : "false";
 }
 
-} // namespace
-
-RowFilter::RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude) {
-    add(table, include, true);
-    add(table, exclude, false);
+/// `missing` are keys.
+void warn_if_in_no_row(const tables::Table& table, std::size_t column, std::set<std::string> missing, bool wanted,
+                       Host host) {
+    std::set<std::string> cells;
+    for (const tables::Row& row : table.rows()) {
+        if (missing.empty()) break;
+        missing.erase(key_of(row[column]));
+        if (cells.size() < 12) cells.emplace(row[column]);
+    }
+    if (missing.empty()) return;
+    host.warn(fmt::format("`{}` names {}, which no row of {} has in the column \"{}\"\nit has values such as {}",
+                          wanted ? "include" : "exclude", tables::quoted_list({missing.begin(), missing.end()}),
+                          table.origin(), table.header().at(column),
+                          tables::quoted_list({cells.begin(), cells.end()})));
 }
 
-void RowFilter::add(const tables::Table& table, const Conditions& conditions, bool wanted) {
+} // namespace
+
+RowFilter::RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude, Host host) {
+    add(table, include, true, host);
+    add(table, exclude, false, host);
+}
+
+void RowFilter::add(const tables::Table& table, const Conditions& conditions, bool wanted, Host host) {
     for (const auto& [column, values] : conditions) {
         Condition& condition = conditions_.emplace_back(Condition{table.column(column), {}, wanted});
         if (!values.is_list()) condition.values.insert(key_for(values, column));
         else
             for (const Value& value : values.items()) condition.values.insert(key_for(value, column));
+        warn_if_in_no_row(table, condition.column, condition.values, wanted, host);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "tables/read.hpp"
 
-#include <fovea/value.hpp>
+#include <fovea/host.hpp>
 
 #include <set>
 
@@ -14,7 +14,8 @@ public:
     /// For each column, a value or a list of values.
     using Conditions = std::map<std::string, Value>;
 
-    RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude);
+    /// Warns of each value that no row has.
+    RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude, Host host);
 
     bool keeps(const tables::Row& row) const;
 
@@ -25,7 +26,7 @@ private:
         bool wanted = true;
     };
 
-    void add(const tables::Table& table, const Conditions& conditions, bool wanted);
+    void add(const tables::Table& table, const Conditions& conditions, bool wanted, Host host);
 
     std::vector<Condition> conditions_;
 };

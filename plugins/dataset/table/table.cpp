@@ -19,10 +19,11 @@ using tables::Table;
 class LabelTable {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : DatasetOptions, PatientOptions {
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions {
         std::filesystem::path path;
         std::filesystem::path images;
         std::string sheet;
+        std::string encoding;
         std::string image_column;
         std::string image_name = "{}";
         std::string label_column;
@@ -34,7 +35,6 @@ public:
         std::vector<Value> strata;
         RowFilter::Conditions include;
         RowFilter::Conditions exclude;
-        std::filesystem::path masks;
         std::string source;
     };
 
@@ -43,6 +43,7 @@ public:
         params.add("path", &Options::path, "The table").required();
         params.add("images", &Options::images, "The folder of images, if not the table's own");
         params.add("sheet", &Options::sheet, "Which sheet, if the workbook has several");
+        params.add("encoding", &Options::encoding, "The code page of a text file that is not Unicode: gbk, cp1251");
         params.add("image_column", &Options::image_column, "The column that names the images, if several could");
         params.add("image_name", &Options::image_name, "Makes an image's name from its id, which stands for {}");
         params.add("label_column", &Options::label_column, "The column of labels, if several could be");
@@ -56,8 +57,9 @@ public:
                    R"(Columns to give figures by: ["sex", { column = "age", cuts = [50, 65] }])");
         params.add("include", &Options::include, "Use only rows that meet all of these: { quality = [0, 1] }");
         params.add("exclude", &Options::exclude, "Leave out rows that meet any of these");
-        params.add("masks", &Options::masks, "A folder of lesion masks, named like the images");
+        Options::declare_mask_keys(params);
         params.add("source", &Options::source, "What the results call this data set, where no column says");
+        Options::declare_image_file_keys(params);
         PatientOptions::declare_patient_keys(params);
     }
 
@@ -65,6 +67,8 @@ public:
         if (options_.images.empty()) options_.images = std::filesystem::absolute(options_.path).parent_path();
         if (!options_.label_column.empty() && !options_.class_columns.empty())
             throw InputError("both `label_column` and `class_columns` are given\nkeep one of them");
+        if (!options_.labelled && !(options_.label_column.empty() && options_.class_columns.empty()))
+            host.warn("`labelled` is false, so `label_column` and `class_columns` are not used\nleave out one of them");
         if (options_.class_columns.size() == 1)
             throw InputError("`class_columns` names only one column\nname one for each class, or use `label_column`");
         if (options_.pattern.find("{label}") != std::string::npos)
@@ -76,14 +80,14 @@ public:
     }
 
     std::vector<Item> list() const {
-        tables::Sheet sheet = tables::read_sheet(options_.path, options_.sheet);
+        tables::Sheet sheet = read_sheet();
         const ImageIndex images(options_.images, options_.image_name);
         const Layout layout = find_layout(std::move(sheet), images, options_.image_column);
         Strata strata(layout.table, options_.strata);
         const Columns columns = columns_of(layout, strata);
         describe(layout, columns);
 
-        const RowFilter filter(layout.table, options_.include, options_.exclude);
+        const RowFilter filter(layout.table, options_.include, options_.exclude, host_);
         Entries entries(layout.table, images);
         Labels labels(layout.table, columns.label);
         Spellings groups;
@@ -103,7 +107,7 @@ public:
                 fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's",
                             layout.table.origin()));
         if (!options_.pattern.empty()) naming::read_names(items, options_.pattern, options_.images);
-        if (!options_.masks.empty()) imaging::attach_masks(items, options_.masks);
+        imaging::attach_masks(items, options_, host_);
         return items;
     }
 
@@ -113,6 +117,18 @@ private:
         std::optional<std::size_t> source;
         std::vector<std::size_t> label = {};
     };
+
+    tables::Sheet read_sheet() const {
+        tables::Sheet sheet = tables::read_sheet(options_.path, options_.sheet, options_.encoding);
+        const bool workbook = sheet.separator == 0;
+        if (workbook && !options_.encoding.empty())
+            throw InputError(
+                fmt::format("{} is a workbook, which names its own `encoding`\nleave it out", sheet.origin));
+        if (!workbook && !options_.sheet.empty())
+            host_.warn(fmt::format("{} is no workbook, so `sheet` is not used\nleave it out", sheet.origin));
+        for (const std::string& warning : sheet.warnings) host_.warn(warning);
+        return sheet;
+    }
 
     bool in_names(const std::string& field) const {
         return options_.pattern.find('{' + field + '}') != std::string::npos;

@@ -1,4 +1,4 @@
-find_package(OpenCV CONFIG REQUIRED QUIET COMPONENTS core imgcodecs)
+find_package(OpenCV CONFIG REQUIRED QUIET COMPONENTS core imgcodecs imgproc)
 find_package(JPEG REQUIRED)
 
 # These are found by name, since their CMake packages ask for the headers of zlib and others, which nothing includes.
@@ -12,9 +12,10 @@ foreach(library png tiff webp dcmjpeg dcmjpls dcmimage dcmimgle dcmdata oflog of
   find_library(FOVEA_${library} ${library} REQUIRED)
   target_link_libraries(fovea_codecs INTERFACE ${FOVEA_${library}})
 endforeach()
-target_link_libraries(fovea_codecs INTERFACE opencv_core opencv_imgcodecs JPEG::JPEG)
+target_link_libraries(fovea_codecs INTERFACE opencv_core opencv_imgcodecs opencv_imgproc JPEG::JPEG)
 
 fovea_add_support(imaging
-  SOURCES bmp.cpp decode.cpp dicom.cpp encode.cpp fit.cpp jpeg.cpp listing.cpp masks.cpp png.cpp pnm.cpp raster.cpp
-          resample.cpp tiff.cpp webp.cpp
-  PRIVATE fovea_codecs)
+  SOURCES bmp.cpp decode.cpp dicom.cpp encode.cpp fit.cpp jpeg.cpp jpeg2000.cpp listing.cpp
+          lit_disc.cpp rim.cpp masks.cpp png.cpp pnm.cpp raster.cpp
+          opencv_resample.cpp resample.cpp tiff.cpp webp.cpp
+  PRIVATE fovea_codecs Eigen3::Eigen)

@@ -37,21 +37,28 @@ void narrow_if_exact(Raster& raster) {
 }
 
 template <class Sample>
-Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const std::optional<Fit>& how) {
+Decoded finish(const Raster& raster, const std::vector<Sample>& samples, const std::optional<Fit>& how,
+               const FurtherFits& further) {
     const Pixels<Sample> stored{samples.data(), raster.extent, std::ptrdiff_t{3} * raster.extent.width, 3, 1};
     const Pixels<Sample> pixels = stored.upright(raster.orientation);
     Decoded decoded{{}, pixels.extent, raster.warnings};
     decoded.picture = how ? fit(pixels, *how, decoded.warnings) : picture_of(pixels);
+    if (!further) return decoded;
+    std::vector<std::string> dropped;
+    for (const Fit& each : further(pixels.extent)) decoded.further.push_back(fit(pixels, each, dropped));
     return decoded;
 }
 
 } // namespace
 
-Decoded decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit) {
+Decoded decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit,
+               const FurtherFits& further, bool exif) {
     try {
         Raster raster = read(bytes);
+        if (!exif) raster.orientation = 1;
         narrow_if_exact(raster);
-        Decoded decoded = raster.words.empty() ? finish(raster, raster.bytes, fit) : finish(raster, raster.words, fit);
+        Decoded decoded = raster.words.empty() ? finish(raster, raster.bytes, fit, further)
+                                               : finish(raster, raster.words, fit, further);
         for (std::string& warning : decoded.warnings) warning.insert(0, name + ": ");
         return decoded;
     } catch (const InputError& cause) {

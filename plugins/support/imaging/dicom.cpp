@@ -114,6 +114,18 @@ Raster render(DcmDataset& data, Raster raster) {
     return raster;
 }
 
+/// DCMTK has no codec for JPEG 2000, so the frame is replaced by its samples. The stream undoes its own colour
+/// transform.
+void expand_jpeg2000(DcmDataset& data, DcmPixelData& pixels, const OFString& colour, Extent extent) {
+    const std::vector<Uint16> samples =
+        read_jpeg2000(compressed_frame(pixels), extent, static_cast<int>(number(data, DCM_SamplesPerPixel)));
+    if (colour == "YBR_RCT" || colour == "YBR_ICT") data.putAndInsertString(DCM_PhotometricInterpretation, "RGB");
+    data.putAndInsertUint16(DCM_PlanarConfiguration, 0);
+    data.putAndInsertUint16(DCM_BitsAllocated, 16);
+    data.putAndInsertUint16Array(DCM_PixelData, samples.data(), samples.size());
+    data.updateOriginalXfer();
+}
+
 } // namespace
 
 Raster read_dicom(std::string_view bytes) {
@@ -140,9 +152,16 @@ Raster read_dicom(std::string_view bytes) {
     // What cameras write. DCMTK would fill in a truncated frame, and is slower.
     if (syntax.getXfer() == EXS_JPEGProcess1) {
         Raster raster = read_jpeg(compressed_frame(*pixels), colour == "RGB");
+        raster.orientation = 1; // DICOM gives the stream's EXIF data no meaning
         if (colour == "MONOCHROME1")
             for (std::uint8_t& sample : raster.bytes) sample = ~sample;
         return raster;
+    }
+
+    if (syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000) {
+        Raster raster(height, width, static_cast<int>(number(data, DCM_BitsStored)));
+        expand_jpeg2000(data, *pixels, colour, raster.extent);
+        return render(data, std::move(raster));
     }
 
     if (!is_whole(*pixels, syntax, height * width)) refuse_truncated();

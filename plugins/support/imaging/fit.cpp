@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fovea::imaging {
@@ -16,14 +17,42 @@ int rounded(double number) {
     return static_cast<int>(std::nearbyint(number));
 }
 
-Axis centred(int available, int length, int resized, int count) {
-    return {-((length - available) / 2), length, resized, rounded((resized - count) / 2.0), count};
+enum class Method { pillow, torch_bytes, opencv, torch_floats };
+
+/// What sets a library's resizing and cropping apart.
+struct Resizer {
+    std::string_view name;
+    Method method;
+    bool floors_offset; ///< of a crop whose margins cannot be equal
+    bool rounds_side;   ///< the longer one, where others cut its fraction off
+};
+
+/// Pillow and PyTorch as torchvision and timm call them, and OpenCV as albumentations does.
+const Resizer& resizer_of(const Fit& how) {
+    static constexpr std::array<Resizer, 5> resizers{{{"pillow", Method::pillow, false, false},
+                                                      {"opencv", Method::opencv, true, true},
+                                                      {"torch", Method::torch_floats, false, false},
+                                                      {"transformers", Method::torch_bytes, true, false},
+                                                      {"transformers-4", Method::pillow, true, false}}};
+    for (const Resizer& resizer : resizers)
+        if (resizer.name == how.resizer) return resizer;
+    throw InputError(fmt::format(
+        "there is no resizer \"{}\"\nuse pillow, opencv, torch, transformers or transformers-4", how.resizer));
+}
+
+Axis centred(int available, int length, int resized, int count, const Resizer& resizer) {
+    const int first = resizer.floors_offset ? (resized - count) / 2 : rounded((resized - count) / 2.0);
+    return {-((length - available) / 2), length, resized, first, count};
 }
 
 Kernel kernel_of(const Fit& how) {
     if (how.interpolation == "bilinear") return Kernel::bilinear;
     if (how.interpolation == "bicubic") return Kernel::bicubic;
-    throw InputError(fmt::format("there is no interpolation \"{}\"\nuse bilinear or bicubic", how.interpolation));
+    if (how.interpolation == "nearest") return Kernel::nearest;
+    if (how.interpolation == "area") return Kernel::area;
+    if (how.interpolation == "lanczos") return Kernel::lanczos;
+    throw InputError(fmt::format("there is no interpolation \"{}\"\nuse bilinear, bicubic, nearest, area or lanczos",
+                                 how.interpolation));
 }
 
 /// The size to which an image is resized before its centre is cut out.
@@ -40,7 +69,8 @@ Extent resized_extent(Extent image, const Fit& how) {
     // For a square, torchvision's Resize cuts the fraction off the longer side; otherwise timm rounds it.
     const auto side = [&](double exact) {
         const double bounded = std::min(exact, 1e9);
-        return least.height == least.width ? static_cast<int>(bounded) : rounded(bounded);
+        return least.height == least.width && !resizer_of(how).rounds_side ? static_cast<int>(bounded)
+                                                                           : rounded(bounded);
     };
     const double height = image.height;
     const double width = image.width;
@@ -65,8 +95,12 @@ template <class Sample> Picture fit_cropped(const Pixels<Sample>& source, const 
     Extent frame = source.extent;
     if (how.mode == "fundus") frame.height = frame.width = std::max(frame.height, frame.width);
     const Extent resized = resized_extent(frame, how);
-    return resample(source, centred(source.extent.height, frame.height, resized.height, how.size.height),
-                    centred(source.extent.width, frame.width, resized.width, how.size.width), kernel_of(how));
+    const Resizer& resizer = resizer_of(how);
+    const Axis rows = centred(source.extent.height, frame.height, resized.height, how.size.height, resizer);
+    const Axis columns = centred(source.extent.width, frame.width, resized.width, how.size.width, resizer);
+    if (resizer.method == Method::opencv || resizer.method == Method::torch_floats)
+        return opencv_resample(source, rows, columns, kernel_of(how), resizer.method == Method::torch_floats);
+    return resample(source, rows, columns, kernel_of(how), resizer.method == Method::torch_bytes);
 }
 
 /// A model's own preprocessing may crop by what it sees, so the plane is painted into the photograph, once light and
@@ -87,6 +121,10 @@ std::vector<float> preprocess_along(std::span<const float> plane, ConstImage ima
 }
 
 } // namespace
+
+bool has_interpolation(const std::string& resizer, const std::string& interpolation) {
+    return resizer != "torch" || (interpolation != "area" && interpolation != "lanczos");
+}
 
 template <class Sample> Picture fit(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
     if (how.preprocess) return how.preprocess(picture_of(pixels));

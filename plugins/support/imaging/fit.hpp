@@ -12,13 +12,17 @@ struct Fit {
     Extent size;
     /// "stretch", "center-crop", or "fundus": crop to the lit disc and pad to a square.
     std::string mode = "stretch";
-    /// "bilinear" or "bicubic", antialiased as in PIL and torchvision.
+    /// "bilinear", "bicubic", "nearest", "area" or "lanczos".
     std::string interpolation = "bilinear";
     /// Resize to size / crop, then cut out the centre.
     double crop = 1;
-    /// A model's own way, in place of the three above. Many threads may call it at once.
+    /// A model's own way, in place of the others. Many threads may call it at once.
     std::function<Picture(ConstImage)> preprocess = {};
+    /// Whose pixels and rounding of sizes: "pillow", "opencv", "torch", "transformers" or "transformers-4".
+    std::string resizer = "pillow";
 };
+
+bool has_interpolation(const std::string& resizer, const std::string& interpolation);
 
 /// What the user should know is added to `warnings`, which do not name the image.
 Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings);

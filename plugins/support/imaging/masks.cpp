@@ -2,9 +2,11 @@
 
 #include "imaging/listing.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace fovea::imaging {
 namespace {
@@ -13,23 +15,76 @@ std::string_view stem(std::string_view name) {
     return file_name(without_extension(name));
 }
 
+/// Such as "{}_EX" for the mask 01_EX and the image 01. The image with the longest name wins; empty if there is none.
+std::string pattern_of(std::string_view mask, const std::unordered_set<std::string_view>& images) {
+    if (images.contains(mask)) return "{}";
+    const auto parts = [](char letter) { return std::string_view("_-. ").find(letter) != std::string_view::npos; };
+    for (std::size_t size = mask.size(); size-- > 1;) {
+        const std::size_t rest = mask.size() - size;
+        if (parts(mask[size]) && images.contains(mask.substr(0, size))) return fmt::format("{{}}{}", mask.substr(size));
+        if (parts(mask[rest - 1]) && images.contains(mask.substr(rest)))
+            return fmt::format("{}{{}}", mask.substr(0, rest));
+    }
+    return {};
+}
+
+std::string find_pattern(const std::vector<Item>& items, const std::vector<std::string>& masks,
+                         const std::filesystem::path& folder, Host host) {
+    std::unordered_set<std::string_view> images;
+    for (const Item& item : items) images.insert(stem(item.name));
+    std::set<std::string> patterns;
+    for (const std::string& mask : masks) patterns.insert(pattern_of(stem(mask), images));
+    patterns.erase("");
+    if (patterns.empty() || patterns.contains("{}")) return "{}";
+    if (patterns.size() > 1)
+        throw InputError(fmt::format("{} holds masks of several kinds: {:.200}\nchoose one, as in mask_name = \"{}\"",
+                                     folder.string(), fmt::to_string(fmt::join(patterns, ", ")), *patterns.begin()));
+    host.note(fmt::format("the masks in {} are named {}", folder.string(), *patterns.begin()));
+    return *patterns.begin();
+}
+
+/// For each mask that fits the pattern: the path of its image, without the extension, and its own.
+std::multimap<std::string, std::string_view> by_image(const std::vector<std::string>& masks, std::string_view pattern) {
+    const std::size_t place = pattern.find("{}");
+    if (place == std::string_view::npos)
+        throw InputError(fmt::format(
+            "`mask_name` is \"{}\", with no place for the image's name\nwrite it like \"{{}}_EX\"", pattern));
+    const std::string_view before = pattern.substr(0, place);
+    const std::string_view after = without_extension(pattern).substr(place + 2);
+    std::multimap<std::string, std::string_view> found;
+    for (const std::string& mask : masks) {
+        const std::string_view name = stem(mask);
+        if (!name.starts_with(before) || !name.substr(before.size()).ends_with(after)) continue;
+        found.emplace(mask.substr(0, mask.size() - file_name(mask).size())
+                          .append(name.substr(before.size(), name.size() - before.size() - after.size())),
+                      mask);
+    }
+    return found;
+}
+
 } // namespace
 
-void attach_masks(std::vector<Item>& items, const std::filesystem::path& folder) {
+void attach_masks(std::vector<Item>& items, const MaskOptions& options, Host host) {
+    const std::filesystem::path& folder = options.masks;
+    if (folder.empty() && !options.mask_name.empty())
+        throw InputError("`mask_name` is given without `masks`\nname the folder of masks too");
+    if (folder.empty()) return;
     const std::string prefix = (folder / "").lexically_normal();
     std::erase_if(items, [&](const Item& item) {
         return std::filesystem::path(item.path).lexically_normal().string().starts_with(prefix);
     });
 
-    const std::vector<std::string> masks = list_images(folder);
+    const std::vector<std::string> files = list_images(folder);
+    const auto masks =
+        by_image(files, options.mask_name.empty() ? find_pattern(items, files, folder, host) : options.mask_name);
     std::unordered_multimap<std::string_view, std::string_view> by_path;
     std::unordered_multimap<std::string_view, std::string_view> by_stem;
     std::unordered_map<std::string_view, int> namesakes;
     for (const Item& item : items) ++namesakes[stem(item.name)];
-    for (const std::string& mask : masks) by_path.emplace(without_extension(mask), mask);
+    by_path.insert(masks.begin(), masks.end());
     auto unclaimed = by_path;
     for (const Item& item : items) unclaimed.erase(without_extension(item.name));
-    for (const auto& [path, mask] : unclaimed) by_stem.emplace(stem(mask), mask);
+    for (const auto& [path, mask] : unclaimed) by_stem.emplace(file_name(path), mask);
 
     bool any = false;
     for (Item& item : items) {
@@ -45,9 +100,9 @@ void attach_masks(std::vector<Item>& items, const std::filesystem::path& folder)
         any = true;
     }
     if (!any)
-        throw InputError(
-            fmt::format("no mask in {} is named like an image\nthe mask of 01.jpg is 01.png, or has another extension",
-                        folder.string()));
+        throw InputError(fmt::format("no mask in {} is named like an image\nthe mask of 01.jpg is 01.png or 01_EX.tif; "
+                                     "for other names, set `mask_name`",
+                                     folder.string()));
 }
 
 } // namespace fovea::imaging

@@ -39,6 +39,9 @@ int exif_orientation(std::string_view exif);
 
 /// `rgb` is what a container says of a stream that does not say.
 Raster read_jpeg(std::string_view bytes, bool rgb = false);
+/// The one frame of a DICOM file, whose header gives its size. The samples are as stored, in any colour space: one or
+/// three for each pixel.
+std::vector<std::uint16_t> read_jpeg2000(std::string_view bytes, Extent extent, int channels);
 Raster read_png(std::string_view bytes);
 Raster read_tiff(std::string_view bytes);
 Raster read_bmp(std::string_view bytes);

@@ -1,4 +1,5 @@
-// RFC 4180, with any line end, and with a comma, a semicolon or a tab between the cells.
+// RFC 4180, with any line end, and with a comma, a semicolon, a tab, a bar or spaces between the cells.
+#include "tables/encoding.hpp"
 #include "tables/sheet.hpp"
 #include "tables/text.hpp"
 
@@ -43,6 +44,8 @@ private:
 
     /// False if the row ends here.
     bool step_over_separator() {
+        // A run of spaces is one separator, and at the end of a line it is none.
+        while (rest_.starts_with("  ") || rest_.starts_with(" \r") || rest_.starts_with(" \n")) rest_.remove_prefix(1);
         if (rest_.empty()) return false;
         const bool line_ends = rest_.front() == '\n' || rest_.front() == '\r';
         rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
@@ -114,17 +117,25 @@ bool splits_only_numbers(const std::vector<Row>& rows) {
     return !rows.empty() && rows.front().cells.size() == 1 && std::ranges::all_of(rows, whole);
 }
 
+/// Spaces also stand within the names of a single column. So all rows must have as many cells, and the last row must
+/// start with a file's name or end with a number.
+bool are_spaced(const std::vector<Row>& rows) {
+    if (rows.empty() || agreement(rows) < rows.size()) return false;
+    const std::vector<std::string>& cells = rows.back().cells;
+    return cells.front().find('.') < cells.front().size() - 1 || number_in(cells.back());
+}
+
 char separator_of(std::string_view text) {
     char best = no_separator;
     std::size_t most = 0;
-    // In a tie the comma loses, since it is the likeliest to stand within a cell.
-    for (const char separator : {'\t', ';', ','}) {
+    // In a tie the later loses, since it is likelier to stand within a cell.
+    for (const char separator : {'\t', ';', ',', '|'}) {
         const std::vector<Row> rows = first_rows(text, separator);
         if (agreement(rows) <= most || (separator == ',' && splits_only_numbers(rows))) continue;
         most = agreement(rows);
         best = separator;
     }
-    return best;
+    return best == no_separator && are_spaced(first_rows(text, ' ')) ? ' ' : best;
 }
 
 void check_length(std::string_view text, const std::string& origin) {
@@ -138,12 +149,20 @@ void check_length(std::string_view text, const std::string& origin) {
     }
 }
 
+/// The first line that has a character beyond ASCII.
+std::string_view first_foreign_line(std::string_view text) {
+    const std::size_t place = std::ranges::find_if(text, [](unsigned char byte) { return byte > 0x7f; }) - text.begin();
+    const std::size_t start = text.find_last_of("\r\n", place) + 1;
+    return text.substr(start, text.find_first_of("\r\n", place) - start);
+}
+
 } // namespace
 
-Sheet parse_csv(std::string_view bytes, const std::string& origin) {
+Sheet parse_csv(std::string_view bytes, const std::string& origin, const std::string& encoding) {
     const bool wide = bytes.substr(0, 8).find('\0') != std::string_view::npos;
     if (!wide) check_length(bytes, origin);
-    const std::string decoded = to_utf8(bytes, origin);
+    const std::string used = encoding.empty() ? default_encoding(bytes) : encoding;
+    const std::string decoded = to_utf8(bytes, used, origin);
     std::string_view text = decoded;
     if (wide) check_length(text, origin);
     if (text.find('\0') != std::string_view::npos)
@@ -157,6 +176,15 @@ Sheet parse_csv(std::string_view bytes, const std::string& origin) {
     if (hinted) text.remove_prefix(first_line.size());
 
     Sheet sheet{.origin = origin, .separator = hinted ? hint[4] : separator_of(text)};
+    if (encoding.empty() && used == assumed_code_page)
+        sheet.warnings.push_back(fmt::format(
+            "{0} is not UTF-8, and was read as {1}, which may garble it: {2:.80}\nname its code page, as in "
+            "encoding = \"{1}\", \"gbk\", \"shift_jis\", \"euc-kr\" or \"cp1251\"",
+            origin, used, first_foreign_line(text)));
+    if (text.find("\ufffd") != std::string_view::npos)
+        sheet.warnings.push_back(fmt::format("{} holds the character \ufffd, so an earlier conversion has garbled it\n"
+                                             "use the original file, and name its `encoding`",
+                                             origin));
     Scanner scanner(text, sheet.separator, origin);
     for (Row row; scanner.next(row);) sheet.rows.push_back(row);
     return sheet;

@@ -47,7 +47,7 @@ std::string shown(double number) {
                                                                    : fmt::format("{:.15g}", number);
 }
 
-Sheet read_sheet(const std::filesystem::path& file, const std::string& name) {
+Sheet read_sheet(const std::filesystem::path& file, const std::string& name, const std::string& encoding) {
     const std::string origin = file.string();
     std::string bytes = files::read_bytes(file);
     if (bytes.starts_with("PK\x03\x04")) return pick(xlsx_tabs(std::move(bytes), origin), name, origin);
@@ -63,7 +63,7 @@ Sheet read_sheet(const std::filesystem::path& file, const std::string& name) {
         if (start.starts_with(markup))
             throw InputError(
                 fmt::format("{} is a web page or XML, not a table\nopen it, and save it as CSV or .xlsx", origin));
-    return parse_csv(bytes, origin);
+    return parse_csv(bytes, origin, encoding);
 }
 
 } // namespace fovea::tables

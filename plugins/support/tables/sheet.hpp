@@ -25,12 +25,14 @@ struct Sheet {
     std::string origin; ///< the file, for messages
     std::vector<Row> rows = {};
     char separator = 0; ///< 0 for a workbook
+    std::vector<std::string> warnings = {};
 };
 
-/// Reads CSV, TSV, .xlsx or .xls, by content. `name` picks a sheet from a workbook that has several.
-Sheet read_sheet(const std::filesystem::path& file, const std::string& name = {});
+/// Reads CSV, TSV, .xlsx or .xls, by content. `name` picks a sheet from a workbook that has several, and
+/// `encoding` is that of a text file.
+Sheet read_sheet(const std::filesystem::path& file, const std::string& name = {}, const std::string& encoding = {});
 
-/// Finds the encoding and the separator by itself.
-Sheet parse_csv(std::string_view bytes, const std::string& origin);
+/// Finds the separator by itself.
+Sheet parse_csv(std::string_view bytes, const std::string& origin, const std::string& encoding = {});
 
 } // namespace fovea::tables

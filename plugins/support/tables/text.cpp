@@ -2,7 +2,6 @@
 
 #include <fovea/error.hpp>
 
-#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
@@ -16,8 +15,6 @@ namespace fovea::tables {
 namespace {
 
 using namespace std::string_view_literals;
-namespace utf = boost::locale::utf;
-using Utf8 = utf::utf_traits<char>;
 
 /// Blanks, line ends, the no-break spaces, the ideographic and the zero-width space, and the byte order mark.
 constexpr std::array spaces{" "sv, "\t"sv, "\r"sv, "\n"sv, "\u00a0"sv, "\u202f"sv, "\u3000"sv, "\u200b"sv, "\ufeff"sv};
@@ -27,47 +24,7 @@ std::size_t leading_space(std::string_view text) {
     return space == spaces.end() ? 0 : space->size();
 }
 
-bool is_utf8(std::string_view bytes) {
-    for (const auto* at = bytes.begin(); at != bytes.end();)
-        if (!utf::is_valid_codepoint(Utf8::decode(at, bytes.end()))) return false;
-    return true;
-}
-
-std::string from_utf16(std::string_view bytes, bool big_endian, const std::string& origin) {
-    const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
-    std::u16string units(bytes.size() / 2, 0);
-    for (std::size_t i = 0; i < units.size(); ++i)
-        units[i] = big_endian ? byte(2 * i) * 256 + byte(2 * i + 1) : byte(2 * i + 1) * 256 + byte(2 * i);
-    std::string text;
-    for (auto at = units.begin(); at != units.end();) {
-        const utf::code_point letter = utf::utf_traits<char16_t>::decode(at, units.end());
-        if (!utf::is_valid_codepoint(letter) || bytes.size() % 2 != 0)
-            throw InputError(fmt::format("{}: its UTF-16 text is damaged\nsave it again as CSV UTF-8", origin));
-        Utf8::encode(letter, std::back_inserter(text));
-    }
-    return text;
-}
-
-std::string from_windows_1252(std::string_view bytes) {
-    // It differs from Latin-1 in 0x80..0x9f alone.
-    constexpr std::u16string_view block = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-    std::string text;
-    for (const unsigned char byte : bytes)
-        Utf8::encode(byte >= 0x80 && byte < 0xa0 ? block[byte - 0x80] : byte, std::back_inserter(text));
-    return text;
-}
-
 } // namespace
-
-std::string to_utf8(std::string_view bytes, const std::string& origin) {
-    if (bytes.starts_with("\xff\xfe")) return from_utf16(bytes.substr(2), false, origin);
-    if (bytes.starts_with("\xfe\xff")) return from_utf16(bytes.substr(2), true, origin);
-    // Without a mark, UTF-16 shows by the zero half of its first letters.
-    if (bytes.size() >= 4 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[0] == 0 ? bytes[2] : bytes[3]) == 0)
-        return from_utf16(bytes, bytes[0] == 0, origin);
-    if (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
-    return is_utf8(bytes) ? std::string(bytes) : from_windows_1252(bytes);
-}
 
 std::string_view trimmed(std::string_view text) {
     const auto plain = [](char letter) { return letter > ' ' && letter < '\x7f'; };

@@ -7,9 +7,6 @@
 
 namespace fovea::tables {
 
-/// From UTF-8, UTF-16 or Windows-1252, whichever the bytes are, and without a byte order mark.
-std::string to_utf8(std::string_view bytes, const std::string& origin);
-
 /// Without the space around it, non-breaking and zero-width spaces included.
 std::string_view trimmed(std::string_view text);
 

@@ -1,5 +1,6 @@
 // FreeXL reads a formula's cell as empty, so its cached value is taken from the records here ([MS-XLS] 2.4.127).
 #include "tables/compound_file.hpp"
+#include "tables/encoding.hpp"
 #include "tables/text.hpp"
 #include "tables/workbook.hpp"
 
@@ -30,11 +31,8 @@ std::string result_of(std::string_view formula) {
 
 /// From Excel 97 on, a flag tells whether the characters are UTF-16 or only its low bytes.
 std::string text_of(std::string_view body, bool flagged, const std::string& origin) {
-    if (!flagged) return to_utf8(body.substr(2), origin);
-    const bool wide = field_at(body, 2, 1) % 2 == 1;
-    std::string utf16 = "\xff\xfe";
-    for (const char byte : body.substr(3)) utf16 += wide ? std::string{byte} : std::string{byte, '\0'};
-    return to_utf8(utf16, origin);
+    if (!flagged) return to_utf8(body.substr(2), default_encoding(body.substr(2)), origin);
+    return to_utf8(body.substr(3), field_at(body, 2, 1) % 2 == 1 ? "UTF-16LE" : "ISO-8859-1", origin);
 }
 
 } // namespace

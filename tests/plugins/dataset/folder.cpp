@@ -81,3 +81,36 @@ TEST_CASE_FIXTURE(Listing, "a missing or empty folder is refused") {
     CHECK(refusal("path = '@'") == contains("there is no image in"));
     CHECK(refusal("path = '@/absent'") == contains("absent"));
 }
+
+TEST_CASE_FIXTURE(Listing, "the parts of a split are not classes") {
+    touch({"a/train/dr/1.png", "a/Val_set/normal/2.png", "b/a. Training Set/1.png", "b/b. Testing Set/2.png",
+           "c/test/1.png", "c/normal/2.png"});
+    CHECK(list("path = '@/a'") == "Val_set/normal/2.png:normal | train/dr/1.png:dr");
+    CHECK(harness::log().c_str() ==
+          contains("parts of a split, not classes, and all are used together: Val_set, train"));
+    CHECK(list("path = '@/a', include = ['train']") == "train/dr/1.png:dr");
+    CHECK(list("path = '@/a', pattern = '{label}/**'") == "Val_set/normal/2.png:Val_set | train/dr/1.png:train");
+    CHECK(list("path = '@/b'") == "a. Training Set/1.png | b. Testing Set/2.png");
+    CHECK(list("path = '@/c'") == "normal/2.png:normal | test/1.png:test");
+}
+
+TEST_CASE_FIXTURE(Listing, "a pattern of include or exclude that matches nothing is warned of") {
+    touch({"dr/1.png"});
+    CHECK(list("path = '@', exclude = ['ungradeable']") == "dr/1.png:dr");
+    CHECK(harness::log().c_str() == contains("`exclude` has \"ungradeable\", which matches nothing"));
+}
+
+TEST_CASE_FIXTURE(Listing, "masks may add a word to their images' names, and of several words one must be chosen") {
+    touch({"eyes/e_1.jpg", "eyes/e_1_2.jpg", "all/MA/e_1_MA.tif", "all/EX/e_1_EX.tif", "all/EX/e_1_2_EX.tif",
+           "prefixed/mask-e_1.png"});
+    const auto masks = [&](const std::string& keys) {
+        std::string names;
+        for (const fovea::Item& item : open("path = '@/eyes', " + keys).list())
+            names += std::filesystem::path(item.mask).filename().string() + ';';
+        return names;
+    };
+    CHECK(masks("masks = '@/all/EX'") == "e_1_EX.tif;e_1_2_EX.tif;");
+    CHECK(masks("masks = '@/prefixed'") == "mask-e_1.png;;");
+    CHECK(masks("masks = '@/all', mask_name = '{}_MA.tif'") == "e_1_MA.tif;;");
+    CHECK(refusal("path = '@/eyes', masks = '@/all'") == contains("masks of several kinds: {}_EX, {}_MA"));
+}

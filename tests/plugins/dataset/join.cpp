@@ -32,6 +32,8 @@ TEST_CASE_FIXTURE(Listing, "a join's on_error holds for its sets") {
 TEST_CASE_FIXTURE(Listing, "a join refuses what it would otherwise ignore or confuse") {
     touch({"1.png"});
     CHECK(refusal("type = 'join', sets = [{path = '@', sample = 1}]") == contains("`sample`"));
+    CHECK(refusal("type = 'join', sets = [{path = '@', split = {run = '@', part = 'test'}}]") == contains("`split`"));
+    CHECK(refusal("type = 'join', sets = [{path = '@', exif = false}]") == contains("`exif`"));
     CHECK(refusal("type = 'join', sets = [{path = '@', source = 's'}, {path = '@', source = 's'}]") ==
           contains("s/1.png"));
 }

@@ -1,5 +1,7 @@
 #include "listing.hpp"
 
+#include <fmt/format.h>
+
 using harness::contains;
 
 namespace {
@@ -132,4 +134,36 @@ TEST_CASE_FIXTURE(Labelled, "filters select rows before their images are looked 
     CHECK(read(table, "include = {split = 'test', quality = [0, 1]}") == "a1.png:0 | a3.png:1");
     CHECK(read(table, "exclude = {split = 'train', quality = 2}") == "a1.png:0 | a3.png:1");
     CHECK(refuse(table, "include = {split = 'val'}") == contains("leave no row"));
+}
+
+TEST_CASE_FIXTURE(Labelled, "bars and spaces may separate the cells, but a name may still hold a space") {
+    touch({"eyes/a.png", "eyes/b.png", "eyes/left 1.png"});
+    for (const char* table : {"id|label\na|0\nb|2\n", "a.png 0\nb.png 2\n", "id   label \r\na    0 \r\nb    2\r\n"})
+        CHECK(read(table) == "a.png:0 | b.png:2");
+    CHECK(read("file name\nleft 1.png\n") == "left 1.png");
+    CHECK(read("id,label\na,N|D\nb,N|G\n") == "a.png:N|D | b.png:N|G");
+}
+
+TEST_CASE_FIXTURE(Labelled, "a code page is taken from `encoding`, and one that is assumed is warned of") {
+    touch({"eyes/a.png"});
+    // The bytes are those of Python's codecs.
+    for (const auto& [encoding, bytes, word] : {std::tuple{"gbk", "\xd5\xfd\xb3\xa3", "正常"},
+                                                {"shift_jis", "\x90\xb3\x8f\xed", "正常"},
+                                                {"euc-kr", "\xc1\xa4\xbb\xf3", "정상"},
+                                                {"cp1251", "\xed\xee\xf0\xec\xe0", "норма"}})
+        CHECK(read(fmt::format("id,label\na,{}\n", bytes), fmt::format("encoding = '{}'", encoding)) ==
+              fmt::format("a.png:{}", word));
+    const std::string warning = (scratch / "labels.csv").string() + " is not UTF-8, and was read as windows-1252";
+    CHECK_FALSE(harness::log().c_str() == contains(warning));
+    CHECK(read("id,label\na,s\xe9v\xe8re\n") == "a.png:sévère");
+    CHECK(harness::log().c_str() == contains(warning + ", which may garble it: a,sévère"));
+
+    CHECK(refuse("id,label\na,s\xe9v\xe8re\n", "encoding = 'utf-8'") == contains("is not utf-8"));
+    CHECK(refuse("id,label\na,0\n", "encoding = 'runes'") == contains("there is no encoding \"runes\""));
+}
+
+TEST_CASE_FIXTURE(Labelled, "a filter's value that no row has is warned of") {
+    touch({"eyes/a.png", "eyes/b.png"});
+    CHECK(read("id,label,quality\na,0,good\nb,1,poor\n", "exclude.quality = ['Poor', 'ungradeable']") == "a.png:0");
+    CHECK(harness::log().c_str() == contains("`exclude` names \"ungradeable\", which no row of"));
 }

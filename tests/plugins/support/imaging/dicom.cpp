@@ -79,6 +79,11 @@ std::string run_lengths() {
 
 constexpr const char* rle = "1.2.840.10008.1.2.5";
 constexpr const char* jpeg = "1.2.840.10008.1.2.4.50";
+constexpr const char* jpeg2000 = "1.2.840.10008.1.2.4.90";
+
+std::string stream(const std::string& name) {
+    return harness::read(harness::source_path("tests/plugins/support/imaging/jpeg2000/" + name + ".j2k"));
+}
 
 } // namespace
 
@@ -107,10 +112,30 @@ TEST_CASE("a grey DICOM spans its stored bits, and MONOCHROME1 is inverted") {
     CHECK(error(deep.bytes(), [](int c, int y, int x) { return 16 * grey(c, y, x) * 255.0 / 4095; }) < 0.1);
 }
 
+TEST_CASE("a DICOM in JPEG 2000 gives its picture in any colour space and depth") {
+    CHECK(error(Dicom{stream("rgb"), "RGB", jpeg2000}.bytes()) == 0);
+    CHECK(error(Dicom{stream("transformed"), "YBR_RCT", jpeg2000}.bytes()) == 0);
+    CHECK(error(Dicom{stream("lossy"), "YBR_ICT", "1.2.840.10008.1.2.4.91"}.bytes()) < 3.5);
+    CHECK(error(Dicom{stream("ybr"), "YBR_FULL", jpeg2000}.bytes()) < 3.5);
+    CHECK(error(Dicom{.pixels = stream("deep"), .colours = "MONOCHROME2", .syntax = jpeg2000, .bits = 12}.bytes(),
+                [](int c, int y, int x) { return 16 * grey(c, y, x) * 255.0 / 4095; }) < 0.1);
+}
+
+TEST_CASE("EXIF data within a DICOM does not turn it") {
+    const std::string photograph = fovea::imaging::encode_jpeg(picture(), 100);
+    const std::string turned = photograph.substr(0, 2) + "\xff\xe1" + integer(exif(6).size() + 8, 2, true) +
+                               "Exif\0\0"s + exif(6) + photograph.substr(2);
+    REQUIRE(decode(turned).extent() == fovea::Extent{width, height});
+    CHECK(error(Dicom{turned, "YBR_FULL_422", jpeg}.bytes()) < 3.5);
+}
+
 TEST_CASE("a DICOM that cannot be read is refused with the cause, and without the patient") {
     const std::string photograph = fovea::imaging::encode_jpeg(picture(), 100);
     const std::vector<std::pair<Dicom, std::string>> cases{
-        {{.syntax = "1.2.840.10008.1.2.4.90"}, "JPEG 2000 (Lossless only) (1.2.840.10008.1.2.4.90)"},
+        {{.syntax = "1.2.840.10008.1.2.4.100"}, "(1.2.840.10008.1.2.4.100), cannot be read"},
+        {{.syntax = jpeg2000}, "not compressed as it says"},
+        {{.pixels = stream("rgb"), .syntax = jpeg2000, .rows = height + 1}, "another size"},
+        {{.pixels = stream("rgb").substr(0, 200), .syntax = jpeg2000}, "truncated"},
         {{.syntax = "1.2.826.0.1.3680043.9.9.9"}, "1.2.826.0.1.3680043.9.9.9"},
         {{.frames = "2"}, "2 frames"},
         {{.rows = 10'001, .columns = 20'000}, "200 megapixels"},

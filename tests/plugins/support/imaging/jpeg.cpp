@@ -71,6 +71,7 @@ TEST_CASE("each EXIF orientation is applied") {
     }
     CHECK(fovea::imaging::decode(with_exif(bytes, exif(6)), "", fovea::imaging::Fit{{8, 8}}).original ==
           fovea::Extent{width, height});
+    CHECK(difference(fovea::imaging::decode(with_exif(bytes, exif(6)), "", {}, {}, false).picture, stored) == 0);
     CHECK(difference(decode(with_exif(bytes, exif(6).substr(0, 13))), stored) == 0);
 }
 

@@ -46,6 +46,7 @@ TEST_CASE("a table reads the same however it was saved") {
              "\nscore,label\n\n0.25,sévère\n,\n  \n-1.5,€\n,\n"s,
              "Scores of May\nExported by,Ann\n\nscore,label\n0.25,sévère\n-1.5,€\n"s,
              "Scores; May, 2024\nscore;label\n0,25;sévère\n-1,5;€\n"s,
+             "score|label\n0.25|sévère\n-1.5|€\n"s,
              "score,label,,,\n0.25,sévère,,,\n-1.5,€,,,\n"s,
              ",score,label\n0,0.25,sévère\n1,-1.5,€\n"s,
              " Label\u00a0,SCORE \n sévère , 0.25\n€\u00a0,-1.5\n"s,
@@ -101,7 +102,7 @@ TEST_CASE("a broken table gets its cause") {
     CHECK(refusal("score,label\n1,\"a\n2,b\n") == contains("scores.csv:2: a quote opens here and never closes"));
     CHECK(refusal("score,label\n1,\"a\n2,\"b\"\n") == contains("scores.csv:2: a quote opens here and closes in"));
     CHECK(refusal("\x89PNG\r\n\x1a\n\0\0\0"s) == contains("binary data"));
-    CHECK(refusal("\xff\xfe" + utf16(u"score\n1", false) + 'x') == contains("UTF-16 text is damaged"));
+    CHECK(refusal("\xff\xfe" + utf16(u"score\n1", false) + 'x') == contains("its text is damaged, or is not UTF-16LE"));
 }
 
 TEST_CASE("a table of over ten million rows is refused") {
