@@ -117,6 +117,7 @@ def test_a_native_architecture_runs_from_its_state_dict(folder, name, plugin):
 
 
 def test_retfound_runs_from_its_own_checkpoint(folder):
+    """That of 2023, which is timm's model. test_checkpoints.py has the later one."""
     model = timm.create_model("vit_large_patch16_224", num_classes=len(CLASSES), global_pool="avg")
     expected = randomise(model, tensor_of(folder))
     optimizer = torch.optim.AdamW(model.parameters())

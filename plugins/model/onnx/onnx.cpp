@@ -1,10 +1,14 @@
 #include "files/hash.hpp"
 #include "graph.hpp"
 #include "weights/model_config.hpp"
+#include "weights/onnx_file.hpp"
 #include "weights/output_kind.hpp"
 #include "weights/source.hpp"
 
 #include <fovea/model.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace fovea::onnx {
 namespace {
@@ -12,9 +16,22 @@ namespace {
 std::string hash_of(const std::filesystem::path& file) {
     files::Hash hash;
     hash.add_file(file);
-    for (const std::filesystem::path& data : weights::external_data_of(file))
-        if (exists(data)) hash.add_file(data);
+    for (const std::filesystem::path& data : weights::external_data_of(file)) hash.add_file(data);
     return hash.finish();
+}
+
+/// A graph that takes bytes gets the pixels as they are, in 0..255.
+ModelOptions for_bytes(ModelOptions options, const std::filesystem::path& folder) {
+    constexpr double level = 1.0 / 255;
+    const ModelInfo given = weights::ModelConfig(folder, options).info();
+    const auto plain = [](double std) { return std == 1 || std::abs(std / level - 1) < 0.01; };
+    if (!std::ranges::all_of(given.std, plain) ||
+        std::ranges::any_of(given.mean, [](double mean) { return mean != 0; }))
+        throw InputError("the graph takes uint8 pixels, so it must normalise them by itself\n"
+                         "set model.mean = 0 and model.std = 1");
+    options.mean = {0};
+    options.std = {level};
+    return options;
 }
 
 /// Any image classifier that was exported to ONNX. Its input is the normalised image.
@@ -52,20 +69,25 @@ public:
 
 private:
     Onnx(const Options& options, Host host, const weights::Source& source)
-        : session_(source.file, {host.threads(), options.device},
+        : session_(source.file, {host.threads(), options.device, true},
                    classifier_signature(source.file, options.output_name)) {
         if (session_.device() != "cpu") host.note("the model runs on " + session_.device());
-        const weights::ModelConfig config(source.folder, options);
+        if (!session_.fallback().empty())
+            host.warn("the model runs on the CPU, since ONNX Runtime cannot use the GPU: " + session_.fallback() +
+                      "\ncheck the driver, or set model.device = \"cpu\"");
+        const weights::ModelConfig config(source.folder, session_.takes_bytes(0) ? for_bytes(options, source.folder)
+                                                                                 : ModelOptions(options));
+        config.warn_of_inherited_crop(host);
         const InputLayout layout(session_.input_shape(0), options.layout, source.file);
         graph_.emplace(session_, layout, config.finish({.size = layout.size}), source.file);
 
         const Value& architecture = config.raw()["architecture"];
-        info_ = config.finish(
-            {.outputs = graph_->outputs(),
-             .size = layout.size,
-             .output = weights::output_kind(host, config.info().output, graph_->trial(), graph_->outputs()),
-             .hash = hash_of(source.file),
-             .about = architecture.is_text() ? architecture.text() + " in ONNX" : "an ONNX graph"});
+        info_ = config.finish({.outputs = graph_->outputs(),
+                               .size = layout.size,
+                               .hash = hash_of(source.file),
+                               .about = architecture.is_text() ? architecture.text() + " in ONNX" : "an ONNX graph"});
+        info_.output = weights::output_kind(host, info_, graph_->trial(),
+                                            [this](ConstBatch images, std::span<float> out) { forward(images, out); });
     }
 
     Session session_;

@@ -49,8 +49,10 @@ public:
         table.set("object", options.object).set("layout", options.layout).set("preprocess", options.preprocess);
         opened_ = channel().call(host, "open", table);
         info_ = opened_["info"].as<ModelInfo>();
-        info_.output =
-            weights::output_kind(host, options.output, opened_["trial"].as<std::vector<float>>(), info_.outputs);
+        info_.output = options.output;
+        if (!options.problem.empty() || options.output == "score") info_.problem = options.problem;
+        info_.output = weights::output_kind(host, info_, opened_["trial"].as<std::vector<float>>(),
+                                            [this](ConstBatch images, std::span<float> out) { forward(images, out); });
         if (!options.preprocess.empty()) info_.fit = FOVEA_PREPROCESS_FIT;
     }
 

@@ -140,20 +140,22 @@ std::string Architecture::name() const {
     return fmt::format("{}-{}", stages.back().back().branch[1].groups > 1 ? "ResNeXt" : "ResNet", depth);
 }
 
-networks::Renaming renaming() {
+networks::Naming naming() {
     networks::Renaming names{{"^resnet.", ""},
                              {"^embedder.embedder.convolution.", "conv1."},
                              {"^embedder.embedder.normalization.", "bn1."},
                              {".shortcut.convolution.", ".downsample.0."},
                              {".shortcut.normalization.", ".downsample.1."},
-                             {"^classifier.1.", "fc."},
-                             {"^fc.1.", "fc."}}; // a head with dropout before it
+                             // A script's own head, perhaps with dropout before it.
+                             {"^classifier.", "fc."},
+                             {"^head.", "fc."},
+                             {"^fc.1.", "fc."}};
     for (int i = 0; i < 4; ++i) {
         names.emplace_back(fmt::format("^encoder.stages.{}.layers.", i), fmt::format("layer{}.", i + 1));
         names.emplace_back(fmt::format(".layer.{}.convolution.", i), fmt::format(".conv{}.", i + 1));
         names.emplace_back(fmt::format(".layer.{}.normalization.", i), fmt::format(".bn{}.", i + 1));
     }
-    return names;
+    return {names, "layer1.0.conv1.weight"};
 }
 
 } // namespace fovea::resnet

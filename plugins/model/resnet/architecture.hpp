@@ -42,6 +42,6 @@ struct Architecture {
 };
 
 /// From Hugging Face's names. torchvision's are timm's.
-networks::Renaming renaming();
+networks::Naming naming();
 
 } // namespace fovea::resnet

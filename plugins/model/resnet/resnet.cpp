@@ -24,7 +24,7 @@ public:
     }
 
     static bool accepts(Host host, const std::string& weights) {
-        return networks::holds_tensors(host, weights, renaming(), {"^conv1.", "^layer1.0."});
+        return networks::holds_tensors(host, weights, naming());
     }
 
     ResNet(const Options& options, Host host)
@@ -48,7 +48,7 @@ private:
 
     static Parts read(const Options& options, Host host) {
         options.refuse_with_weights(options.depth || options.width || options.stem, "depth, width and stem");
-        networks::Checkpoint checkpoint(options, renaming(), host);
+        networks::Checkpoint checkpoint(options, naming(), host);
         const Architecture architecture(checkpoint.inventory, checkpoint.config.raw());
         const ModelInfo info = checkpoint.info({.outputs = architecture.outputs, .about = architecture.name()});
         return parts(options, info, architecture, checkpoint.inventory.load(checkpoint.device), checkpoint.device);

@@ -64,6 +64,18 @@ bool shows_tracing(const torch::jit::Block* block) {
     return false;
 }
 
+/// A trace stores PyTorch's default of allow_tf32 = True in each convolution, where it overrides the global setting.
+void forbid_tf32(torch::jit::Block* block) {
+    for (torch::jit::Node* node : block->nodes()) {
+        for (torch::jit::Block* inner : node->blocks()) forbid_tf32(inner);
+        const c10::FunctionSchema* schema = node->kind().is_aten() ? node->maybeSchema() : nullptr;
+        const std::optional<int> index = schema != nullptr ? schema->argumentIndexWithName("allow_tf32") : std::nullopt;
+        if (!index) continue;
+        const torch::jit::WithInsertPoint before(node);
+        node->replaceInput(*index, block->owningGraph()->insertConstant(false));
+    }
+}
+
 } // namespace
 
 /// It is not frozen: LibTorch 2.10 crashes while it writes the traceback of an error in a module that it froze.
@@ -74,6 +86,9 @@ struct Script::Loaded {
 Script::Script(const std::filesystem::path& file, c10::Device device, bool widen) {
     torch::jit::Module module = load(file, device);
     module.eval();
+    for (const torch::jit::Module& part : module.modules())
+        for (const torch::jit::Method& method : part.get_methods())
+            if (method.function().isGraphFunction()) forbid_tf32(method.graph()->block());
     // Module::to would convert the tensors of indices too.
     for (const c10::IValue& attribute : module.attributes()) {
         if (!attribute.isTensor() || !attribute.toTensor().defined()) continue;

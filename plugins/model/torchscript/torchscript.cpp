@@ -67,6 +67,7 @@ private:
         const c10::Device device = networks::open_device(options.device, host);
         const weights::Source source = weights::locate(host, options.weights, extensions());
         const weights::ModelConfig config(source.folder, options);
+        config.warn_of_inherited_crop(host);
         const Settings settings{options.layout, options.batch_size, options.output_name};
         const at::Tensor images = trial_images(config.finish({}), device);
         const auto network = std::make_shared<ScriptNetwork>(source.file, settings, images);
@@ -75,11 +76,13 @@ private:
         const std::span<const float> values(trial.const_data_ptr<float>(), trial.numel());
         const auto outputs = static_cast<int>(trial.size(1));
         const Value& architecture = config.raw()["architecture"];
-        const ModelInfo info = config.finish(
+        ModelInfo info = config.finish(
             {.outputs = outputs,
-             .output = weights::output_kind(host, config.info().output, values, outputs),
              .hash = files::Hash().add_file(source.file).finish(),
              .about = architecture.is_text() ? architecture.text() + " in TorchScript" : "TorchScript module"});
+        info.output = weights::output_kind(host, info, values, [&](ConstBatch batch, std::span<float> out) {
+            networks::NetworkModel({info, device, network}).forward(batch, out);
+        });
         auto learner = std::make_unique<Learner>(network, images, architecture);
         const TrainingInfo training{.learning_rate = 1e-3, .obstacle = learner->obstacle(source.file.string())};
         return {info, training, device, std::move(learner)};

@@ -93,11 +93,39 @@ int heads_of(const Value& config, const Settings& settings, std::int64_t width, 
     return static_cast<int>(heads);
 }
 
-double epsilon_of(const Value& config, const Settings& settings, Host host) {
+double epsilon_of(const Inventory& inventory, const Value& config, const Settings& settings, Host host) {
     if (settings.epsilon) return *settings.epsilon;
     if (const Value& given = config["layer_norm_eps"]; given.is_number() && given.number() >= 0) return given.number();
-    host.note("assuming a layer-norm epsilon of 1e-6; model.epsilon sets another");
-    return usual_epsilon;
+    const bool transformers_vit = inventory.stored_name("blocks.0.norm1.weight").ends_with("layernorm_before.weight");
+    host.note(fmt::format("assuming a layer-norm epsilon of {}; model.epsilon sets another",
+                          transformers_vit ? "1e-12" : "1e-6"));
+    return transformers_vit ? 1e-12 : usual_epsilon;
+}
+
+constexpr std::array<std::pair<const char*, Resampling>, 4> resamplings{{{"timm", Resampling::timm},
+                                                                         {"torchvision", Resampling::torchvision},
+                                                                         {"transformers", Resampling::transformers},
+                                                                         {"dinov2", Resampling::dinov2}}};
+
+Resampling resampling_of(const Inventory& inventory, const Settings& settings) {
+    for (const auto& [name, resampling] : resamplings)
+        if (settings.positions == name) return resampling;
+    if (inventory.stored_name("pos_embed").ends_with("pos_embedding")) return Resampling::torchvision;
+    if (inventory.stored_name("pos_embed").ends_with("position_embeddings")) return Resampling::transformers;
+    // Meta's names are timm's, but timm drops the mask token.
+    return inventory.has("mask_token") && inventory.mentions(".ls1.") ? Resampling::dinov2 : Resampling::timm;
+}
+
+bool applies_fc_norm_twice(const Inventory& inventory, const Value& config, const Settings& settings, Host host) {
+    if (!inventory.mentions("^fc_norm.")) {
+        if (settings.fc_norm_twice == true)
+            throw InputError("model.fc_norm_twice is set, but the weights have no fc_norm\nleave it out");
+        return false;
+    }
+    if (settings.fc_norm_twice) return *settings.fc_norm_twice;
+    if (inventory.arguments()["model"] != "RETFound_mae") return config["fc_norm_twice"] == true;
+    host.note("applying fc_norm twice, as the code of RETFound_mae does; model.fc_norm_twice sets otherwise");
+    return true;
 }
 
 /// The class token may or may not have a position of its own.
@@ -114,8 +142,8 @@ Architecture::Architecture(Inventory& inventory, const Value& config, Extent sav
     if (const std::string variant = unknown_variant(inventory, config); !variant.empty())
         networks::refuse_variant(inventory.file_name(), variant);
     pool = pool_of(inventory, config, settings, width);
-    if (inventory.stored_name("pos_embed").ends_with("pos_embedding")) resampling = Resampling::torchvision;
-    if (inventory.stored_name("pos_embed").ends_with("position_embeddings")) resampling = Resampling::transformers;
+    resampling = resampling_of(inventory, settings);
+    fc_norm_twice = applies_fc_norm_twice(inventory, config, settings, host);
 
     inventory.expect("cls_token", {1, 1, width});
     inventory.expect("pos_embed", {1, Inventory::any, width});
@@ -134,7 +162,7 @@ Architecture::Architecture(Inventory& inventory, const Value& config, Extent sav
     inventory.check("ViT");
 
     heads = heads_of(config, settings, width, host);
-    epsilon = epsilon_of(config, settings, host);
+    epsilon = epsilon_of(inventory, config, settings, host);
     const auto root = static_cast<int>(std::sqrt(positions));
     if (covers(positions, std::int64_t{root} * root)) trained = {root, root};
     // 3 x 5 patches and a class token have as many positions as 4 x 4 without, so the config has the last word.
@@ -167,39 +195,59 @@ Extent Architecture::grid(Extent input) const {
     return patches;
 }
 
-networks::Renaming renaming() {
-    return {// torchvision
-            {"^class_token", "cls_token"},
-            {"^conv_proj.", "patch_embed.proj."},
-            {"^encoder.pos_embedding", "pos_embed"},
-            {"^encoder.layers.encoder_layer_", "blocks."},
-            {".ln_", ".norm"},
-            {".self_attention.in_proj_", ".attn.qkv."},
-            {".self_attention.out_proj.", ".attn.proj."},
-            {".mlp.linear_", ".mlp.fc"},
-            {".mlp.0.", ".mlp.fc1."},
-            {".mlp.3.", ".mlp.fc2."},
-            {"^encoder.ln.", "norm."},
-            {"^heads.head.", "head."},
-            // Hugging Face's ViT and DINOv2
-            {"^vit.", ""},
-            {"^dinov2.", ""},
-            {"^embeddings.", ""},
-            {"^position_embeddings", "pos_embed"},
-            {"^patch_embeddings.projection.", "patch_embed.proj."},
-            {"^encoder.layer.", "blocks."},
-            {".attention.attention.query.", ".attn.q."},
-            {".attention.attention.key.", ".attn.k."},
-            {".attention.attention.value.", ".attn.v."},
-            {".attention.output.dense.", ".attn.proj."},
-            {".layernorm_before.", ".norm1."},
-            {".layernorm_after.", ".norm2."},
-            {".intermediate.dense.", ".mlp.fc1."},
-            {".output.dense.", ".mlp.fc2."},
-            {".layer_scale", ".ls"},
-            {".lambda1", ".gamma"},
-            {"^layernorm.", "norm."},
-            {"^classifier.", "head."}};
+std::vector<Value> Architecture::alternatives(const Inventory& inventory, Extent input) const {
+    std::vector<Value> all;
+    if (inventory.has("fc_norm.weight")) all.push_back(Value::table({{"fc_norm_twice", !fc_norm_twice}}));
+    if (pool != Pool::both) all.push_back(Value::table({{"pool", pool == Pool::mean ? "token" : "mean"}}));
+    if (trained.area() == 0 || grid(input) == trained) return all;
+    for (const auto& [name, other] : resamplings)
+        if (other != resampling) all.push_back(Value::table({{"positions", name}}));
+    return all;
+}
+
+networks::Naming naming() {
+    const networks::Renaming names{// torchvision
+                                   {"^class_token", "cls_token"},
+                                   {"^conv_proj.", "patch_embed.proj."},
+                                   {"^encoder.pos_embedding", "pos_embed"},
+                                   {"^encoder.layers.encoder_layer_", "blocks."},
+                                   {".ln_", ".norm"},
+                                   {".self_attention.in_proj_", ".attn.qkv."},
+                                   {".self_attention.out_proj.", ".attn.proj."},
+                                   {".mlp.linear_", ".mlp.fc"},
+                                   {".mlp.0.", ".mlp.fc1."},
+                                   {".mlp.3.", ".mlp.fc2."},
+                                   {"^encoder.ln.", "norm."},
+                                   {"^heads.head.", "head."},
+                                   // Hugging Face's ViT and DINOv2
+                                   {"^vit.", ""},
+                                   {"^dinov2.", ""},
+                                   {"^embeddings.", ""},
+                                   {"^position_embeddings", "pos_embed"},
+                                   {"^patch_embeddings.projection.", "patch_embed.proj."},
+                                   {"^encoder.layer.", "blocks."},
+                                   {"^layers.", "blocks."},
+                                   {".attention.q_proj.", ".attn.q."},
+                                   {".attention.k_proj.", ".attn.k."},
+                                   {".attention.v_proj.", ".attn.v."},
+                                   {".attention.o_proj.", ".attn.proj."},
+                                   {".attention.attention.query.", ".attn.q."},
+                                   {".attention.attention.key.", ".attn.k."},
+                                   {".attention.attention.value.", ".attn.v."},
+                                   {".attention.output.dense.", ".attn.proj."},
+                                   {".layernorm_before.", ".norm1."},
+                                   {".layernorm_after.", ".norm2."},
+                                   {".intermediate.dense.", ".mlp.fc1."},
+                                   {".output.dense.", ".mlp.fc2."},
+                                   {".layer_scale", ".ls"},
+                                   {".lambda1", ".gamma"},
+                                   {"^layernorm.", "norm."},
+                                   {"^classifier.", "head."},
+                                   // Meta's DINOv2 classifier, and a script's own head, perhaps with dropout before it
+                                   {"^linear_head.", "head."},
+                                   {"^fc.", "head."},
+                                   {"^head.1.", "head."}};
+    return {names, "patch_embed.proj.weight"};
 }
 
 void join_projections(networks::Parameters& parameters, int depth) {

@@ -12,13 +12,15 @@ namespace fovea::vit {
 enum class Pool { token, mean, both };
 
 /// How position embeddings are brought to another grid. Each library has its own bicubic.
-enum class Resampling { timm, torchvision, transformers };
+enum class Resampling { timm, torchvision, transformers, dinov2 };
 
 /// What the tensors cannot tell. The user's word wins over config.json's.
 struct Settings {
     std::optional<int> heads;
     std::optional<double> epsilon;
     std::string pool;
+    std::string positions = {};
+    std::optional<bool> fc_norm_twice = {};
 };
 
 struct Architecture {
@@ -35,6 +37,9 @@ struct Architecture {
     /// The patches of an input of this size. Throws an InputError if they do not tile it or have no positions.
     Extent grid(Extent input) const;
 
+    /// What else the tensors could mean at this input size, as tables of the model's keys.
+    std::vector<Value> alternatives(const networks::Inventory& inventory, Extent input) const;
+
     std::int64_t width = 0;
     std::int64_t patch = 0;
     int depth = 0;
@@ -42,13 +47,15 @@ struct Architecture {
     int heads = 0;
     double epsilon = 0;
     Pool pool = Pool::token;
+    /// RETFound's code has applied it before timm's head, which applies it again, since February 2025.
+    bool fc_norm_twice = false;
     Resampling resampling = Resampling::timm;
     std::int64_t positions = 0; ///< how many position embeddings there are
     Extent trained;             ///< the grid of patches that they are for; 0 by 0 if it is unknown
 };
 
 /// From torchvision's and Hugging Face's names. The latter's attn.q, attn.k and attn.v are not joined.
-networks::Renaming renaming();
+networks::Naming naming();
 
 /// Joins each block's attn.q, attn.k and attn.v, if it has them, into timm's attn.qkv.
 void join_projections(networks::Parameters& parameters, int depth);

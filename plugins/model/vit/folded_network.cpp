@@ -20,6 +20,18 @@ Linear fold(const Parameters& parameters, const std::string& name, std::int64_t 
     return {weight.mul(parameters.at(gamma).unsqueeze(1)), bias.mul(parameters.at(gamma)), rows};
 }
 
+at::Tensor resample(const at::Tensor& planes, Extent grid, Resampling resampling) {
+    const std::array<std::int64_t, 2> size{grid.height, grid.width};
+    if (resampling == Resampling::timm) return at::_upsample_bicubic2d_aa(planes, size, false);
+    if (resampling != Resampling::dinov2)
+        return at::upsample_bicubic2d(planes, size, resampling == Resampling::torchvision);
+    // Meta's code asks for a tenth of a patch more than it gets, which shifts every sample.
+    const auto scale = [&](int axis) {
+        return (static_cast<double>(size[axis]) + 0.1) / static_cast<double>(planes.size(2 + axis));
+    };
+    return at::upsample_bicubic2d(planes, size, false, scale(0), scale(1));
+}
+
 } // namespace
 
 at::Tensor positions_for(const Architecture& architecture, const at::Tensor& stored, Extent grid) {
@@ -27,11 +39,7 @@ at::Tensor positions_for(const Architecture& architecture, const at::Tensor& sto
     if (grid == trained) return stored;
     const std::int64_t first = architecture.positions - trained.area();
     const at::Tensor planes = stored.slice(1, first).view({1, trained.height, trained.width, -1}).permute({0, 3, 1, 2});
-    const std::array<std::int64_t, 2> size{grid.height, grid.width};
-    const at::Tensor resized =
-        architecture.resampling == Resampling::timm
-            ? at::_upsample_bicubic2d_aa(planes, size, false)
-            : at::upsample_bicubic2d(planes, size, architecture.resampling == Resampling::torchvision);
+    const at::Tensor resized = resample(planes, grid, architecture.resampling);
     return at::cat({stored.slice(1, 0, first), resized.flatten(2).transpose(1, 2)}, 1).contiguous();
 }
 
@@ -115,7 +123,10 @@ at::Tensor FoldedNetwork::run(at::Tensor x, const networks::Probe& probe) const 
         x = block(x, normed, architecture_.heads);
         if (probe && probe(block.name, x)) return {};
     }
-    if (pools_first_) return head_.value()(norm_(pool(x)));
+    if (pools_first_) {
+        x = norm_(pool(x));
+        return head_.value()(architecture_.fc_norm_twice ? norm_(x) : x);
+    }
     x = norm_(x);
     if (probe && probe("norm", x)) return {};
     return head_.value()(pool(x));

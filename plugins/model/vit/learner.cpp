@@ -44,6 +44,7 @@ void Learner::begin(std::optional<int> new_head, std::uint64_t seed) {
     architecture_.trained = grid;
     if (!new_head) return;
     if (architecture_.pool == Pool::both) architecture_.pool = Pool::token; // timm has no such head
+    architecture_.fc_norm_twice = false;
     architecture_.outputs = *new_head;
     draw.affine("head", {*new_head, architecture_.width}, deviation / 2);
 }
@@ -87,7 +88,8 @@ Value Learner::save(const WriteFile& write, const ModelInfo& info) const {
                       {"global_pool", architecture_.pool == Pool::mean ? "avg" : "token"},
                       {"fc_norm", tensors_.contains("fc_norm.weight")}});
     return learning::save_for_timm(write, tensors_, info, "vit_base_patch16_224", arguments)
-        .set("layer_norm_eps", architecture_.epsilon);
+        .update(Value::table({{"layer_norm_eps", architecture_.epsilon},
+                              {"fc_norm_twice", architecture_.fc_norm_twice ? Value(true) : Value()}}));
 }
 
 } // namespace fovea::vit

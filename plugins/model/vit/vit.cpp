@@ -11,6 +11,8 @@ public:
         std::optional<int> heads;
         std::optional<double> epsilon;
         std::string pool;
+        std::string positions;
+        std::optional<bool> fc_norm_twice;
         std::optional<int> depth;
         std::optional<int> width;
         std::optional<int> patch;
@@ -21,16 +23,23 @@ public:
         Options::declare_weights(params);
         Options::declare_training(params);
         params.add("heads", &Options::heads, "Attention heads; by default config.json's, else width / 64").min(1);
-        params.add("epsilon", &Options::epsilon, "Of the layer norms; by default config.json's, else 1e-6").min(0);
+        params.add("epsilon", &Options::epsilon, "Of the layer norms; by default config.json's, else the library's")
+            .min(0);
         params.add("pool", &Options::pool, "What the head reads; by default the mean of the patches only with fc_norm")
             .choices({"token", "mean"});
+        params
+            .add("positions", &Options::positions,
+                 "Whose way to resize the position embeddings; by default by the tensors' names")
+            .choices({"timm", "torchvision", "transformers", "dinov2"});
+        params.add("fc_norm_twice", &Options::fc_norm_twice,
+                   "As RETFound's code does since February 2025; by default if the checkpoint's args say so");
         params.add("depth", &Options::depth, "Blocks of a new network; 12 if not given").range(1, 64);
         params.add("width", &Options::width, "Length of a new network's tokens; 768 if not given").range(1, 4096);
         params.add("patch", &Options::patch, "Side of a new network's patches; 16 if not given").range(1, 128);
     }
 
     static bool accepts(Host host, const std::string& weights) {
-        return networks::holds_tensors(host, weights, renaming(), {"^patch_embed.proj.", "^blocks.0."});
+        return networks::holds_tensors(host, weights, naming());
     }
 
     Vit(const Options& options, Host host)
@@ -46,6 +55,8 @@ private:
     }
 
     static Parts make(const Options& options, Host host) {
+        if (!options.positions.empty() || options.fc_norm_twice)
+            throw InputError("positions and fc_norm_twice say how to read weights, and there are none\nleave them out");
         ModelInfo info = options.new_info("ViT");
         const Architecture architecture(options.width.value_or(768), options.patch.value_or(16),
                                         options.depth.value_or(12), info.size,
@@ -56,14 +67,16 @@ private:
 
     static Parts read(const Options& options, Host host) {
         options.refuse_with_weights(options.depth || options.width || options.patch, "depth, width and patch");
-        networks::Checkpoint checkpoint(options, renaming(), host);
+        networks::Checkpoint checkpoint(options, naming(), host);
         const Extent saved = weights::ModelConfig(checkpoint.source.folder).info().size;
-        const Architecture architecture(checkpoint.inventory, checkpoint.config.raw(), saved,
-                                        {options.heads, options.epsilon, options.pool}, host);
+        const Architecture architecture(
+            checkpoint.inventory, checkpoint.config.raw(), saved,
+            {options.heads, options.epsilon, options.pool, options.positions, options.fc_norm_twice}, host);
         const auto patch = static_cast<int>(architecture.patch);
         const Extent size{architecture.trained.height * patch, architecture.trained.width * patch};
-        const ModelInfo info =
-            checkpoint.info({.outputs = architecture.outputs, .size = size, .about = architecture.name()});
+        ModelInfo info = checkpoint.info({.outputs = architecture.outputs, .size = size, .about = architecture.name()});
+        std::ranges::move(architecture.alternatives(checkpoint.inventory, info.size),
+                          std::back_inserter(info.alternatives));
         networks::Parameters tensors = checkpoint.inventory.load(checkpoint.device);
         join_projections(tensors, architecture.depth);
         return parts(options, info, architecture, std::move(tensors), checkpoint.device);

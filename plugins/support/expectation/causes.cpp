@@ -1,5 +1,9 @@
 #include "expectation/causes.hpp"
 
+#include "calibration/calibration.hpp"
+#include "expectation/recipes.hpp"
+#include "files/json.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -8,23 +12,8 @@
 namespace fovea::expectation {
 namespace {
 
-using Rows = std::map<std::size_t, std::vector<double>>;
-using Rgb = std::array<double, 3>;
-
-/// Another way to prepare a photograph.
-struct Recipe {
-    std::string advice;
-    imaging::Fit fit;
-    Rgb mean;
-    Rgb std;
-    bool reversed = false; ///< B, G, R
-};
-
-Rgb rgb_of(const std::vector<double>& values, double otherwise) {
-    if (values.size() == 3) return {values[0], values[1], values[2]};
-    const double all = values.empty() ? otherwise : values.front();
-    return {all, all, all};
-}
+using Row = std::vector<double>;
+using Rows = std::map<std::size_t, Row>;
 
 /// The class names in the order of the model's outputs, if some other order makes the rows agree.
 std::optional<std::vector<std::string>> other_order(const std::vector<std::string>& names, const Rows& ours,
@@ -44,83 +33,137 @@ std::optional<std::vector<std::string>> other_order(const std::vector<std::strin
     return permutation && order != names ? std::optional(order) : std::nullopt;
 }
 
-std::vector<Recipe> other_recipes(const Recipe& own) {
-    std::vector<Recipe> recipes;
-    const std::array<std::pair<Rgb, Rgb>, 4> normalisations{{{{0.485, 0.456, 0.406}, {0.229, 0.224, 0.225}},
-                                                             {{0.5, 0.5, 0.5}, {0.5, 0.5, 0.5}},
-                                                             {{0, 0, 0}, {1, 1, 1}},
-                                                             {{0, 0, 0}, {1 / 255.0, 1 / 255.0, 1 / 255.0}}}};
-    for (const auto& [mean, std] : normalisations)
-        if (mean != own.mean || std != own.std)
-            recipes.push_back({fmt::format("another normalisation: try model.mean = [{}] and model.std = [{:.6g}]",
-                                           fmt::join(mean, ", "), fmt::join(std, ", ")),
-                               own.fit, mean, std});
-    recipes.push_back({"another channel order: that pipeline seems to feed the model B, G, R, as OpenCV reads files, "
-                       "where Fovea feeds R, G, B",
-                       own.fit, own.mean, own.std, true});
-    for (const char* mode : {"stretch", "center-crop", "fundus"}) {
-        for (const char* interpolation : {"bilinear", "bicubic"}) {
-            for (const double crop : std::set{1.0, 0.875, own.fit.crop}) {
-                if (mode == own.fit.mode && interpolation == own.fit.interpolation && crop == own.fit.crop) continue;
-                recipes.push_back(
-                    {fmt::format(
-                         R"(another resize: try model.fit = "{}", model.interpolation = "{}" and model.crop = {})",
-                         mode, interpolation, crop),
-                     {own.fit.size, mode, interpolation, crop},
-                     own.mean,
-                     own.std});
-            }
-        }
+/// Tries explanations on the few images that are furthest off.
+class Trials {
+public:
+    Trials(Host host, pipeline::Setup& setup, const Expected& expected, const Rows& ours, double tolerance)
+        : host_(host), setup_(&setup), expected_(&expected), own_(setup), tolerance_(tolerance) {
+        const auto gap = [&](std::size_t image) { return difference(ours.at(image), expected.rows().at(image)); };
+        for (const auto& [image, row] : ours) images_.push_back(image);
+        std::ranges::stable_sort(images_, std::greater(), gap);
+        images_.resize(std::min<std::size_t>(images_.size(), 3));
+        gap_ = gap(images_.front());
     }
-    return recipes;
-}
 
-/// Writes the pixels that the model's `own` normalisation turns into what `other` would give it.
-void renormalise(ConstImage in, const Recipe& own, const Recipe& other, Image out) {
-    for (int c = 0; c < ConstImage::channels; ++c)
-        std::ranges::transform(in.plane(other.reversed ? 2 - c : c), out.plane(c).begin(), [&](float x) {
-            return static_cast<float>((x - other.mean[c]) / other.std[c] * own.std[c] + own.mean[c]);
+    /// The same outputs, turned into probabilities in another way.
+    std::optional<std::string> other_probabilities() const {
+        if (expected_->form() != "probabilities") return std::nullopt;
+        Rows raw;
+        for (const std::size_t image : images_) {
+            const std::span<const float> outputs = outputs_for(setup_->predictor, own_, image);
+            raw[image].assign(outputs.begin(), outputs.end());
+        }
+        const auto agrees = [&](const auto& theirs_of, double tolerance) {
+            return std::ranges::all_of(images_, [&](std::size_t image) {
+                const Row row = theirs_of(raw.at(image));
+                const Row& theirs = expected_->rows().at(image);
+                return row.size() == theirs.size() && difference(row, theirs) <= tolerance;
+            });
+        };
+        const auto sigmoids = [](Row row) {
+            std::ranges::transform(row, row.begin(), calibration::logistic);
+            return row;
+        };
+        const auto percentages = [&](const Row& outputs) {
+            Row row = expected_->as_row(std::vector<float>(outputs.begin(), outputs.end()));
+            for (double& probability : row) probability *= 100;
+            return row;
+        };
+        const std::string problem = R"(model.problem = "multi-label" or "ordinal")";
+        if (agrees(sigmoids, tolerance_)) return "one sigmoid for each output, not a softmax: try " + problem;
+        if (agrees(std::identity(), tolerance_))
+            return R"(that the model gives probabilities itself: try model.output = "probabilities")" +
+                   (raw.begin()->second.size() > 1 ? ", with " + problem + " unless they add up to 1" : "");
+        if (agrees(percentages, 100 * tolerance_)) return "that the table holds percentages: divide them by 100";
+        return std::nullopt;
+    }
+
+    /// Another of the ways to read the weights that the model names.
+    std::optional<std::string> other_reading() const {
+        for (const Value& keys : setup_->predictor.info().alternatives) {
+            try {
+                pipeline::Predictor other(host_, Value(setup_->predictor.model().options()).update(keys));
+                if (other.info().outputs != setup_->predictor.info().outputs || other.fit().size != own_.fit.size ||
+                    gap_of(other, own_, gap_) > tolerance_)
+                    continue;
+            } catch (const InputError&) {
+                continue; // such as a second network that has no head
+            }
+            std::vector<std::string> settings;
+            for (const std::string& key : keys.keys())
+                settings.push_back(fmt::format("model.{} = {}", key, files::write_json(keys[key])));
+            return fmt::format("another reading of the weights: try {}", fmt::join(settings, " and "));
+        }
+        return std::nullopt;
+    }
+
+    /// Changes one step of the preparation after another, for as long as that helps.
+    std::optional<std::string> other_recipe() const {
+        constexpr int most_changes = 3;
+        constexpr double clear_gain = 0.8;
+        Recipe best = own_;
+        double least = gap_;
+        for (int change = 0; change < most_changes && least > tolerance_; ++change) {
+            const double before = least;
+            for (const Recipe& recipe : neighbours(best, own_)) {
+                const double gap = gap_of(setup_->predictor, recipe, clear_gain * least);
+                if (gap >= clear_gain * least) continue;
+                least = gap;
+                best = recipe;
+                if (least <= tolerance_ / 100) break;
+            }
+            if (least == before) break;
+        }
+        // An explanation must remove most of the difference.
+        if (least > std::max(tolerance_, gap_ / 5)) return std::nullopt;
+        return advice_for(best, own_) +
+               (least > tolerance_ ? fmt::format(", though a difference of {:.2g} remains", least) : "");
+    }
+
+private:
+    std::span<const float> outputs_for(pipeline::Predictor& predictor, const Recipe& recipe, std::size_t image) const {
+        host_.throw_if_cancelled();
+        const pipeline::Loaded loaded = setup_->data.load(image, recipe.fit, {}, recipe.exif);
+        return predictor.forward(1, [&](std::size_t, Image out) {
+            if (loaded.skipped.empty()) renormalise(loaded.picture, own_, recipe, out);
         });
-}
+    }
+
+    /// The largest difference, or the first that is beyond `limit`.
+    double gap_of(pipeline::Predictor& predictor, const Recipe& recipe, double limit) const {
+        double largest = 0;
+        for (const std::size_t image : images_) {
+            const std::span<const float> outputs = outputs_for(predictor, recipe, image);
+            if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); })) return gap_;
+            largest = std::max(largest, difference(expected_->as_row(outputs), expected_->rows().at(image)));
+            if (largest >= limit) break;
+        }
+        return largest;
+    }
+
+    Host host_;
+    pipeline::Setup* setup_;
+    const Expected* expected_;
+    Recipe own_;
+    double tolerance_;
+    std::vector<std::size_t> images_;
+    double gap_ = 0;
+};
 
 } // namespace
 
 std::string likely_cause(Host host, pipeline::Setup& setup, const Expected& expected, const Rows& ours,
                          double tolerance) {
-    const auto gap = [&](std::size_t image) { return difference(ours.at(image), expected.rows().at(image)); };
     const std::vector<std::string>& names =
         expected.form() == "answers" ? setup.decision.answers() : setup.decision.classes();
     if (const auto order = other_order(names, ours, expected.rows(), tolerance))
         return fmt::format("another class order: try model.classes = [{:?}]", fmt::join(*order, ", "));
 
-    std::vector<std::size_t> images;
-    for (const auto& [image, row] : ours) images.push_back(image);
-    std::ranges::stable_sort(images, std::greater(), gap);
-    images.resize(std::min<std::size_t>(images.size(), 3));
-
-    const ModelInfo& info = setup.predictor.info();
-    const Recipe own{"", setup.predictor.fit(), rgb_of(info.mean, 0), rgb_of(info.std, 1)};
-    // An explanation must remove most of the difference.
-    double least = gap(images.front()) / 3;
-    std::string advice =
-        "no common class order, normalisation or resize, since none explains it: compare the weights, the input size, "
-        "the filters, and whether that pipeline's resize is antialiased";
-    for (const Recipe& recipe : other_recipes(own)) {
-        host.throw_if_cancelled();
-        const std::span<const float> outputs = setup.predictor.forward(images.size(), [&](std::size_t i, Image out) {
-            const pipeline::Loaded image = setup.data.load(images[i], recipe.fit);
-            if (image.skipped.empty()) renormalise(image.picture, own, recipe, out);
-        });
-        if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); })) continue;
-        double largest = 0;
-        for (std::size_t i = 0; i < images.size(); ++i)
-            largest = std::max(largest, difference(expected.as_row(outputs.subspan(i * info.outputs, info.outputs)),
-                                                   expected.rows().at(images[i])));
-        if (largest >= least) continue;
-        least = largest;
-        advice = recipe.advice;
-    }
-    return advice;
+    const Trials trials(host, setup, expected, ours, tolerance);
+    for (const auto find : {&Trials::other_probabilities, &Trials::other_reading, &Trials::other_recipe})
+        if (const std::optional<std::string> advice = (trials.*find)()) return *advice;
+    return "no common class order, orientation, normalisation or resize, since none explains it: compare the weights, "
+           "the input size and the filters";
 }
 
 } // namespace fovea::expectation

@@ -1,5 +1,6 @@
 #include "expectation/expected.hpp"
 
+#include "calibration/calibration.hpp"
 #include "pipeline/names.hpp"
 #include "tables/read.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 struct Columns {
     std::string form;
     std::vector<std::size_t> places;
+    bool of_sigmoids = false;
 };
 
 std::optional<std::vector<std::size_t>> one_for_each(const tables::Table& table, const std::string& prefix,
@@ -24,17 +26,25 @@ std::optional<std::vector<std::size_t>> one_for_each(const tables::Table& table,
     return !names.empty() && places.size() == names.size() ? std::optional(places) : std::nullopt;
 }
 
+/// A column for each name, or for each index.
+std::optional<Columns> columns_for(const tables::Table& table, const std::vector<std::string>& given,
+                                   bool of_sigmoids) {
+    std::vector<std::string> numbers(given.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = std::to_string(i);
+    for (const auto& [prefix, form] :
+         {std::pair{"logit_", "logits"}, {"p_", "probabilities"}, {"prob_", "probabilities"}})
+        for (const auto& names : {given, numbers})
+            if (const auto places = one_for_each(table, prefix, names)) return Columns{form, *places, of_sigmoids};
+    return std::nullopt;
+}
+
 Columns find_columns(const tables::Table& table, const pipeline::Decision& decision) {
     const std::vector<std::string>& classes = decision.classes();
-    std::vector<std::string> numbers(classes.size());
-    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = std::to_string(i);
     if (decision.scores()) {
         if (const auto place = table.find("score")) return {"scores", {*place}};
     } else {
-        for (const auto& [prefix, form] :
-             {std::pair{"logit_", "logits"}, {"p_", "probabilities"}, {"prob_", "probabilities"}})
-            for (const auto& names : {classes, numbers})
-                if (const auto places = one_for_each(table, prefix, names)) return {form, *places};
+        if (const auto columns = columns_for(table, decision.sigmoids(), true)) return *columns;
+        if (const auto columns = columns_for(table, classes, false)) return *columns;
         for (const auto& [name, form] : {std::pair{"logit", "logits"}, {"probability", "probabilities"}})
             if (const auto place = table.find(name); place && classes.size() == 2) return {form, {*place}};
     }
@@ -42,9 +52,9 @@ Columns find_columns(const tables::Table& table, const pipeline::Decision& decis
     throw InputError(fmt::format(
         "{} has no columns to compare with; it has: {:.300}\nit needs {}", table.origin(),
         fmt::to_string(fmt::join(table.header(), ", ")),
-        decision.scores()
-            ? "score"
-            : fmt::format("logit_CLASS or p_CLASS for each class (such as p_{}), or predicted", classes.front())));
+        decision.scores() ? "score"
+                          : fmt::format("logit_CLASS or p_CLASS for each class (such as p_{}), or predicted",
+                                        (decision.sigmoids().empty() ? classes : decision.sigmoids()).front())));
 }
 
 /// Finds an image by its name, or by the end of a longer path, or by its file's name alone if that is unique.
@@ -93,6 +103,7 @@ Expected::Expected(const fs::path& file, const pipeline::Setup& setup) : decisio
     const tables::Table table = tables::read(file, {"image"});
     const Columns columns = find_columns(table, setup.decision);
     form_ = columns.form;
+    of_sigmoids_ = columns.of_sigmoids;
     last_only_ = columns.places.size() == 1 && (form_ == "logits" || form_ == "probabilities");
 
     std::vector<std::vector<double>> numbers;
@@ -111,7 +122,7 @@ Expected::Expected(const fs::path& file, const pipeline::Setup& setup) : decisio
             throw InputError(fmt::format("{}: {} is listed twice", table.place(cells), cells[names]));
         std::vector<double>& row = rows_[*image];
         for (const std::vector<double>& column : numbers) row.push_back(column[r]);
-        if (form_ == "logits" && !last_only_) centre(row);
+        if (form_ == "logits" && !last_only_ && !of_sigmoids_) centre(row);
         if (form_ != "answers") continue;
         const std::string given(cells[columns.places.front()]);
         const std::optional<int> answer = setup.decision.answer_for(given);
@@ -131,6 +142,11 @@ double Expected::usual_tolerance() const {
 std::vector<double> Expected::as_row(std::span<const float> outputs) const {
     if (form_ == "scores") return {decision_->score(outputs)};
     if (form_ == "answers") return one_hot(decision_->answer(outputs), *decision_);
+    if (of_sigmoids_) {
+        std::vector<double> row = decision_->sigmoid_logits(outputs);
+        if (form_ == "probabilities") std::ranges::transform(row, row.begin(), calibration::logistic);
+        return row;
+    }
     std::vector<double> row = form_ == "logits" ? decision_->logits(outputs) : decision_->class_probabilities(outputs);
     if (last_only_) return {form_ == "logits" ? row[1] - row[0] : row[1]};
     if (form_ == "logits") centre(row);

@@ -25,7 +25,8 @@ private:
     const pipeline::Decision* decision_;
     std::string form_;
     std::size_t unpaired_rows_ = 0;
-    bool last_only_ = false; ///< the table has one column for a model of two classes
+    bool of_sigmoids_ = false; ///< the table has a column for each output, which has a sigmoid of its own
+    bool last_only_ = false;   ///< the table has one column for a model of two classes
     std::map<std::size_t, std::vector<double>> rows_;
 };
 

@@ -9,7 +9,7 @@ inline bool is_address(std::string_view text) {
     return text.starts_with("hf://");
 }
 
-/// hf://owner/name[/file][@revision]
+/// hf://owner/name[@revision][/file], as huggingface_hub writes it, or with the revision last.
 struct Address {
     /// Throws an InputError for anything else. Every part is safe to use as a relative path.
     explicit Address(const std::string& address);

@@ -49,6 +49,10 @@ Repository::Repository(Host host, Address address, const std::vector<std::string
     }
     const auto list = [&] {
         if (!list_remote()) probe(usual_names);
+        // Anyone may list a gated repository, but a newer commit is of use only to those who may download it.
+        if (cached && commit_ != cached_commit())
+            if (const long status = client_.head(path_of("config.json")).status; status == 401 || status == 403)
+                refuse(address_.text, status);
         online_ = true;
     };
     try {
@@ -60,6 +64,10 @@ Repository::Repository(Host host, Address address, const std::vector<std::string
                 fmt::format("{}\n{} is not in the cache; check the network, or name a local copy in model.weights",
                             outage.what(), address_.text));
         outage_ = outage.what();
+        list_cached();
+    } catch (const InputError& refusal) {
+        if (!cached) throw;
+        outage_ = refusal.what();
         list_cached();
     }
 }
@@ -157,7 +165,8 @@ std::string Repository::path_of(const std::string& name) const {
 
 void Repository::refuse(const std::string& what, long status) const {
     if (status == 404) throw InputError(fmt::format("the hub has no {}\ncheck the name and the revision", what));
-    const char* advice = client_.settings().token.empty() ? "set HF_TOKEN" : "check that HF_TOKEN has access to it";
+    const char* advice = client_.settings().token.empty() ? "set HF_TOKEN, or run `hf auth login`"
+                                                          : "check that your token has access to it";
     throw InputError(fmt::format("the hub refuses {} (status {})\ncheck the name; if the model is private or gated, {}",
                                  what, status, advice));
 }

@@ -13,7 +13,7 @@ namespace fovea::hub {
 class Repository {
 public:
     /// Asks the hub what the revision holds. A mirror that cannot list files is asked for each of `usual_names`.
-    /// Offline, or if the hub cannot be reached, the repository is what the cache has of it.
+    /// Offline, or if the hub cannot be reached or refuses, the repository is what the cache has of it.
     Repository(Host host, Address address, const std::vector<std::string>& usual_names);
 
     /// For messages: the address, and whether only the cache is seen.

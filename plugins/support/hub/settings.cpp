@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 namespace fovea::hub {
 namespace fs = std::filesystem;
@@ -25,14 +26,22 @@ bool is_true(std::string text) {
     return text == "1" || text == "on" || text == "yes" || text == "true";
 }
 
+/// From the environment, or else the one that `hf auth login` saved.
+std::string find_token(const fs::path& home) {
+    std::string token = variable("HF_TOKEN", variable("HUGGING_FACE_HUB_TOKEN"));
+    if (token.empty() && !is_true(variable("HF_HUB_DISABLE_IMPLICIT_TOKEN")))
+        std::ifstream(folder("HF_TOKEN_PATH", home / "token")) >> token;
+    return token;
+}
+
 } // namespace
 
 Settings Settings::from_environment() {
     const fs::path home = folder("HF_HOME", folder("XDG_CACHE_HOME", "~/.cache") / "huggingface");
     Settings settings{.endpoint = variable("HF_ENDPOINT", "https://huggingface.co"),
-                      .token = variable("HF_TOKEN"),
+                      .token = find_token(home),
                       .cache = folder("HF_HUB_CACHE", folder("HUGGINGFACE_HUB_CACHE", home / "hub")),
-                      .offline = is_true(variable("HF_HUB_OFFLINE")),
+                      .offline = is_true(variable("HF_HUB_OFFLINE", variable("TRANSFORMERS_OFFLINE"))),
                       .certificates = variable("CURL_CA_BUNDLE", variable("SSL_CERT_FILE")),
                       .patience = std::max(30L, std::strtol(variable("HF_HUB_DOWNLOAD_TIMEOUT").c_str(), nullptr, 10))};
     while (settings.endpoint.ends_with('/')) settings.endpoint.pop_back();

@@ -44,8 +44,9 @@ void Classifier::begin(const TrainingPlan& plan) {
     if (plan.classes.size() < 2) throw InputError("a classifier needs at least two classes");
     const bool answers_them =
         info.outputs == std::ssize(plan.classes) || (info.outputs == 1 && plan.classes.size() == 2);
-    const bool keeps_head =
-        parts_.training.trained && info.classes == plan.classes && answers_them && info.output != "score";
+    const bool keeps_head = parts_.training.trained && info.classes == plan.classes && answers_them &&
+                            info.output != "score" && info.problem != "ordinal";
+    info.problem.clear(); // it learns one softmax, whatever it was
     if (!keeps_head) {
         info.classes = plan.classes;
         info.outputs = static_cast<int>(plan.classes.size());

@@ -8,6 +8,8 @@
 namespace fovea::learning {
 
 ModelInfo ClassifierOptions::new_info(const std::string& about) const {
+    if (!state_dict.empty())
+        throw InputError("model.state_dict chooses among weights, and there are none\nleave it out");
     ModelOptions options = *this;
     if (options.mean.empty()) options.mean = {0.485, 0.456, 0.406};
     if (options.std.empty()) options.std = {0.229, 0.224, 0.225};

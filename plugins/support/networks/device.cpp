@@ -28,7 +28,12 @@ c10::Device open_device(const std::string& name, Host host) {
     if (name == "cpu") return at::kCPU;
     const int index = gpu_index(name);
     const int gpus = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
-    if (name == "auto" && gpus == 0) return at::kCPU;
+    if (name == "auto" && gpus == 0) {
+        if (at::detail::getCUDAHooks().isBuilt())
+            host.warn("LibTorch has CUDA but finds no GPU, so the model runs on the CPU\n"
+                      "check the driver, or set model.device = \"cpu\"");
+        return at::kCPU;
+    }
     if (index >= gpus)
         throw InputError(fmt::format("model.device is \"{}\", but LibTorch finds {}\nset it to \"auto\"{}", name,
                                      gpus == 0 ? "no GPU" : fmt::format("only {}, counted from cuda:0", gpus),

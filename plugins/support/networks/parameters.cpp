@@ -41,6 +41,10 @@ std::string listed(const char* kind, std::span<const std::string> faults) {
 
 } // namespace
 
+weights::WantedNetwork Naming::wanted(const std::string& key) const {
+    return {key, [naming = *this](const std::string& name) { return renamed(name, naming.renaming) == naming.mark; }};
+}
+
 Inventory::Inventory(const weights::StateDict& file, const Renaming& renaming) : file_(&file) {
     for (const std::string& name : file.names())
         if (!unclaimed_.emplace(renamed(name, renaming), name).second) repeated_.push_back(name);
@@ -107,10 +111,16 @@ void Inventory::check(const std::string& architecture) const {
     for (const auto& entry : unclaimed_) unexpected.push_back(entry.second);
     const std::string faults =
         listed("missing", missing_) + listed("unexpected", unexpected) + listed("wrong shape", misshapen_);
-    if (!faults.empty())
-        throw InputError(fmt::format("{} does not hold the tensors of a {}{}\n"
-                                     "save the whole state dict, or export any other architecture to ONNX",
-                                     file_name(), architecture, faults));
+    if (faults.empty()) return;
+    const std::string& own_key = file_->network().own_key;
+    const std::string advice =
+        missing_.empty() && misshapen_.empty() && !own_key.empty()
+            ? fmt::format(
+                  "if its forward pass does without these, set model.state_dict = \"{}\"; if not, export it to ONNX",
+                  own_key)
+            : "save the whole state dict, or export any other architecture to ONNX";
+    throw InputError(
+        fmt::format("{} does not hold the tensors of a {}{}\n{}", file_name(), architecture, faults, advice));
 }
 
 Parameters Inventory::load(c10::Device device) const {
@@ -134,14 +144,24 @@ std::vector<std::string> patterns_of(std::vector<std::string> extensions) {
     return extensions;
 }
 
-bool holds_tensors(Host host, const std::string& weights, const Renaming& renaming,
-                   const std::vector<std::string>& parts) {
+bool holds_tensors(Host host, const std::string& weights, const Naming& naming) {
     if (!weights::offers(host, weights, weights::state_dict_extensions())) return false;
     const std::filesystem::path file = weights::locate(host, weights, weights::state_dict_extensions()).file;
-    if (weights::is_torchscript(file)) return false;
-    const weights::StateDict tensors(file);
-    const Inventory inventory(tensors, renaming);
-    return std::ranges::all_of(parts, [&](const std::string& part) { return inventory.mentions(part); });
+    return !weights::is_torchscript(file) && weights::holds_network(file, naming.wanted());
+}
+
+std::vector<Value> other_networks(Host host, const weights::StateDict& file, const std::string& key) {
+    const weights::ChosenNetwork& network = file.network();
+    if (key.empty() && !network.others.empty())
+        host.warn(
+            fmt::format("{} holds several models: {} is used, and not {:?}\nname the one to test in model.state_dict",
+                        file.file().filename().string(),
+                        network.key.empty() ? "the one without a prefix" : fmt::format("{:?}", network.key),
+                        fmt::join(network.others, " or ")));
+    std::vector<Value> alternatives;
+    alternatives.reserve(network.others.size());
+    for (const std::string& other : network.others) alternatives.push_back(Value::table({{"state_dict", other}}));
+    return alternatives;
 }
 
 std::string unusual_key(const Value& config, const Value& usual, const std::string& family) {

@@ -17,6 +17,15 @@ using Parameters = std::map<std::string, at::Tensor>;
 /// at the start ties one to the start of the name.
 using Renaming = std::vector<std::pair<std::string, std::string>>;
 
+/// How an architecture's tensors are found in a file.
+struct Naming {
+    Renaming renaming;
+    std::string mark; ///< timm's name for a tensor that every such network has
+
+    /// `key` is `model.state_dict`.
+    weights::WantedNetwork wanted(const std::string& key = {}) const;
+};
+
 /// Holds a file's tensors against those that an architecture needs, and reports every difference at once.
 class Inventory {
 public:
@@ -27,6 +36,7 @@ public:
     Inventory(const weights::StateDict& file, const Renaming& renaming);
 
     std::string file_name() const { return file_->file().string(); }
+    const Value& arguments() const { return file_->arguments(); }
     bool has(const std::string& name) const { return unclaimed_.contains(name) || claimed_.contains(name); }
     /// What the file calls the tensor; empty if it has none.
     std::string stored_name(const std::string& name) const;
@@ -64,9 +74,12 @@ private:
 /// For a plugin's `files`: any file with one of `extensions`, and any repository on the hub.
 std::vector<std::string> patterns_of(std::vector<std::string> extensions);
 
-/// For a plugin's `accepts`: whether `weights` is a state dict whose names, once renamed, contain all of `parts`.
-bool holds_tensors(Host host, const std::string& weights, const Renaming& renaming,
-                   const std::vector<std::string>& parts);
+/// For a plugin's `accepts`: whether `weights` is a state dict with such a network in it.
+bool holds_tensors(Host host, const std::string& weights, const Naming& naming);
+
+/// Warns if the file holds other networks than the one that was taken, unless `key` chose it. Returns the keys that
+/// would choose each of them, for `ModelInfo::alternatives`.
+std::vector<Value> other_networks(Host host, const weights::StateDict& file, const std::string& key);
 
 /// Describes the first key that config.json, or timm's `model_args` in it, sets otherwise than the table `usual`,
 /// as a variant of `family`. Empty if there is none.

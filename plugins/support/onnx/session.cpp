@@ -1,6 +1,7 @@
 #include "onnx/session.hpp"
 
 #include "weights/mapped_file.hpp"
+#include "weights/onnx_file.hpp"
 
 #include <fovea/error.hpp>
 
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 namespace fovea::onnx {
@@ -27,9 +29,36 @@ int cuda_index(std::string_view device) {
     return index;
 }
 
+/// ONNX Runtime refuses external data that links to another folder, as in the hub's cache, so it is handed the bytes.
+class LinkedData {
+public:
+    explicit LinkedData(const std::filesystem::path& graph) {
+        for (const std::string& name : weights::external_data_names(graph)) {
+            const std::filesystem::path file = graph.parent_path() / name;
+            linked_ = linked_ || is_symlink(file);
+            const std::string_view bytes = mappings_.emplace_back(file).bytes();
+            names_.push_back(name);
+            buffers_.push_back(const_cast<char*>(bytes.data()));
+            lengths_.push_back(bytes.size());
+        }
+    }
+
+    void add_to(Ort::SessionOptions& options) const {
+        if (linked_) options.AddExternalInitializersFromFilesInMemory(names_, buffers_, lengths_);
+    }
+
+private:
+    bool linked_ = false;
+    std::vector<weights::MappedFile> mappings_;
+    Names names_;
+    std::vector<char*> buffers_;
+    std::vector<std::size_t> lengths_;
+};
+
 /// Options for the CPU, or for the GPU with this index.
-Ort::SessionOptions session_options(int threads, std::optional<int> gpu) {
+Ort::SessionOptions session_options(int threads, const LinkedData& data, std::optional<int> gpu) {
     Ort::SessionOptions options;
+    data.add_to(options);
     options.SetIntraOpNumThreads(threads);
     // Between batches the host's threads need the cores.
     options.AddConfigEntry("session.intra_op.allow_spinning", "0");
@@ -42,9 +71,10 @@ Ort::SessionOptions session_options(int threads, std::optional<int> gpu) {
     return options;
 }
 
-ONNXTensorElementDataType floating_type(const Ort::TypeInfo& info, const std::string& what) {
+ONNXTensorElementDataType element_type(const Ort::TypeInfo& info, const std::string& what, bool allows_bytes) {
     const auto type = info.GetONNXType() == ONNX_TYPE_TENSOR ? info.GetTensorTypeAndShapeInfo().GetElementType()
                                                              : ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+    if (allows_bytes && type == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8) return type;
     if (type != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT && type != ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16 &&
         type != ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE)
         throw InputError(fmt::format("{} is not a tensor of float16, float32 or float64\nexport it with one", what));
@@ -55,7 +85,13 @@ ONNXTensorElementDataType floating_type(const Ort::TypeInfo& info, const std::st
 template <class Body> auto with_element(ONNXTensorElementDataType type, const Body& body) {
     if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT16) return body(Ort::Float16_t());
     if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_DOUBLE) return body(double());
+    if (type == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8) return body(std::uint8_t());
     return body(float());
+}
+
+template <class Element> Element converted(float value) {
+    if constexpr (std::same_as<Element, std::uint8_t>) return Element(std::lround(std::clamp(value, 0.0F, 255.0F)));
+    else return Element(value);
 }
 
 /// A tensor of float32 borrows the values.
@@ -67,10 +103,9 @@ Ort::Value tensor_of(const Session::Input& input, ONNXTensorElementDataType type
             return Ort::Value::CreateTensor(allocator.GetInfo(), const_cast<float*>(input.values.data()),
                                             input.values.size(), shape.data(), shape.size());
         } else {
-            Ort::Value converted = Ort::Value::CreateTensor<Element>(allocator, shape.data(), shape.size());
-            std::ranges::transform(input.values, converted.GetTensorMutableData<Element>(),
-                                   [](float value) { return Element(value); });
-            return converted;
+            Ort::Value tensor = Ort::Value::CreateTensor<Element>(allocator, shape.data(), shape.size());
+            std::ranges::transform(input.values, tensor.GetTensorMutableData<Element>(), converted<Element>);
+            return tensor;
         }
     });
 }
@@ -83,6 +118,7 @@ struct Session::State {
     Ort::Session session{nullptr};
     std::string file;
     std::string device = "cpu";
+    std::string fallback;
     Names input_names;
     std::vector<ONNXTensorElementDataType> input_types;
     std::vector<Shape> input_shapes;
@@ -90,27 +126,28 @@ struct Session::State {
     ONNXTensorElementDataType output_type{};
 
     void open(const Settings& settings) {
-        if (settings.device != "cpu") open_on_gpu(settings);
+        const LinkedData data(file);
+        if (settings.device != "cpu") open_on_gpu(settings, data);
         if (session != nullptr) return;
         try {
-            session = Ort::Session(environment, file.c_str(), session_options(settings.threads, std::nullopt));
+            session = Ort::Session(environment, file.c_str(), session_options(settings.threads, data, std::nullopt));
         } catch (const Ort::Exception& error) {
             throw InputError(fmt::format("cannot read {} as ONNX: {}", file, error.what()));
         }
     }
 
     /// With "auto", any failure leaves the session to the CPU.
-    void open_on_gpu(const Settings& settings) {
+    void open_on_gpu(const Settings& settings, const LinkedData& data) {
         const int index = cuda_index(settings.device);
         std::string failure =
             "this ONNX Runtime has no CUDA provider\nbuild with FOVEA_CUDA=1, or set model.device = \"cpu\"";
         if (std::ranges::count(Ort::GetAvailableProviders(), "CUDAExecutionProvider") > 0) {
             try {
-                session = Ort::Session(environment, file.c_str(), session_options(settings.threads, index));
+                session = Ort::Session(environment, file.c_str(), session_options(settings.threads, data, index));
                 device = fmt::format("cuda:{}", index);
                 return;
             } catch (const Ort::Exception& error) {
-                failure = error.what();
+                failure = fallback = error.what();
             }
         }
         if (settings.device != "auto") throw InputError(fmt::format("cannot run on {}: {}", settings.device, failure));
@@ -131,13 +168,13 @@ Session::Session(const std::filesystem::path& file, const Settings& settings, co
     const std::size_t index = signature(state.input_names, outputs);
     for (std::size_t i = 0; i < state.input_names.size(); ++i) {
         const Ort::TypeInfo input = state.session.GetInputTypeInfo(i);
-        state.input_types.push_back(
-            floating_type(input, fmt::format("input \"{}\" of {}", state.input_names[i], state.file)));
+        state.input_types.push_back(element_type(
+            input, fmt::format("input \"{}\" of {}", state.input_names[i], state.file), settings.allows_bytes));
         state.input_shapes.push_back(input.GetTensorTypeAndShapeInfo().GetShape());
     }
     state.output_name = outputs[index];
-    state.output_type = floating_type(state.session.GetOutputTypeInfo(index),
-                                      fmt::format("output \"{}\" of {}", state.output_name, state.file));
+    state.output_type = element_type(state.session.GetOutputTypeInfo(index),
+                                     fmt::format("output \"{}\" of {}", state.output_name, state.file), false);
 }
 
 Session::~Session() = default;
@@ -148,6 +185,14 @@ const Shape& Session::input_shape(std::size_t index) const {
 
 const std::string& Session::device() const {
     return state_->device;
+}
+
+const std::string& Session::fallback() const {
+    return state_->fallback;
+}
+
+bool Session::takes_bytes(std::size_t index) const {
+    return state_->input_types.at(index) == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8;
 }
 
 Session::Output Session::run(const std::vector<Input>& inputs) const try {

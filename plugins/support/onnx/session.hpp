@@ -18,6 +18,7 @@ public:
     struct Settings {
         int threads = 1;
         std::string device = "cpu"; ///< auto, cpu, cuda or cuda:N
+        bool allows_bytes = false;  ///< for an input
     };
 
     /// Gives the index of the output to compute, or throws if the graph's signature is not the one wanted.
@@ -33,7 +34,8 @@ public:
         std::vector<float> values;
     };
 
-    /// Throws an InputError unless the inputs and the chosen output are floating-point tensors.
+    /// Throws an InputError unless the inputs and the chosen output are floating-point tensors, or bytes where
+    /// the settings allow them.
     Session(const std::filesystem::path& file, const Settings& settings, const Signature& signature);
     ~Session();
 
@@ -41,6 +43,10 @@ public:
     const Shape& input_shape(std::size_t index) const;
     /// cpu or cuda:N
     const std::string& device() const;
+    /// Why "auto" came to the CPU though ONNX Runtime has CUDA; empty if it did not.
+    const std::string& fallback() const;
+    /// Whether the input is uint8, to which its values are rounded.
+    bool takes_bytes(std::size_t index) const;
 
     /// Converts to and from the graph's own precision. Many threads may call this at once.
     Output run(const std::vector<Input>& inputs) const;

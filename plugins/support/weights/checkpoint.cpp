@@ -1,9 +1,7 @@
 #include "weights/checkpoint.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <array>
+#include <set>
 
 namespace fovea::weights {
 namespace {
@@ -11,11 +9,10 @@ namespace {
 using Kind = PickledObject::Kind;
 using Entries = std::vector<std::pair<std::string_view, const PickledObject*>>;
 
-/// Keys under which scripts save the network, by preference.
-constexpr std::array wrappers{"model", "state_dict", "model_state_dict", "model_state", "teacher", "module", "net"};
 constexpr int max_depth = 4;
-/// Dicts can share their values, so a small file can hold a vast tree.
-constexpr std::size_t max_visits = 10'000'000;
+constexpr std::size_t longest_key = 200;
+/// Dicts can share their lists of pairs, so a small file can hold a vast tree.
+constexpr std::size_t max_visits = 2'000'000;
 
 bool is_tensor(const PickledObject& object) {
     return object.kind == Kind::call && object.module.starts_with("torch.") && object.text.starts_with("_rebuild_");
@@ -23,37 +20,15 @@ bool is_tensor(const PickledObject& object) {
 
 class Search {
 public:
-    /// Empty if there is no state dict within `depth` levels.
-    Entries within(const PickledObject& object, int depth) {
-        if (depth == 0) return {};
-        Entries entries = entries_of(object);
-        for (const std::string_view wrapper : wrappers) {
-            const auto entry = std::ranges::find(entries, wrapper, &Entries::value_type::first);
-            if (entry == entries.end()) continue;
-            if (Entries found = within(*entry->second, depth - 1); !found.empty()) return found;
-        }
-        const std::size_t tensors =
-            std::ranges::count_if(entries, [](const auto& entry) { return is_tensor(*entry.second); });
-        if (2 * tensors <= entries.size()) return within_only(entries, depth);
-        std::erase_if(entries, [](const auto& entry) { return !is_tensor(*entry.second); });
-        return entries;
-    }
-
-private:
-    Entries within_only(const Entries& entries, int depth) {
-        Entries only;
-        std::vector<std::string_view> holders;
-        for (const auto& [key, value] : entries) {
-            Entries found = within(*value, depth - 1);
-            if (found.empty()) continue;
-            holders.push_back(key);
-            only = std::move(found);
-        }
-        if (holders.size() > 1)
-            throw InputError(
-                fmt::format("it holds several state dicts: {}\nsave the one to test alone, or under \"model\"",
-                            fmt::join(holders, ", ")));
-        return only;
+    void within(const PickledObject& object, const std::string& path, int depth) {
+        if (depth == 0 || !visited_.insert(&object).second) return;
+        const Entries entries = entries_of(object);
+        Entries tensors = entries;
+        std::erase_if(tensors, [](const auto& entry) { return !is_tensor(*entry.second); });
+        if (2 * tensors.size() > entries.size()) found.push_back({path, std::move(tensors)});
+        for (const auto& [key, value] : entries)
+            if (!is_tensor(*value) && key.size() <= longest_key)
+                within(*value, path + std::string(key) + '.', depth - 1);
     }
 
     /// Those with text for a key. Python 2 pickled an OrderedDict as a call with a list of pairs.
@@ -70,17 +45,37 @@ private:
         return entries;
     }
 
+    std::vector<PickledDict> found;
+
+private:
+    std::set<const PickledObject*> visited_;
     std::size_t visits_ = 0;
 };
 
 } // namespace
 
-Entries find_state_dict(const PickledObject& root) {
-    Entries found = Search().within(root, max_depth);
-    if (found.empty())
+std::vector<PickledDict> find_state_dicts(const PickledObject& root) {
+    Search search;
+    search.within(root, "", max_depth);
+    if (search.found.empty())
         throw InputError("it holds no state dict\n"
                          "a whole pickled model needs its Python code: save model.state_dict(), or export it to ONNX");
-    return found;
+    return std::move(search.found);
+}
+
+Value find_arguments(const PickledObject& root) {
+    constexpr std::size_t most = 1000;
+    const Entries top = Search().entries_of(root);
+    const auto saved = std::ranges::find(top, "args", &Entries::value_type::first);
+    if (saved == top.end()) return {};
+    Value arguments;
+    const PickledObject& holder = saved->second->state != nullptr ? *saved->second->state : *saved->second;
+    for (const auto& [key, value] : Search().entries_of(holder)) {
+        if (arguments.size() == most || std::max(key.size(), value->text.size()) > longest_key) continue;
+        if (value->kind == Kind::text) arguments.set(key, value->text);
+        if (value->kind == Kind::integer) arguments.set(key, value->integer);
+    }
+    return arguments;
 }
 
 } // namespace fovea::weights

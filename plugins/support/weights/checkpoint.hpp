@@ -3,10 +3,19 @@
 
 #include "weights/pickle.hpp"
 
+#include <fovea/value.hpp>
+
 namespace fovea::weights {
 
-/// The names and pickled tensors of the state dict that `root` is or holds. Throws an InputError if there is none,
-/// or if there are several and none has a usual name.
-std::vector<std::pair<std::string_view, const PickledObject*>> find_state_dict(const PickledObject& root);
+struct PickledDict {
+    std::string path; ///< the keys that lead to it, each followed by a dot
+    std::vector<std::pair<std::string_view, const PickledObject*>> tensors;
+};
+
+/// Each state dict that `root` is or holds. Throws an InputError if there is none.
+std::vector<PickledDict> find_state_dicts(const PickledObject& root);
+
+/// The texts and integers among the script's `args`; null if it saved none.
+Value find_arguments(const PickledObject& root);
 
 } // namespace fovea::weights

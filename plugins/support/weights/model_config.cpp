@@ -57,6 +57,8 @@ public:
                                {"interpolation", unless_empty(options.interpolation)},
                                {"crop", options.crop},
                                {"output", unless_empty(options.output)},
+                               {"resizer", unless_empty(options.resizer)},
+                               {"problem", unless_empty(options.problem)},
                                {"filter", unless_empty(options.filter)}})) {}
 
     void add(const fs::path& file, const std::function<Value()>& read) try {
@@ -69,6 +71,7 @@ public:
         throw InputError(fmt::format("{}: {}", file.string(), error.what()));
     }
 
+    bool has(const char* key) const { return found_.has(key); }
     ModelInfo info() const { return ModelInfo::from_value(found_); }
 
 private:
@@ -102,16 +105,28 @@ Value read_config(const fs::path& folder) {
     return read_table(folder / "config.json");
 }
 
-ModelConfig::ModelConfig(const fs::path& folder, const ModelOptions& options)
+ModelConfig::ModelConfig(const fs::path& folder, const ModelOptions& options, const Value& arguments)
     : file_(folder / "config.json"), classes_given_(!options.classes.empty()), raw_(read_config(folder)) {
     Keys keys(options);
     keys.add(file_, [&] { return raw_; });
+    crop_inherited_ = !keys.has("crop");
+    const bool problem_given = keys.has("problem");
     const fs::path processor_file = folder / "preprocessor_config.json";
     if (const Value processor = read_table(processor_file); !processor.is_null())
-        keys.add(processor_file, [&] { return keys_of_image_processor(processor, raw_["model_type"].value_or("")); });
+        keys.add(processor_file, [&] { return keys_of_image_processor(processor, raw_); });
     keys.add(file_, [&] { return keys_of_timm(raw_); });
     keys.add(file_, [&] { return keys_of_transformers(raw_); });
+    keys.add(folder, [&] { return keys_of_retfound(arguments, !keys.has("fit")); });
     info_ = keys.info();
+    if (info_.output == "score" && !problem_given) info_.problem.clear();
+}
+
+void ModelConfig::warn_of_inherited_crop(Host host) const {
+    if (info_.fit == "fundus" && crop_inherited_ && info_.crop < 1)
+        host.warn(
+            fmt::format("the model's files give crop = {0:.4g}, which with fit = \"fundus\" cuts off the edge of the "
+                        "retina\nset model.crop = 1 to keep the whole disc, or {0:.4g} if it was trained so",
+                        info_.crop));
 }
 
 ModelConfig::ModelConfig(const ModelOptions& options) : classes_given_(true), info_(Keys(options).info()) {}
@@ -121,15 +136,16 @@ ModelInfo ModelConfig::finish(const ModelInfo& found) const {
     info.outputs = found.outputs;
     info.hash = found.hash;
     info.about = found.about;
+    info.alternatives = found.alternatives;
     if (info.output.empty()) info.output = found.output;
     if (info.size.area() == 0) info.size = found.size;
 
     if (info.mean.empty() || info.std.empty())
-        throw InputError(fmt::format("the model's normalisation is unknown: {}\n"
-                                     "give model.mean and model.std as in training: ImageNet's are [0.485,0.456,0.406] "
-                                     "and [0.229,0.224,0.225], and 0 and 1 mean none",
-                                     raw_.is_null() ? "there is no config.json beside the weights"
-                                                    : file_.string() + " gives no mean and std"));
+        throw InputError(fmt::format(
+            "the model's normalisation is unknown: {}\n"
+            "give model.mean and model.std as in training: ImageNet's are [0.485,0.456,0.406] "
+            "and [0.229,0.224,0.225]; 0 and 1 leave pixels in 0..1, and 0 and 0.00392157 give 0..255",
+            raw_.is_null() ? "there is no config.json beside the weights" : file_.string() + " gives no mean and std"));
     if (info.size.area() == 0)
         throw InputError(fmt::format("the model's input size is unknown: {} gives none\n"
                                      "give model.size as in training, such as 224",
@@ -137,14 +153,19 @@ ModelInfo ModelConfig::finish(const ModelInfo& found) const {
     spread_over_channels(info.mean, "mean");
     spread_over_channels(info.std, "std");
 
-    // One output may stand for two classes, or for any number between cuts; the decision step checks that.
-    if (info.outputs > 1 && info.classes.empty())
+    // One output may stand for two classes, or for any number between cuts, and ordinal outputs for one grade more.
+    // The decision step checks that.
+    const bool one_each = info.outputs > 1 && info.problem != "ordinal";
+    if (one_each && info.classes.empty())
         for (int i = 0; i < info.outputs; ++i) info.classes.push_back(std::to_string(i));
-    if (info.outputs > 1 && std::ssize(info.classes) != info.outputs)
-        throw InputError(fmt::format("the model has {} outputs, but {} names {} classes\n"
-                                     "give model.classes, with one name for each output, in order",
-                                     info.outputs, classes_given_ ? "model.classes" : file_.string(),
-                                     info.classes.size()));
+    if (one_each && std::ssize(info.classes) != info.outputs)
+        throw InputError(
+            fmt::format("the model has {} outputs, but {} names {} classes\n"
+                        "give model.classes, with one name for each output, in order{}",
+                        info.outputs, classes_given_ ? "model.classes" : file_.string(), info.classes.size(),
+                        std::ssize(info.classes) == info.outputs + 1
+                            ? "; or if each output says that a grade is reached, set model.problem = \"ordinal\""
+                            : ""));
     separate_names(info.classes, classes_given_);
     return info;
 }

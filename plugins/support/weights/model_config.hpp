@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fovea/host.hpp>
 #include <fovea/model_info.hpp>
 
 namespace fovea::weights {
@@ -7,12 +8,14 @@ namespace fovea::weights {
 /// All of the folder's config.json; null if there is none.
 Value read_config(const std::filesystem::path& folder);
 
-/// What the files beside the weights, and the user, say about a model. From weakest to strongest: config.json in
-/// timm's or Hugging Face's style, preprocessor_config.json, Fovea's own keys in config.json, and `options`.
+/// What the files beside the weights, and the user, say about a model. From weakest to strongest: a checkpoint's
+/// `arguments`, config.json in timm's or Hugging Face's style, preprocessor_config.json, Fovea's own keys in
+/// config.json, and `options`.
 class ModelConfig {
 public:
     /// Either file may be absent.
-    explicit ModelConfig(const std::filesystem::path& folder, const ModelOptions& options = {});
+    explicit ModelConfig(const std::filesystem::path& folder, const ModelOptions& options = {},
+                         const Value& arguments = {});
     /// Of a model that has no files yet.
     explicit ModelConfig(const ModelOptions& options);
 
@@ -21,14 +24,19 @@ public:
     /// What is known so far. `size` is 0 by 0, and text and lists are empty, where nobody says.
     const ModelInfo& info() const { return info_; }
 
-    /// The info for a plugin to report. `found` is what the weights show: `outputs` (0 without a head), `hash` and
-    /// `about`, and a `size` and `output` to fall back on. Unnamed classes become indices, and `mean` and `std` get
-    /// three values each. Throws an InputError if the classes do not fit, or size, mean or std is unknown.
+    /// Warns if a library's crop cuts into a disc that the user asked to have fitted.
+    void warn_of_inherited_crop(Host host) const;
+
+    /// The info for a plugin to report. `found` is what the weights show: `outputs` (0 without a head), `hash`,
+    /// `about` and `alternatives`, and a `size` and `output` to fall back on. Unnamed classes become indices, and
+    /// `mean` and `std` get three values each. Throws an InputError if the classes do not fit, or size, mean or std is
+    /// unknown.
     ModelInfo finish(const ModelInfo& found) const;
 
 private:
     std::filesystem::path file_;
     bool classes_given_;
+    bool crop_inherited_ = false;
     Value raw_;
     ModelInfo info_;
 };

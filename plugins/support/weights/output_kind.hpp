@@ -1,13 +1,17 @@
 #pragma once
 
 #include <fovea/host.hpp>
+#include <fovea/model_info.hpp>
 
 #include <span>
 
 namespace fovea::weights {
 
-/// What an exported model gives: `declared`, or if that is empty and the model ends in a softmax, "probabilities".
-/// `trial` holds its outputs for some images, `outputs` to a row. It warns where they speak against the answer.
-std::string output_kind(Host host, const std::string& declared, std::span<const float> trial, int outputs);
+using Forward = std::function<void(ConstBatch images, std::span<float> outputs)>;
+
+/// What an exported model gives: its declared `output`, or "probabilities" if none is declared and it ends in a
+/// softmax, or in the sigmoids of its `problem`. `trial` holds its outputs for some images. If they leave the matter
+/// open, `forward` is asked for more. It warns where they speak against the answer.
+std::string output_kind(Host host, const ModelInfo& info, std::span<const float> trial, const Forward& forward);
 
 } // namespace fovea::weights

@@ -102,12 +102,12 @@ private:
 
     bool housekeeping(std::uint8_t code) {
         switch (code) {
-        case 0x80: bytes_.skip(1); break;                 // PROTO
-        case 0x95: bytes_.skip(8); break;                 // FRAME
-        case '(': marks_.push_back(stack_.size()); break; // MARK
-        case '1': pop_to_mark(); break;                   // POP_MARK
-        case '0':                                         // POP, and BUILD, since no object's attributes are of use
-        case 'b': pop(); break;
+        case 0x80: bytes_.skip(1); break;                          // PROTO
+        case 0x95: bytes_.skip(8); break;                          // FRAME
+        case '(': marks_.push_back(stack_.size()); break;          // MARK
+        case '1': pop_to_mark(); break;                            // POP_MARK
+        case '0': pop(); break;                                    // POP
+        case 'b': set_state(pop()); break;                         // BUILD
         case 'q': remember(bytes_.number<std::uint8_t>()); break;  // BINPUT
         case 'r': remember(bytes_.number<std::uint32_t>()); break; // LONG_BINPUT
         case 0x94: remember(memo_.size()); break;                  // MEMOIZE
@@ -161,6 +161,8 @@ private:
             top()->entries.emplace_back(keys_and_values[i], keys_and_values[i + 1]);
         return true;
     }
+
+    void set_state(const PickledObject* state) { top()->state = state; }
 
     void remember(std::size_t index) { memo_[index] = top(); }
 

@@ -27,6 +27,7 @@ struct PickledObject {
     std::string_view module = {};
     std::vector<const PickledObject*> items = {};
     std::vector<std::pair<const PickledObject*, const PickledObject*>> entries = {};
+    const PickledObject* state = nullptr; ///< what Python would have set its attributes from
 
     /// These throw an InputError if the object is not of that form.
     const PickledObject& item(std::size_t index) const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace fovea::weights {
@@ -75,8 +76,15 @@ Value interpolation(const Value& processor, const std::string& family) {
     constexpr int bicubic = 3;
     const int usual = is_one_of(family, {"beit", "bit", "clip", "deit", "dinov2"}) ? bicubic : bilinear;
     const int filter = processor["resample"].value_or(usual);
-    if (filter == bilinear) return "bilinear";
-    return filter == bicubic ? "bicubic" : fmt::format("PIL's filter {}", filter);
+    constexpr std::array names{"nearest", "lanczos", "bilinear", "bicubic", "area"};
+    return filter >= 0 && filter < std::ssize(names) ? names[filter] : fmt::format("PIL's filter {}", filter);
+}
+
+/// Version 5, and the "fast" processors before it, resize with torchvision; the others with Pillow.
+const char* resizer(const std::string& family, const Value& config) {
+    const Value& version = config["transformers_version"];
+    const bool recent = version.is_text() && std::strtol(version.text().c_str(), nullptr, 10) >= 5;
+    return (recent && !family.ends_with("pil")) || family.ends_with("fast") ? "transformers" : "transformers-4";
 }
 
 /// Fovea's pixels are in 0..1, so any other scale goes into mean and std.
@@ -111,6 +119,8 @@ Value keys_of_timm(const Value& config) {
                                {"crop", data["crop_pct"]}});
     if (const Value& size = data["input_size"]; size.size() == 3)
         keys.set("size", Value::list({size.at(1), size.at(2)}));
+    // The network is built for this size, whatever the weights were pretrained at.
+    if (const Value& size = config["model_args"]["img_size"]; !size.is_null()) keys.set("size", size);
     if (data.has("crop_mode") || data.has("crop_pct")) {
         const std::string mode = data["crop_mode"].value_or("center");
         keys.set("fit", mode);
@@ -121,15 +131,32 @@ Value keys_of_timm(const Value& config) {
 }
 
 Value keys_of_transformers(const Value& config) {
-    return Value::table({{"classes", class_names(config["id2label"])}, {"size", config["image_size"]}});
+    Value keys = Value::table({{"classes", class_names(config["id2label"])}, {"size", config["image_size"]}});
+    if (config["problem_type"] == "multi_label_classification") keys.set("problem", "multi-label");
+    if (config["problem_type"] == "regression") keys.set("output", "score");
+    return keys;
 }
 
-Value keys_of_image_processor(const Value& processor, const std::string& model_type) {
+Value keys_of_image_processor(const Value& processor, const Value& config) {
     if (processor.has("data_config")) return keys_of_timm(processor["data_config"]);
-    const std::string family = family_of(processor, model_type);
+    const std::string family = family_of(processor, config["model_type"].value_or(""));
     return geometry(processor, family)
         .update(normalisation(processor))
-        .set("interpolation", interpolation(processor, family));
+        .set("interpolation", interpolation(processor, family))
+        .set("resizer", resizer(family, config));
+}
+
+Value keys_of_retfound(const Value& arguments, bool with_fit) {
+    const std::string model = arguments["model"].is_text() ? arguments["model"].text() : "";
+    const Value& size = arguments["input_size"];
+    if (!size.is_number() || !arguments.has("nb_classes") ||
+        !(model.starts_with("RETFound") || model == "vit_large_patch16"))
+        return Value::table();
+    Value keys = Value::table(
+        {{"size", size}, {"mean", Value::list({0.485, 0.456, 0.406})}, {"std", Value::list({0.229, 0.224, 0.225})}});
+    if (with_fit)
+        keys.update(resizing(size, "center-crop", size.number() <= 224 ? 0.875 : 1)).set("interpolation", "bicubic");
+    return keys;
 }
 
 } // namespace fovea::weights

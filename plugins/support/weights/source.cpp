@@ -1,11 +1,13 @@
 #include "weights/source.hpp"
 
 #include "hub/repository.hpp"
+#include "weights/onnx_file.hpp"
 #include "weights/state_dict.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 namespace fovea::weights {
 namespace fs = std::filesystem;
@@ -23,12 +25,20 @@ Names names_in(const fs::path& folder) {
     return names;
 }
 
+/// What Transformers' Trainer and Accelerate save beside the weights.
+bool is_training_state(const std::string& name) {
+    const std::string stem = fs::path(name).stem();
+    const std::string_view kind = std::string_view(stem).substr(0, stem.find_last_not_of("_0123456789") + 1);
+    constexpr std::array<std::string_view, 5> kinds{"optimizer", "scheduler", "scaler", "rng_state", "training_args"};
+    return std::ranges::count(kinds, kind) > 0;
+}
+
 Names with_extension(const Names& names, const std::string& extension) {
     Names found;
     for (const std::string& name : names) {
         std::string lower = name;
         std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-        if (lower.ends_with(extension) && !lower.starts_with('.')) found.push_back(name);
+        if (lower.ends_with(extension) && !lower.starts_with('.') && !is_training_state(lower)) found.push_back(name);
     }
     return found;
 }
@@ -60,7 +70,7 @@ Names usual_names() {
     return {"config.json",       "preprocessor_config.json",
             "model.safetensors", "model.safetensors.index.json",
             "pytorch_model.bin", "model.onnx",
-            "model.onnx.data",   "model.pt"};
+            "model.pt"};
 }
 
 /// Downloads the config files that stand beside `file`, or else those at the top, and returns their folder.
@@ -81,8 +91,9 @@ Source download(Host host, const std::string& weights, const Names& extensions) 
     const fs::path folder = fetch_configs(repository, name);
     const fs::path file = repository.fetch(name);
     for (const std::string& shard : shards_of(file)) repository.fetch(name.parent_path() / shard);
-    for (const fs::path& data : external_data_of(name))
-        if (repository.has(data)) repository.fetch(data);
+    if (extensions == Names{".onnx"})
+        for (const std::string& data : external_data_names(file))
+            repository.fetch((name.parent_path() / data).lexically_normal());
     repository.record_revision();
     return {file, folder};
 }
@@ -120,10 +131,6 @@ fs::path config_folder(Host host, const std::string& weights) {
             fmt::format("cannot download {}\nmodel.weights is a file, a folder or hf://owner/name", weights));
     if (!fs::exists(weights)) throw InputError(fmt::format("{} does not exist", weights));
     return fs::is_directory(weights) ? fs::path(weights) : fs::path(weights).parent_path();
-}
-
-std::vector<fs::path> external_data_of(const fs::path& file) {
-    return {file.string() + ".data", file.string() + "_data"};
 }
 
 } // namespace fovea::weights

@@ -1,4 +1,4 @@
-// `model.weights` is a file, a folder, or hf://owner/name[/file][@revision].
+// `model.weights` is a file, a folder, or hf://owner/name[@revision][/file].
 #pragma once
 
 #include <fovea/host.hpp>
@@ -22,8 +22,5 @@ bool offers(Host host, const std::string& weights, const std::vector<std::string
 
 /// For a plugin's `accepts`: the `folder` that `locate` would give. Downloads only the config files.
 std::filesystem::path config_folder(Host host, const std::string& weights);
-
-/// Where exporters put the tensors of an ONNX file that does not hold them itself.
-std::vector<std::filesystem::path> external_data_of(const std::filesystem::path& file);
 
 } // namespace fovea::weights

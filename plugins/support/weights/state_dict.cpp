@@ -9,23 +9,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 namespace fovea::weights {
 namespace fs = std::filesystem;
 namespace {
 
-/// Removes what DataParallel, torch.compile and a training script's own module put before a network's names.
-std::string_view without_prefixes(std::string_view name) {
-    constexpr std::array<std::string_view, 5> prefixes{"module.", "_orig_mod.", "model.", "net.", "backbone."};
-    while (std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); }))
-        name.remove_prefix(name.find('.') + 1);
-    return name;
-}
-
-Tensors read_tensors(std::string_view bytes) {
-    if (is_safetensors(bytes)) return read_safetensors(bytes);
+SavedFile read_saved(std::string_view bytes) {
+    if (is_safetensors(bytes)) return {{{"", read_safetensors(bytes)}}};
     if (is_torchscript_archive(bytes))
         throw InputError("it is TorchScript, not a state dict\nset model.type = \"torchscript\"");
     if (is_torch_file(bytes)) return read_torch_file(bytes);
@@ -43,39 +34,69 @@ template <class Read> auto naming(const fs::path& file, const Read& read) {
     }
 }
 
-} // namespace
-
-StateDict::StateDict(fs::path file) : file_(std::move(file)) {
-    for (const std::string& name : shards_of(file_)) shards_.push_back(file_.parent_path() / name);
-    if (shards_.empty()) shards_.push_back(file_);
-    for (const fs::path& shard : shards_) add(shard);
+std::vector<fs::path> parts_of(const fs::path& file) {
+    std::vector<fs::path> parts;
+    for (const std::string& name : shards_of(file)) parts.push_back(file.parent_path() / name);
+    return parts.empty() ? std::vector{file} : parts;
 }
 
-void StateDict::add(const fs::path& file) {
-    const std::string_view bytes = mappings_.emplace_back(file).bytes();
-    naming(file, [&] {
-        for (const auto& [name, tensor] : read_tensors(bytes))
-            if (!tensors_.emplace(without_prefixes(name), tensor).second)
-                throw InputError(fmt::format("it holds \"{}\" twice\nsave one network alone", without_prefixes(name)));
-    });
+/// The tensors are views of the `mappings`, which it adds to.
+SavedFile read_parts(const std::vector<fs::path>& parts, std::vector<MappedFile>& mappings) {
+    SavedFile whole;
+    for (const fs::path& part : parts) {
+        const std::string_view bytes = mappings.emplace_back(part).bytes();
+        naming(part, [&] {
+            SavedFile saved = read_saved(bytes);
+            if (whole.dicts.empty()) {
+                whole = std::move(saved);
+                return;
+            }
+            SavedDict& shard = saved.dicts.front();
+            if (!shard.fault.empty()) throw InputError(shard.fault);
+            whole.dicts.front().tensors.merge(shard.tensors);
+            if (!shard.tensors.empty())
+                throw InputError(fmt::format("another shard holds \"{}\" too", shard.tensors.begin()->first));
+        });
+    }
+    return whole;
+}
+
+} // namespace
+
+StateDict::StateDict(fs::path file, const WantedNetwork& wanted) : file_(std::move(file)), shards_(parts_of(file_)) {
+    const SavedFile saved = read_parts(shards_, mappings_);
+    network_ = naming(file_, [&] { return choose_network(saved.dicts, wanted); });
+    arguments_ = saved.arguments;
+}
+
+bool holds_network(const fs::path& file, const WantedNetwork& wanted) {
+    std::vector<MappedFile> mappings;
+    const SavedFile saved = read_parts(parts_of(file), mappings);
+    for (const SavedDict& dict : saved.dicts)
+        for (const auto& entry : dict.tensors)
+            if (network_prefix(entry.first, wanted)) return true;
+    // Quantised or damaged tensors may be why none is found.
+    if (saved.dicts.size() == 1) naming(file, [&] { return choose_network(saved.dicts, {}); });
+    return false;
 }
 
 std::vector<std::string> StateDict::names() const {
     std::vector<std::string> names;
-    names.reserve(tensors_.size());
-    for (const auto& entry : tensors_) names.push_back(entry.first);
+    names.reserve(network_.tensors.size());
+    for (const auto& entry : network_.tensors) names.push_back(entry.first);
     return names;
 }
 
 const StoredTensor& StateDict::at(const std::string& name) const {
-    const auto found = tensors_.find(name);
-    if (found == tensors_.end()) throw InputError(fmt::format("{} has no tensor \"{}\"", file_.string(), name));
+    const auto found = network_.tensors.find(name);
+    if (found == network_.tensors.end()) throw InputError(fmt::format("{} has no tensor \"{}\"", file_.string(), name));
     return found->second;
 }
 
 std::string StateDict::hash() const {
     files::Hash hash;
     for (const fs::path& shard : shards_) hash.add_file(shard);
+    if (!network_.usual) hash.add(network_.key);
     return hash.finish();
 }
 

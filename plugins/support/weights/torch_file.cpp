@@ -58,18 +58,21 @@ StoredTensor rebuild(const PickledObject& pickled, const Storages& storages) {
             arguments.item(1).as_integer()};
 }
 
-Tensors tensors_of(const Pickle& pickle, const Storages& storages) {
+SavedFile contents_of(const Pickle& pickle, const Storages& storages) {
     constexpr std::size_t longest_name = 1024;
-    Tensors tensors;
-    for (const auto& [name, pickled] : find_state_dict(pickle.root())) {
-        try {
-            if (name.size() > longest_name) throw InputError("its name is too long");
-            tensors.insert_or_assign(std::string(name), rebuild(*pickled, storages));
-        } catch (const InputError& error) {
-            throw InputError(fmt::format("tensor \"{:.200}\": {}", name, error.what()));
+    SavedFile saved{{}, find_arguments(pickle.root())};
+    for (const PickledDict& found : find_state_dicts(pickle.root())) {
+        SavedDict& dict = saved.dicts.emplace_back(found.path, Tensors());
+        for (const auto& [name, pickled] : found.tensors) {
+            try {
+                if (name.size() > longest_name) throw InputError("its name is too long");
+                dict.tensors.insert_or_assign(std::string(name), rebuild(*pickled, storages));
+            } catch (const InputError& error) {
+                if (dict.fault.empty()) dict.fault = fmt::format("tensor \"{:.200}\": {}", name, error.what());
+            }
         }
     }
-    return tensors;
+    return saved;
 }
 
 void require_little_endian(bool little) {
@@ -81,7 +84,7 @@ std::string_view within_folder(std::string_view name) {
     return name.substr(name.find('/') + 1);
 }
 
-Tensors read_archive(std::string_view bytes) {
+SavedFile read_archive(std::string_view bytes) {
     Storages storages;
     std::string_view pickled;
     for (const auto& [path, entry] : zip_entries(bytes)) {
@@ -96,10 +99,10 @@ Tensors read_archive(std::string_view bytes) {
     if (pickled.empty())
         throw InputError("it is a zip archive that torch.save did not write\nunpack it, and name the weights inside");
     ByteReader reader(pickled);
-    return tensors_of(Pickle(reader), storages);
+    return contents_of(Pickle(reader), storages);
 }
 
-Tensors read_legacy(std::string_view bytes) {
+SavedFile read_legacy(std::string_view bytes) {
     ByteReader reader(bytes);
     const Pickle magic(reader);
     const Pickle version(reader);
@@ -119,7 +122,7 @@ Tensors read_legacy(std::string_view bytes) {
         if (!widths.contains(key->text)) throw InputError("it holds a storage of unknown type");
         storages.emplace(key->text, reader.take(reader.number<std::uint64_t>(), widths[key->text]));
     }
-    return tensors_of(content, storages);
+    return contents_of(content, storages);
 }
 
 } // namespace
@@ -135,7 +138,7 @@ bool is_torchscript_archive(std::string_view bytes) {
            });
 }
 
-Tensors read_torch_file(std::string_view bytes) {
+SavedFile read_torch_file(std::string_view bytes) {
     return is_zip(bytes) ? read_archive(bytes) : read_legacy(bytes);
 }
 

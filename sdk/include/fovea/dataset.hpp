@@ -57,6 +57,16 @@ struct PatientOptions {
     }
 };
 
+/// The same for a dataset whose images are files.
+struct ImageFileOptions {
+    bool exif = true;
+
+    template <class Options> static void declare_image_file_keys(Params<Options>& params) {
+        params.add("exif", &ImageFileOptions::exif,
+                   "Turn each image as its EXIF orientation says, as OpenCV does; Pillow and torchvision do not");
+    }
+};
+
 /// A dataset, as its user sees it.
 class Dataset : public Instance {
 public:

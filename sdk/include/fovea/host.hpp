@@ -3,6 +3,7 @@
 #include <fovea/boundary.hpp>
 
 #include <atomic>
+#include <cstddef>
 #include <memory>
 
 namespace fovea {
@@ -44,6 +45,11 @@ public:
         };
         host_->parallel_for(host_->context, static_cast<std::int64_t>(count), step, &loop);
         if (loop.thrown) std::rethrow_exception(loop.thrown);
+    }
+
+    /// For a file that no parameter names: a run will not resume once it has changed. Call it while being created.
+    void depend_on(const std::string& file) const {
+        if (host_->size > offsetof(fovea_host, depend_on)) host_->depend_on(host_->context, file.c_str());
     }
 
     const fovea_host* get() const { return host_; }

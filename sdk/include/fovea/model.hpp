@@ -3,7 +3,7 @@
 //   fovea::ModelInfo info() const;
 //   void forward(fovea::ConstBatch images, std::span<float> outputs);
 //
-// It may add `layers` with `features`, `gradient`, `map_info` with `map` (see abi/model.h), and training.hpp's:
+// It may add `layers` with `features`, `gradient`, `map_info` with `map`, `reason` (see abi/model.h), and training.hpp's:
 //
 //   std::vector<fovea::Layer> layers() const;
 //   void features(fovea::ConstBatch images, std::span<const std::string> layers,
@@ -12,6 +12,7 @@
 //                 std::span<float> activation, std::span<float> gradient);
 //   fovea::MapInfo map_info() const;
 //   void map(fovea::ConstBatch images, std::span<float> outputs, std::span<float> maps);
+//   std::string reason(fovea::ConstImage image);
 //
 // If only some of its instances have one of these, `bool offers(std::string_view id) const` says which.
 #pragma once
@@ -44,6 +45,7 @@ public:
     bool has_features() const { return find<fovea_features>(FOVEA_FEATURES_ID) != nullptr; }
     bool has_gradient() const { return find<fovea_gradient>(FOVEA_GRADIENT_ID) != nullptr; }
     bool has_map() const { return find<fovea_map>(FOVEA_MAP_ID) != nullptr; }
+    bool has_reason() const { return find<fovea_reason>(FOVEA_REASON_ID) != nullptr; }
     bool has_training() const { return find<fovea_training>(FOVEA_TRAINING_ID) != nullptr; }
 
     std::vector<Layer> layers() const { return call(feature_functions()->layers).as<std::vector<Layer>>(); }
@@ -91,10 +93,14 @@ public:
         return maps;
     }
 
+    std::string reason(ConstImage image) const {
+        return call(need<fovea_reason>(FOVEA_REASON_ID, "reason")->reason, detail::Tensor(image).get()).text();
+    }
+
 protected:
     void describe() {
         info_ = call(functions_->describe).as<ModelInfo>();
-        info_.override_with(read_shared<ModelOptions>(options()));
+        info_.override_with(model_options(options()));
         if (info_.size.height < 1 || info_.size.width < 1)
             throw InputError(title() + " does not know its input size\ngive it as model.size, such as 224");
     }
@@ -161,6 +167,10 @@ template <class Plugin> struct ModelExport {
         return guard(reply, [&] { self_as<Plugin>(self).map(batch_of(images), values_of(outputs), values_of(maps)); });
     }
 
+    static fovea_status reason(void* self, const fovea_tensor* image, const fovea_reply* reply) {
+        return guard(reply, [&] { send(reply, self_as<Plugin>(self).reason(ConstImage(image_of(image)))); });
+    }
+
     static const void* functions([[maybe_unused]] void* self, const char* id) {
         if constexpr (requires { &Plugin::offers; }) {
             if (std::string_view(id) != FOVEA_MODEL_ID && !self_as<Plugin>(self).offers(id)) return nullptr;
@@ -168,6 +178,11 @@ template <class Plugin> struct ModelExport {
         if constexpr (requires { &Plugin::map; }) {
             static constexpr fovea_map table{sizeof(fovea_map), map_info, map};
             if (std::string_view(id) == FOVEA_MAP_ID) return &table;
+        }
+        // By its whole signature, since a plugin that is older than this table may have a `reason` of its own.
+        if constexpr (requires(Plugin plugin, ConstImage image) { std::string(plugin.reason(image)); }) {
+            static constexpr fovea_reason table{sizeof(fovea_reason), reason};
+            if (std::string_view(id) == FOVEA_REASON_ID) return &table;
         }
         if constexpr (requires { &Plugin::accumulate; }) {
             if (std::string_view(id) == FOVEA_TRAINING_ID) return &TrainingExport<Plugin>::table;

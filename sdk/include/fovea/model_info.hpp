@@ -12,13 +12,17 @@ struct ModelInfo {
     std::vector<std::string> classes = {};
     std::string output = {};        ///< logits, probabilities or score
     std::string fit = {};           ///< stretch, center-crop or fundus
-    std::string interpolation = {}; ///< bilinear or bicubic
+    std::string interpolation = {}; ///< bilinear, bicubic, nearest, area or lanczos
     double crop = 1;
     std::vector<Value> filter = {}; ///< tables of perturbations without parameters
     std::vector<double> mean = {};  ///< the model normalises by itself; these say how
     std::vector<double> std = {};
-    std::string hash = {};  ///< of the weights, so that a resumed run notices a change
-    std::string about = {}; ///< the architecture, in a few words
+    std::string hash = {};    ///< of the weights, so that a resumed run notices a change
+    std::string about = {};   ///< the architecture, in a few words
+    std::string resizer = {}; ///< pillow, opencv, torch, transformers or transformers-4
+    std::string problem = {}; ///< multi-class, multi-label or ordinal
+    /// Other ways in which the weights might be meant, each a table of the model's keys. `task.expect` tries them.
+    std::vector<Value> alternatives = {};
 
     /// What the config says wins over what the model's files say.
     void override_with(const ModelOptions& options) {
@@ -29,6 +33,8 @@ struct ModelInfo {
         take(output, options.output);
         take(fit, options.fit);
         take(interpolation, options.interpolation);
+        take(resizer, options.resizer);
+        take(problem, options.problem);
         take(filter, options.filter);
         take(mean, options.mean);
         take(std, options.std);
@@ -49,13 +55,17 @@ struct ModelInfo {
                              {"mean", mean},
                              {"std", std},
                              {"hash", hash},
-                             {"about", about}});
+                             {"about", about},
+                             {"resizer", resizer},
+                             {"problem", problem},
+                             {"alternatives", alternatives.empty() ? Value() : Value(alternatives)}});
     }
 
     static ModelInfo from_value(const Value& value) {
         ModelInfo info{.outputs = value["outputs"].value_or(0),
                        .hash = value["hash"].value_or(""),
-                       .about = value["about"].value_or("")};
+                       .about = value["about"].value_or(""),
+                       .alternatives = value["alternatives"].items()};
         info.override_with(read_shared<ModelOptions>(value));
         return info;
     }

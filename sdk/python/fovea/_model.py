@@ -19,12 +19,14 @@ class Model(Live):
         mean: subtracted from the image, which is in 0..1.
         std: then divides it. Without these two, and without `preprocess`, `net` gets 0..1.
         fit: how a photograph is brought to that size.
-        interpolation: for that; antialiased, as in PIL.
+        interpolation: the filter for that.
+        resizer: the library whose resizing and cropping `net` was trained with, if not Pillow's.
         crop: resize to size / crop, then cut out the centre.
-        preprocess: your own function from a whole photograph to the input of `net`, in place of the three above. It
+        preprocess: your own function from a whole photograph to the input of `net`, in place of the four above. It
             may take a PIL image, an RGB array of bytes, `image=` as albumentations does, or a tensor of bytes.
         layout: the order of a batch's axes. By default a module gets "nchw", and a function what `preprocess` gives.
         output: what the outputs are, if not logits.
+        problem: "multi-label" for a sigmoid for each class, or "ordinal" for one for each grade that is reached.
         filter: perturbations without parameters, applied to every image just before `net`.
         version: text that changes with the weights of a function, which Fovea cannot see. Without it, the function
             is known by its outputs for two trial images.
@@ -41,11 +43,13 @@ class Model(Live):
         mean: float | Sequence[float] | None = None,
         std: float | Sequence[float] | None = None,
         fit: Literal["stretch", "center-crop", "fundus"] | None = None,
-        interpolation: Literal["bilinear", "bicubic"] | None = None,
+        interpolation: Literal["bilinear", "bicubic", "nearest", "area", "lanczos"] | None = None,
+        resizer: Literal["pillow", "opencv", "torch", "transformers", "transformers-4"] | None = None,
         crop: float | None = None,
         preprocess: Callable[..., Any] | None = None,
         layout: Literal["nchw", "nhwc"] | None = None,
         output: Literal["logits", "probabilities", "score"] | None = None,
+        problem: Literal["multi-class", "multi-label", "ordinal"] | None = None,
         filter: Sequence[Mapping[str, Any] | Perturbation] | None = None,
         version: str | None = None,
     ) -> None:
@@ -66,9 +70,11 @@ class Model(Live):
             "std": std,
             "fit": fit,
             "interpolation": interpolation,
+            "resizer": resizer,
             "crop": crop,
             "layout": layout,
             "output": output,
+            "problem": problem,
             "filter": filter,
         }
 

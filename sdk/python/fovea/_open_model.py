@@ -28,6 +28,8 @@ class OpenModel:
         self._preprocessing = preprocessing
         self._version = version
         self._warn = warn
+        # Transformers says so in its config.
+        self._multi_label = getattr(getattr(net, "config", None), "problem_type", "") == "multi_label_classification"
         self._size = tuple(table["size"])
         self._format = InputFormat(_per_channel(table, "mean", 0), _per_channel(table, "std", 1))
         normalised = bool(table["mean"] or table["std"])
@@ -68,6 +70,7 @@ class OpenModel:
             # Rounded, because a resumed run must find the same.
             "mean": [float(f"{value:.5g}") for value in self._format.mean.ravel()[rgb]],
             "std": [float(f"{value:.5g}") for value in self._format.std.ravel()[rgb]],
+            "problem": "multi-label" if self._multi_label else "",
             "hash": weights,
             "about": self._network.about + (", which gets BGR" if self._format.bgr else ""),
         }
@@ -115,8 +118,8 @@ def _check_preprocessing(preprocessing: Preprocessing | None, table: Table) -> N
         raise InputError("the model's preprocess is not the one that the config was written for\ngive that one")
     if preprocessing is None:
         return
-    if table["fit"] or table["interpolation"] or table["crop"] != 1:
-        raise InputError("preprocess takes the place of fit, interpolation and crop\nleave those out")
+    if table["fit"] or table["interpolation"] or table["resizer"] or table["crop"] != 1:
+        raise InputError("preprocess takes the place of fit, interpolation, resizer and crop\nleave those out")
     if any(table["size"]) and tuple(table["size"]) != preprocessing.size:
         raise InputError(
             f"the model's size is {tuple(table['size'])}, but its preprocess gives {preprocessing.size}\nleave size out"

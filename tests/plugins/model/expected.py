@@ -111,6 +111,21 @@ def timm_vit(size=(32, 32), **arguments):
     return VisionTransformer(size, 8, num_classes=2, embed_dim=32, depth=2, num_heads=2, **arguments)
 
 
+class TwiceNormed(VisionTransformer):
+    """As RETFound since February 2025: its features are pooled and normed, and timm's head takes them as one token."""
+
+    def forward_features(self, x, **_masks):
+        return self.fc_norm(self.blocks(self._pos_embed(self.patch_embed(x)))[:, 1:].mean(1, keepdim=True))
+
+
+def with_metas_positions(state, grid):
+    """As DINOv2's own code: without antialiasing, by a scale for a tenth of a patch more."""
+    token, patches = state["pos_embed"].split([1, 16], 1)
+    planes = patches.transpose(1, 2).unflatten(2, (4, 4))
+    planes = torch.nn.functional.interpolate(planes, scale_factor=[(side + 0.1) / 4 for side in grid], mode="bicubic")
+    return state | {"pos_embed": torch.cat([token, planes.flatten(2).transpose(1, 2)], 1)}
+
+
 def torchvision_vit(size):
     return torchvision.models.VisionTransformer(size, 8, 2, 2, 32, 128, num_classes=2).eval()
 
@@ -127,6 +142,13 @@ def vits():
     resized.load_state_dict(checkpoint_filter_fn(filled(timm_vit()).state_dict(), resized))
     show("timm resized", resized, (24, 48))
 
+    retfound = filled(TwiceNormed(32, 8, num_classes=2, embed_dim=32, depth=2, num_heads=2, global_pool="avg"))
+    retfound.global_pool = "token"
+    show("fc_norm twice", retfound, (32, 32))
+    resized = timm_vit((24, 48), init_values=1.0).eval()
+    resized.load_state_dict(with_metas_positions(filled(timm_vit(init_values=1.0)).state_dict(), (3, 6)))
+    show("meta resized", resized, (24, 48))
+
     show("torchvision", filled(torchvision_vit(32)), (32, 32))
     resized = torchvision_vit(48)
     state = filled(torchvision_vit(32)).state_dict()
@@ -137,6 +159,8 @@ def vits():
     shared |= {"image_size": 32, "patch_size": 8, "num_labels": 2}
     vit = transformers.ViTForImageClassification(transformers.ViTConfig(intermediate_size=128, **shared))
     show("hugging face", filled_on_disk(vit), (32, 32))
+    config = transformers.ViTConfig(intermediate_size=128, **shared | {"layer_norm_eps": 1e-12})
+    show("transformers 5", filled(transformers.ViTForImageClassification(config)), (32, 32))
     dinov2 = transformers.Dinov2ForImageClassification(transformers.Dinov2Config(**shared))
     show("dinov2 resized", filled_on_disk(dinov2), (24, 48))
 

@@ -8,15 +8,21 @@
 
 namespace {
 
+/// A plugin would report an outage as an error like any other, so the files are fetched first. All are, before any
+/// check, since skipping ends the program and would hide a failure.
+bool download_all() try {
+    for (const char* name : {"hf://timm/resnet18.a1_in1k", "hf://microsoft/resnet-50", "hf://facebook/dinov2-small"})
+        fovea::weights::locate(harness::host(), name, {".safetensors"});
+    return true;
+} catch (const fovea::hub::Outage& outage) {
+    MESSAGE(std::string(outage.what()));
+    return false;
+}
+
 fovea::Model open(const std::string& weights) {
-    // A plugin would report an outage as an error like any other, so the files are fetched first.
-    try {
-        fovea::weights::locate(harness::host(), weights, {".safetensors"});
-    } catch (const fovea::hub::Outage& outage) {
-        MESSAGE(std::string(outage.what()));
-        constexpr int skipped = 77;
-        std::exit(skipped);
-    }
+    constexpr int skipped = 77;
+    static const bool downloaded = download_all();
+    if (!downloaded) std::exit(skipped);
     return {harness::host(), fovea::Value::table({{"weights", weights}})};
 }
 

@@ -190,3 +190,53 @@ TEST_CASE("a ViT learns as timm's does, with a layer scale or with all but its l
     made::check_lesson(made::Folder(timm()).open(std::string(two_heads) + ", trainable_blocks = 1"),
                        {{0.61069, 0.55138}, 0.196559, {-1.68470, 2.78409, -1.15961, 1.96481, -0.99424, 2.75447}});
 }
+
+TEST_CASE("fc_norm is applied twice as in RETFound's later code") {
+    made::check_logits(made::Folder(timm("fc_norm")).open(", heads = 2, fc_norm_twice = true"),
+                       {4.25146, 0.37610, 4.91545, 0.25049, 4.84907, 0.20218});
+    CHECK(made::Folder(timm()).refusal(", heads = 2, fc_norm_twice = true") == contains("have no fc_norm"));
+}
+
+TEST_CASE("DINOv2 under Meta's names has its positions interpolated as by Meta's code") {
+    made::Shapes shapes = timm();
+    for (const std::string block : {"blocks.0.", "blocks.1."})
+        shapes[block + "ls1.gamma"] = shapes[block + "ls2.gamma"] = {width};
+    const std::vector expected{0.79812, 1.76602, -1.70978, 3.31685, -0.93562, 1.64196};
+    made::check_logits(made::Folder(shapes).open(R"(, heads = 2, size = [24, 48], positions = "dinov2")"), expected);
+    shapes["mask_token"] = {1, width};
+    made::check_logits(made::Folder(shapes).open(", heads = 2, size = [24, 48]"), expected);
+}
+
+TEST_CASE("the state_dict() of Transformers 5's ViT gives its logits") {
+    made::Shapes shapes = shared("vit.embeddings.cls_token", "vit.embeddings.position_embeddings",
+                                 "vit.embeddings.patch_embeddings.projection", "vit.layernorm", "classifier");
+    for (const std::string block : {"vit.layers.0.", "vit.layers.1."}) {
+        add_block(shapes, block, {"layernorm_before", "attention.o_proj", "layernorm_after", "mlp.fc1", "mlp.fc2"});
+        for (const char* part : {"q", "k", "v"})
+            add_affine(shapes, fmt::format("{}attention.{}_proj", block, part), {width, width});
+    }
+    made::check_logits(made::Folder(shapes).open(", heads = 4"),
+                       {-1.62879, -1.10397, -1.82471, -1.36552, -1.52652, -1.38900});
+    CHECK(harness::log().find("epsilon of 1e-12") != std::string::npos);
+}
+
+TEST_CASE("a file with two networks and a loss says which network is used, and a key picks the other") {
+    made::Shapes shapes = timm();
+    for (const auto& [name, shape] : timm()) shapes["ema.module." + name] = shape;
+    shapes["criterion.weight"] = {2};
+    const made::Folder folder(shapes);
+    const fovea::Model usual = folder.open(two_heads);
+    made::check_logits(usual, {-2.13714, 3.26422, -1.68783, 2.53234, -1.47099, 3.25060});
+    CHECK(harness::log().find("is used, and not \"ema\"") != std::string::npos);
+    CHECK(usual.info().alternatives.front() == harness::toml(R"({state_dict = "ema"})"));
+    const fovea::Model averaged = folder.open(R"(, heads = 2, state_dict = "ema")");
+    const made::Images images(usual);
+    CHECK(made::logits(averaged, images.batch()) != made::logits(usual, images.batch()));
+}
+
+TEST_CASE("a tensor beside the network is an error that says how to leave it out") {
+    made::Shapes shapes{{"temperature", {1}}};
+    for (const auto& [name, shape] : timm()) shapes["encoder." + name] = shape;
+    CHECK(made::Folder(shapes).refusal(two_heads) == contains(R"(set model.state_dict = "encoder")"));
+    CHECK(made::Folder(shapes).open(R"(, heads = 2, state_dict = "encoder")").info().outputs == 2);
+}

@@ -91,6 +91,9 @@ typedef struct fovea_host {
     int32_t (*threads)(void* context);
     /* Calls body(argument, i) for each i in 0..count-1 on the host's threads, and waits for them all. */
     void (*parallel_for)(void* context, int64_t count, void (*body)(void* argument, int64_t index), void* argument);
+    /* Since 0.2. Says that results depend on this file, so that a run does not resume once it has changed. The host
+     * does so itself for the `path` parameters of a perturbation, an optimizer and an explainer. */
+    void (*depend_on)(void* context, const char* file);
 } fovea_host;
 
 typedef struct fovea_plugin {

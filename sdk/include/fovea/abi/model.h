@@ -12,8 +12,9 @@ extern "C" {
 typedef struct fovea_model {
     uint32_t size;
     /* Replies a table with `outputs` (how many numbers an image gives), `size` (height and width), and where
-     * known `classes`, `output`, `fit`, `interpolation`, `crop`, `filter`, `mean` and `std` (as in a config),
-     * `hash` (of the weights) and `about` (the architecture, in a few words). */
+     * known `classes`, `output`, `problem`, `fit`, `interpolation`, `resizer`, `crop`, `filter`, `mean` and `std` (as
+     * in a config), `hash` (of the weights), `about` (the architecture, in a few words) and `alternatives` (a list
+     * of tables of its keys, each another way in which the weights might be meant). */
     fovea_status (*describe)(void* self, const fovea_reply* reply);
     /* Writes (images, outputs). A row depends on its own image alone. Returns when the result is complete. */
     fovea_status (*forward)(void* self, const fovea_tensor* images, const fovea_tensor* outputs,
@@ -52,6 +53,15 @@ typedef struct fovea_map {
     fovea_status (*map)(void* self, const fovea_tensor* images, const fovea_tensor* outputs, const fovea_tensor* maps,
                         const fovea_reply* reply);
 } fovea_map;
+
+/* Optional: why a quality check would reject an image. */
+#define FOVEA_REASON_ID "fovea.model.reason/1"
+typedef struct fovea_reason {
+    uint32_t size;
+    /* Replies a word or two, such as "dark": what speaks most for the model's last class, whether that class wins or
+     * not. `image` is (3, height, width) at the input's size. */
+    fovea_status (*reason)(void* self, const fovea_tensor* image, const fovea_reply* reply);
+} fovea_reason;
 
 #ifdef __cplusplus
 }

@@ -127,3 +127,36 @@ TEST_CASE("a graph beside native weights is chosen only if the config was export
     scratch.write("config.json", R"({"size": 64})");
     CHECK(load(scratch.folder()).type() == "resnet");
 }
+
+TEST_CASE("external data may have any name, and may be a link into another folder") {
+    const Scratch scratch;
+    const path file = scratch.write("snapshot/model.onnx", read(graph("named-data")));
+    const path blob = scratch.write("shared/blob", read(graph("named-data").parent_path() / "tensors.bin"));
+    CHECK(refusal([&] { load(file); }) == contains("tensors.bin"));
+    std::filesystem::create_symlink(blob, scratch / "snapshot/tensors.bin");
+    check_logits(load(file));
+    const std::string before = load(file).info().hash;
+    scratch.write("shared/blob", std::string(24, '\0'));
+    CHECK(load(file).info().hash != before);
+}
+
+TEST_CASE("a graph that takes uint8 gets the pixels in 0..255") {
+    // The mean colour of the second image is (64, 128, 64) once it is rounded.
+    for (const char* keys : {"{}", "{mean = 0, std = 1}"}) {
+        const Model model(host(), toml(keys).set("weights", graph("bytes").string()));
+        CHECK(outputs_for(model, 2) == std::vector<float>{256, 128, 320, 128});
+    }
+    CHECK(refusal_of("bytes") == contains("takes uint8 pixels"));
+}
+
+TEST_CASE("a sigmoid that is taken as logits is warned of, and logits that only happen to be small are not") {
+    const auto said = [](const std::string& name, const std::string& keys) {
+        const std::size_t before = log().size();
+        load(graph(name), keys);
+        return doctest::String(log().substr(before).c_str());
+    };
+    CHECK(said("single", R"({output = "logits", mean = 0, std = 2.5})") != contains("0..1"));
+    CHECK(said("single-sigmoid", R"({output = "logits"})") == contains("all lie within 0..1"));
+    CHECK(said("sigmoid", R"({output = "logits"})") == contains(R"(model.problem = "multi-label")"));
+    CHECK(load(graph("sigmoid"), R"({problem = "ordinal"})").info().output == "probabilities");
+}

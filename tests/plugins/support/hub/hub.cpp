@@ -1,4 +1,6 @@
+#include "files/hash.hpp"
 #include "files/json.hpp"
+#include "hub/address.hpp"
 #include "server.hpp"
 #include "tests/harness/harness.hpp"
 #include "weights/source.hpp"
@@ -23,7 +25,8 @@ const std::string config_hash = "9e26dfeeb6e641a33dae4961196235bdb965b21b"; // g
 class Hub {
 public:
     Hub() {
-        for (const char* name : {"HF_TOKEN", "HF_HUB_OFFLINE", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"})
+        for (const char* name : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN",
+                                 "TRANSFORMERS_OFFLINE", "HF_HUB_OFFLINE", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE"})
             ::unsetenv(name);
         ::setenv("HF_HOME", home.folder().c_str(), 1);
         ::setenv("HF_ENDPOINT", (hub.url() + "/").c_str(), 1);
@@ -50,6 +53,8 @@ public:
     std::string hash = tensors_hash;
     std::string token;
     std::vector<std::string> names{"README.md", "config.json", "model.safetensors", "pytorch_model.bin"};
+    std::map<std::string, std::string> small_files;
+    bool gated = false; ///< anyone may list its files
     bool lists = true;
     bool resumes = true;
     std::atomic<int> outages = 0;
@@ -60,7 +65,8 @@ public:
 private:
     Response answer_at_hub(Request request) {
         if (outages-- > 0) return {503};
-        if (!token.empty() && request.headers["Authorization"] != "Bearer " + token) return {401};
+        const bool open = token.empty() || (gated && request.path.starts_with("/api/"));
+        if (!open && request.headers["Authorization"] != "Bearer " + token) return {401};
         if (lists && request.path == "/api/models/eye/net/revision/" + revision) {
             Value siblings;
             for (const std::string& name : names) siblings.push(Value::table({{"rfilename", name}}));
@@ -69,6 +75,9 @@ private:
         const std::string folder = "/eye/net/resolve/" + revision;
         if (request.path == folder + "/config.json")
             return {307, "moved", {{"Location", "/moved"}, {"ETag", "\"of-a-redirect\""}}};
+        for (const auto& [name, bytes] : small_files)
+            if (request.path == path(folder) / name)
+                return {200, bytes, {{"ETag", files::sha256(bytes)}, {"X-Repo-Commit", commit}}};
         if (request.path == "/moved")
             return {200, config, {{"ETag", "W/\"" + config_hash + '"'}, {"X-Repo-Commit", commit}}};
         if (request.path != folder + "/model.safetensors") return {404, "no such entry"};
@@ -195,4 +204,49 @@ TEST_CASE_FIXTURE(Hub, "no name leads outside the cache") {
         CHECK(refusal([&] { locate(address); }) == contains("names no repository"));
     names = {"config.json", "../../model.safetensors", "/model.safetensors"};
     CHECK(refusal([] { locate(); }) == contains("holds no weights"));
+}
+
+TEST_CASE_FIXTURE(Hub, "the token that logging in saved is used") {
+    token = "saved-token";
+    home.write("token", token + "\n");
+    ::setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1", 1);
+    CHECK(refusal([] { locate(); }) == contains("hf auth login"));
+    ::unsetenv("HF_HUB_DISABLE_IMPLICIT_TOKEN");
+    CHECK(read(locate().file) == tensors);
+}
+
+TEST_CASE_FIXTURE(Hub, "a cached model is used without a token") {
+    token = "test-token";
+    fill_cache();
+    SUBCASE("if it is private") {}
+    SUBCASE("if it is gated, and has a newer commit") {
+        gated = true;
+        const std::string older(40, 'a');
+        fs::rename(cached("snapshots/" + commit), cached("snapshots/" + older));
+        home.write(cached("refs/main"), older);
+    }
+    CHECK(read(locate().file) == tensors);
+    CHECK(log().find("using the cached hf://eye/net: the hub refuses") != std::string::npos);
+}
+
+TEST_CASE("a revision may come before the file, as huggingface_hub writes it") {
+    const auto parts = [](const std::string& rest) {
+        const hub::Address address("hf://eye/net" + rest);
+        return address.repository + ' ' + address.revision + ' ' + address.file;
+    };
+    CHECK(parts("@v1.0/onnx/model.onnx") == "eye/net v1.0 onnx/model.onnx");
+    CHECK(parts("@refs/pr/3/best.pth") == "eye/net refs/pr/3 best.pth");
+    CHECK(parts("@release%2Fv2/best.pth") == "eye/net release/v2 best.pth");
+    CHECK(parts("@release/v1.0") == "eye/net release/v1.0 ");
+    CHECK(parts("@v1.x") == "eye/net v1.x ");
+    CHECK(parts("/best.pth@release/v1.x") == "eye/net release/v1.x best.pth");
+}
+
+TEST_CASE_FIXTURE(Hub, "an ONNX graph brings the external data that it names") {
+    const path graphs = source_path("tests/plugins/model/onnx/graphs");
+    small_files = {{"onnx/model.onnx", read(graphs / "named-data.onnx")},
+                   {"onnx/tensors.bin", read(graphs / "tensors.bin")}};
+    names = {"onnx/model.onnx", "onnx/tensors.bin"};
+    const path file = weights::locate(host(), "hf://eye/net@main/onnx/model.onnx", {".onnx"}).file;
+    CHECK(read(file.parent_path() / "tensors.bin") == read(graphs / "tensors.bin"));
 }

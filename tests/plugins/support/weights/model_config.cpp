@@ -126,9 +126,56 @@ TEST_CASE("a setting that Fovea has no equal of is refused until the user replac
     const std::string border = R"({"size": 8, "pretrained_cfg": {"mean": 0, "std": 1, "crop_mode": "border"}})";
     CHECK(refusal([&] { described(border); }) == contains(R"(config.json: Fovea cannot use fit = "border")"));
     CHECK(described(border, "", R"({fit = "fundus"})").fit == "fundus");
-    CHECK(refusal([] { processed(R"("size": 8, "resample": 1)"); }) == contains("give model.interpolation"));
+    CHECK(refusal([] { processed(R"("size": 8, "resample": 5)"); }) == contains("give model.interpolation"));
     CHECK(refusal([] { processed(R"("size": 8, "do_flip_channel_order": true)"); }) == contains("BGR"));
     CHECK(refusal([] { described(R"({"size": 8, "mean": 0, "std": 0})"); }) == contains("std = 0"));
     CHECK(refusal([] { described(R"({"size": "large"})"); }) == contains("size = \"large\""));
     CHECK(refusal([] { described("{size: 8}"); }) == contains("config.json is not valid JSON"));
+}
+
+TEST_CASE("the size that timm builds a model for wins over that of its pretraining") {
+    const std::string pretrained = R"("pretrained_cfg": {"input_size": [3, 518, 518], "mean": 0, "std": 1})";
+    CHECK(described(R"({"model_args": {"img_size": 224}, )" + pretrained + "}").size == Extent{224, 224});
+    CHECK(described(R"({"model_args": {"img_size": [28, 42]}, )" + pretrained + "}").size == Extent{28, 42});
+}
+
+TEST_CASE("Transformers' problem type says what the outputs are") {
+    const std::string several = R"({"problem_type": "multi_label_classification"})";
+    CHECK(described(several, "", complete).problem == "multi-label");
+    CHECK(described(several, "", R"({size = [8], mean = [0.0], std = [1.0], output = "score"})").problem.empty());
+    CHECK(described(R"({"problem_type": "regression"})", "", complete, 1).output == "score");
+    CHECK(described(R"({"problem_type": "single_label_classification"})", "", complete).problem.empty());
+}
+
+TEST_CASE("an image processor resizes as the version of Transformers that saved it") {
+    const std::string processor = R"({"size": 8, "image_mean": 0, "image_std": 1, "resample": 0})";
+    CHECK(described(R"({"transformers_version": "5.17.0"})", processor).resizer == "transformers");
+    CHECK(described(R"({"transformers_version": "4.41.2"})", processor).resizer == "transformers-4");
+    CHECK(described("", processor).interpolation == "nearest");
+}
+
+TEST_CASE("RETFound's arguments give its centre crop, unless the user gives a fit") {
+    const auto info = [](int size, const std::string& options = "{}") {
+        const Value arguments = toml(R"({model = "RETFound_mae", nb_classes = 2})").set("input_size", size);
+        return weights::ModelConfig(Scratch().folder(), read_shared<ModelOptions>(toml(options)), arguments).finish({});
+    };
+    CHECK(info(224).fit == "center-crop");
+    CHECK(info(224).interpolation == "bicubic");
+    CHECK(info(224).mean == Numbers{0.485, 0.456, 0.406});
+    CHECK(resized(info(224)) == 256);
+    CHECK(resized(info(256)) == 256);
+    CHECK(info(224, R"({fit = "fundus"})").crop == 1);
+}
+
+TEST_CASE("a library's crop under the fundus fit is warned of, until the user gives one") {
+    const Scratch scratch;
+    scratch.write("config.json", R"({"pretrained_cfg": {"crop_pct": 0.95}})");
+    const auto warnings = [&](const std::string& options) {
+        const std::size_t before = log().size();
+        weights::ModelConfig(scratch.folder(), read_shared<ModelOptions>(toml(options))).warn_of_inherited_crop(host());
+        return doctest::String(log().substr(before).c_str());
+    };
+    CHECK(warnings("{}") == "");
+    CHECK(warnings(R"({fit = "fundus", crop = 0.95})") == "");
+    CHECK(warnings(R"({fit = "fundus"})") == contains("cuts off the edge of the retina"));
 }

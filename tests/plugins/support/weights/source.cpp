@@ -27,6 +27,7 @@ TEST_CASE("a folder stands for its one obvious weights file") {
     CHECK(chosen({"best.PTH", "._best.PTH", "notes.txt"}) == "best.PTH");
     CHECK(chosen({"best.pth", "best.safetensors"}) == "best.safetensors");
     CHECK(chosen({"optimizer.bin", "pytorch_model.bin", "training_args.bin"}) == "pytorch_model.bin");
+    CHECK(chosen({"optimizer.pth", "rng_state_0.pth", "scheduler.pth", "pytorch_model.bin"}) == "pytorch_model.bin");
     CHECK(chosen({"a.safetensors", "b.safetensors", "model.safetensors.index.json"}) == "model.safetensors.index.json");
 }
 

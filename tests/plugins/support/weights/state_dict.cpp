@@ -148,7 +148,7 @@ TEST_CASE("a file with any one byte changed is read or refused, and nothing wors
             std::string bytes = whole;
             bytes[i] = static_cast<char>(bytes[i] + 1 + i % 255);
             const auto read_all = [&] {
-                for (const auto& [key, tensor] : read_torch_file(bytes)) {
+                for (const auto& [key, tensor] : choose_network(read_torch_file(bytes).dicts, {}).tensors) {
                     Floats out(tensor.size());
                     tensor.copy_to(out);
                 }

@@ -14,17 +14,18 @@ os.chdir(Path(__file__).parent)
 WEIGHTS = np.array([[1, 0], [2, -1], [0, 4]])
 
 
-def write(name, image, result, last="y = Identity(z)", axes="2, 3", weights=WEIGHTS, more="", **saving):
+def write(name, image, result, last="y = Identity(z)", axes="2, 3", weights=WEIGHTS, more="", first="", **saving):
     model = onnx.parser.parse_model(f"""
         <ir_version: 8, opset_import: ["" : 17]>
         test ({image} x{more}) => ({result}) {{
-            mean = ReduceMean <axes = [{axes}], keepdims = 0> (x)
+            {first} mean = ReduceMean <axes = [{axes}], keepdims = 0> ({"floats" if first else "x"})
             z = MatMul(mean, weights)
             {last}
         }}""")
     precision = np.float16 if image.startswith("float16") else np.float32
     model.graph.initializer.append(onnx.numpy_helper.from_array(weights.astype(precision), "weights"))
-    Path(f"{name}.onnx.data").unlink(missing_ok=True)
+    if "location" in saving:
+        Path(saving["location"]).unlink(missing_ok=True)
     onnx.save(model, f"{name}.onnx", **saving)
 
 
@@ -44,3 +45,7 @@ write("grey", "float[n, 1, 4, 6]", "float[n, 2] y", weights=WEIGHTS[:1])
 write("two-inputs", "float[n, 3, 4, 6]", "float[n, 2] y", "y = Add(z, age)", more=", float[n, 1] age")
 external = {"save_as_external_data": True, "location": "external.onnx.data", "size_threshold": 0}
 write("external", "float[n, 3, 4, 6]", "float[n, 2] y", **external)
+write("named-data", "float[n, 3, 4, 6]", "float[n, 2] y", **external | {"location": "tensors.bin"})
+write("sigmoid", "float[n, 3, 4, 6]", "float[n, 2] y", "y = Sigmoid(z)")
+write("single-sigmoid", "float[n, 3, 4, 6]", "float[n] y", "y = Sigmoid(z)", weights=WEIGHTS[:, 0])
+write("bytes", "uint8[n, 3, 4, 6]", "float[n, 2] y", first="floats = Cast <to = 1> (x)")

@@ -51,6 +51,8 @@ whole = torch.arange(24.0).reshape(2, 3, 4)
 views = {"permuted": whole.permute(2, 0, 1)[1:3], "strided": whole[1, :, ::2], "count": torch.tensor(7)}
 torch.save(views | {"repeated": whole[0, 0, 1:2].expand(3), "empty": torch.zeros(0, 3)}, "views.pth")
 
+averaged = {"state_dict_ema": {name: 2 * tensor for name, tensor in tensors().items()}, "state_dict": tensors()}
+torch.save(averaged | {"args": argparse.Namespace(model="RETFound_mae", input_size=256, nb_classes=2)}, "averaged.pth")
 torch.save({"generator": tensors(), "critic": tensors()}, "two.pth")
 torch.save(torch.nn.Linear(3, 2), "whole.pth")
 torch.save({"fc.weight": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8)}, "quantised.pth")
