@@ -42,6 +42,16 @@ std::vector<fs::path> own_plugin_dirs(const Arguments& arguments) {
     return folders;
 }
 
+void check_array_size(const Arguments& arguments, Console& console) {
+    const std::optional<int> limit = arguments.dry_run ? std::nullopt : slurm::array_limit();
+    if (limit && arguments.shards > *limit)
+        throw InputError(fmt::format("this cluster's MaxArraySize allows {} shards, not {}\nlower --shards", *limit,
+                                     arguments.shards));
+    if (!limit && arguments.shards > slurm::default_array_limit)
+        console.warn(fmt::format("Slurm refuses over {} shards unless the cluster's MaxArraySize was raised",
+                                 slurm::default_array_limit));
+}
+
 /// Checks all that was typed, as `fovea run` would before its work.
 Order read_order(const Arguments& arguments, const Catalogue& catalogue, Console& console) {
     if (arguments.shards < 1 || arguments.shards > Shard::most)
@@ -50,6 +60,11 @@ Order read_order(const Arguments& arguments, const Catalogue& catalogue, Console
     if (arguments.out.empty())
         throw InputError("`fovea submit` needs --out DIR\nit names a folder that every node can write to");
     slurm::refuse_own_options(arguments.passed_on);
+    slurm::refuse_own_options(arguments.merge_options);
+    check_array_size(arguments, console);
+    // A merge runs no model.
+    std::vector<std::string> merge_options = slurm::without_gpus(arguments.passed_on);
+    merge_options.insert(merge_options.end(), arguments.merge_options.begin(), arguments.merge_options.end());
 
     Services services(catalogue, console, arguments.threads);
     const Config config = resolve_config(read_config(arguments), catalogue, services.host());
@@ -67,7 +82,8 @@ Order read_order(const Arguments& arguments, const Catalogue& catalogue, Console
             arguments.shards,
             arguments.at_once,
             own_plugin_dirs(arguments),
-            arguments.passed_on};
+            arguments.passed_on,
+            merge_options};
 }
 
 int submit_command(const Arguments& arguments, const Catalogue& catalogue, Console& console) {
@@ -95,7 +111,7 @@ std::vector<Command> cluster_commands() {
     return {{"submit",
              "CONFIG [key=value ...] --shards N --out DIR [-- sbatch options]",
              "Send the unfinished shards to Slurm, and their merge",
-             {"shards", "out", "at-once", "dry-run", "no-data", "quiet", "--"},
+             {"shards", "out", "at-once", "merge-option", "dry-run", "no-data", "quiet", "--"},
              1,
              Command::any,
              submit_command},

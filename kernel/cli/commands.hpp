@@ -19,6 +19,7 @@ struct Arguments {
     std::vector<std::string> words; ///< all that is not a flag
     std::vector<std::string> plugin_dirs;
     std::vector<std::string> passed_on; ///< what follows "--", if the command has that among its flags
+    std::vector<std::string> merge_options;
     std::string out;
     std::string config;
     std::optional<std::string> shard;

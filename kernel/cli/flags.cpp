@@ -30,6 +30,8 @@ po::options_description flags_of(const Command& command, Arguments& arguments) {
     offer("shard", po::value<std::string>()->value_name("I/N"), "do only part I of N, counted from 0");
     offer("shards", po::value(&arguments.shards)->value_name("N"), "split the run into this many jobs");
     offer("at-once", po::value(&arguments.at_once)->value_name("N"), "let at most this many run at the same time");
+    offer("merge-option", po::value(&arguments.merge_options)->value_name("OPTION"),
+          "for the merge job alone, as in --merge-option=--partition=cpu");
     offer("config", po::value(&arguments.config)->value_name("FILE"),
           "take the gates from this config, not the shards'");
     offer("threads", po::value(&arguments.threads)->value_name("N"), "threads to use (default: all allowed)");

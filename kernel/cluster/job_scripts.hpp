@@ -13,6 +13,7 @@ struct Order {
     int at_once = 0; ///< the most shards that run at the same time; 0 for no limit
     std::vector<std::filesystem::path> plugin_dirs = {};
     std::vector<std::string> sbatch_options = {};
+    std::vector<std::string> merge_options = {}; ///< in their place, for the merge job
 
     /// Holds the scripts and the jobs' logs.
     std::filesystem::path slurm_folder() const { return out / "slurm"; }

@@ -56,6 +56,10 @@ std::optional<std::string> output_of(std::vector<std::string> words) {
     return status == 0 ? std::optional(output) : std::nullopt;
 }
 
+std::string name_of(const std::string& option) {
+    return option.substr(0, option.starts_with("--") ? option.find('=') : 2);
+}
+
 } // namespace
 
 Queue::Queue() {
@@ -101,9 +105,38 @@ void cancel(const std::string& id) {
     if (!output_of({"scancel", id})) throw Error(fmt::format("scancel {} failed\ncancel it, and submit again", id));
 }
 
+std::optional<int> array_limit() {
+    try {
+        const std::string config = output_of({"scontrol", "show", "config"}).value_or("");
+        std::optional<int> limit;
+        for (const std::string_view key : {"MaxArraySize", "max_array_tasks"}) {
+            const std::size_t place = config.find(key);
+            if (place == std::string::npos) continue;
+            std::istringstream rest(config.substr(place + key.size()));
+            char equals = 0;
+            if (int value = 0; rest >> equals >> value) limit = std::min(limit.value_or(value), value);
+        }
+        return limit;
+    } catch (const InputError&) {
+        return std::nullopt; // a site may offer only sbatch and squeue
+    }
+}
+
+std::vector<std::string> without_gpus(const std::vector<std::string>& options) {
+    std::vector<std::string> kept;
+    for (std::size_t i = 0; i < options.size(); ++i) {
+        const std::string name = name_of(options[i]);
+        const bool for_gpus = name == "-G" || name.starts_with("--gres") || name.starts_with("--tres") ||
+                              (name.starts_with("--") && name.find("gpu") != std::string::npos);
+        if (!for_gpus) kept.push_back(options[i]);
+        else if (options[i] == name) ++i; // its value is the next word
+    }
+    return kept;
+}
+
 void refuse_own_options(const std::vector<std::string>& options) {
     for (const std::string& option : options) {
-        const std::string name = option.substr(0, option.starts_with("--") ? option.find('=') : 2);
+        const std::string name = name_of(option);
         const char* advice = nullptr;
         if (name == "--array" || name == "-a") advice = "--shards makes the array, and --at-once limits how many run";
         if (name == "--clusters" || name == "--cluster" || name == "-M")

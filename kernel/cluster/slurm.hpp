@@ -32,6 +32,14 @@ std::string submit(std::vector<std::string> options, const std::filesystem::path
 
 void cancel(const std::string& id);
 
+inline constexpr int default_array_limit = 1001;
+
+/// The most tasks that an array may have, if `scontrol` tells.
+std::optional<int> array_limit();
+
+/// Those options of sbatch that do not ask for GPUs or other generic resources.
+std::vector<std::string> without_gpus(const std::vector<std::string>& options);
+
 /// Throws an InputError at an option of sbatch that would break a submission of shards.
 void refuse_own_options(const std::vector<std::string>& options);
 

@@ -79,7 +79,8 @@ std::vector<std::string> Submission::options(const std::string& log, const std::
     std::vector<std::string> all;
     // Slurm's patterns cannot name such a folder; the logs then go where it puts them by default.
     if (folder.find('\\') == std::string::npos) all.push_back(fmt::format("--output={}/{}", folder, log));
-    all.insert(all.end(), order_.sbatch_options.begin(), order_.sbatch_options.end());
+    const std::vector<std::string>& given = log == merge_log ? order_.merge_options : order_.sbatch_options;
+    all.insert(all.end(), given.begin(), given.end());
     // Not afterok: once a shard fails, that would wait for ever. The merge itself says which are unfinished.
     if (!after.empty()) all.push_back(fmt::format("--dependency=afterany:{}", fmt::join(after, ":")));
     return all;

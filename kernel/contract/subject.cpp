@@ -25,6 +25,7 @@ std::vector<Table> tables() {
             {"model", FOVEA_FEATURES_ID, true, {"layers", "features"}},
             {"model", FOVEA_GRADIENT_ID, true, {"gradient"}},
             {"model", FOVEA_MAP_ID, true, {"describe", "map"}},
+            {"model", FOVEA_REASON_ID, true, {"reason"}},
             {"model", FOVEA_PREPROCESS_ID, true, {"preprocess"}},
             {"model",
              FOVEA_TRAINING_ID,

@@ -37,6 +37,7 @@ Services::Services(const Catalogue& catalogue, Console& console, int threads)
     host_.parallel_for = [](void* context, std::int64_t count, void (*body)(void*, std::int64_t), void* argument) {
         services_of(context).pool_.parallel_for(count, [&](std::int64_t index) { body(argument, index); });
     };
+    host_.depend_on = [](void* context, const char* file) { services_of(context).depend_on(file); };
 }
 
 void Services::warn(const std::string& message) {
@@ -70,6 +71,24 @@ Value Services::versions() const {
     return versions_;
 }
 
+std::set<std::string> Services::input_files() const {
+    const std::scoped_lock lock(mutex_);
+    return input_files_;
+}
+
+void Services::depend_on(const std::string& file) {
+    const std::scoped_lock lock(mutex_);
+    input_files_.insert(file);
+}
+
+void Services::depend_on_paths(const Value& type, const Value& value) {
+    if (type["type"] == "path" && value.is_text()) depend_on(value.text());
+    for (const Value& parameter : type["parameters"].items())
+        depend_on_paths(parameter, value[parameter["name"].text()]);
+    if (type.has("of"))
+        for (const Value& item : value.items()) depend_on_paths(type["of"], item);
+}
+
 Value Services::create(const std::string& kind, const Value& table, fovea_instance& created) {
     const Node written = Node::of(table, {"", std::filesystem::current_path()});
     Value options = Resolver(*catalogue_, host()).plugin(kind, written);
@@ -81,6 +100,8 @@ Value Services::create(const std::string& kind, const Value& table, fovea_instan
         raise(error.status(), locate(entry, options, error.what()));
     }
     created.plugin = &plugin;
+    // Tasks record what they read, and the hashes of weights, images and calibrators. A report is made anew.
+    if (kind == "perturbation" || kind == "optimizer" || kind == "explainer") depend_on_paths(entry.manifest, options);
     const std::scoped_lock lock(mutex_);
     versions_[kind + '/' + entry.name] = entry.manifest["version"].value_or("unknown");
     return options;

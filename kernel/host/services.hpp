@@ -4,6 +4,8 @@
 #include "kernel/host/console.hpp"
 #include "kernel/host/thread_pool.hpp"
 
+#include <set>
+
 namespace fovea::kernel {
 
 /// The kernel's side of `fovea_host`. It must outlive every plugin created through it.
@@ -37,9 +39,14 @@ public:
 
     /// The version of each plugin created so far, by "kind/name".
     Value versions() const;
+    /// The files that those plugins depend on, other than weights and data, which their users watch.
+    std::set<std::string> input_files() const;
 
 private:
     Value create(const std::string& kind, const Value& table, fovea_instance& created);
+    void depend_on(const std::string& file);
+    /// On each file that a `path` within this value names.
+    void depend_on_paths(const Value& type, const Value& value);
     /// Adds the plugin's name and line to a message, unless a plugin that it owns has already added its own.
     std::string locate(const Entry& entry, const Value& table, const std::string& message);
 
@@ -50,6 +57,7 @@ private:
     mutable std::mutex mutex_;
     std::vector<Placement> placements_;
     std::map<std::string, std::string> versions_;
+    std::set<std::string> input_files_;
     std::string located_;
     std::vector<std::function<void(const std::string&)>> listeners_;
 };

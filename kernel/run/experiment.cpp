@@ -1,6 +1,7 @@
 #include "kernel/run/experiment.hpp"
 
 #include "kernel/plugins/installation.hpp"
+#include "kernel/run/input_files.hpp"
 #include "kernel/run/stored_config.hpp"
 
 #include <fmt/format.h>
@@ -53,6 +54,7 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
     });
     Records& records = open.records();
     const std::size_t earlier = records.size();
+    record_input_files(records, services_->input_files(), folder);
     Warnings warnings(records, opening_warnings_);
     const Services::Listener listener(*services_, [&](const std::string& text) { warnings.record(text); });
     // A merge prepares no task, so it can learn these only from its shards.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Stands in for sbatch, squeue and scancel, as links of those names in a folder that also keeps its state.
+# Stands in for sbatch, squeue, scancel and scontrol, as links of those names in a folder that also keeps its state.
 # No job runs until a test calls it as `start JOB`, with JOB as in the queue: 2, or 1_0 for a task of an array.
 set -euo pipefail
 state=$(dirname "$0")
@@ -27,6 +27,7 @@ sbatch)
     echo "$id;mock"
     ;;
 squeue) cat "$state/queue" ;;
+scontrol) printf 'MaxArraySize            = 1001\nMaxJobCount             = 10000\n' ;;
 scancel) leave_queue "$1" ;;
 start)
     leave_queue "$1"

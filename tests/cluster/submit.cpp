@@ -14,7 +14,7 @@ namespace {
 struct Cluster : Scratch {
     Cluster() {
         write("test.toml", "task = { type = 'parts', brake = 'brake' }\n");
-        for (const char* name : {"sbatch", "squeue", "scancel", "start"})
+        for (const char* name : {"sbatch", "squeue", "scancel", "scontrol", "start"})
             fs::create_symlink(source_path("tests/cluster/mock_slurm.sh"), slurm / name);
     }
 
@@ -68,6 +68,23 @@ TEST_CASE("submit sends an array and a merge that waits for it, which run the co
     cluster.finish({"1_2", "1_0", "1_1", "2"});
     CHECK(cluster.summary()["sum"] == 55);
     CHECK(cluster.summary()["timing"]["threads"] == 3);
+}
+
+TEST_CASE("the merge job asks for no GPU, and takes options of its own") {
+    const Cluster cluster;
+    cluster.submit({"--merge-option=--partition=cpu", "--", "--gres=gpu:1", "-G", "2", "-p", "gpu", "--mem-per-gpu",
+                    "8G", "-G1", "--time=10"});
+    CHECK(cluster.calls() == contains("shard-%a.log --gres=gpu:1 -G 2 -p gpu --mem-per-gpu 8G -G1 --time=10 /"));
+    CHECK(cluster.calls() == contains("merge.log -p gpu --time=10 --partition=cpu --dependency=afterany:1 /"));
+}
+
+TEST_CASE("more shards than the cluster's arrays hold are refused before anything is sent") {
+    const Cluster cluster;
+    const Result result = cluster.submit({}, "1002");
+    CHECK(result.status == 2);
+    CHECK(result.err == contains("MaxArraySize allows 1001 shards"));
+    CHECK(cluster.queue().empty());
+    CHECK(cluster.submit({"--dry-run"}, "1002").err == contains("MaxArraySize"));
 }
 
 TEST_CASE("submitting again sends only what is neither finished nor queued, and replaces the merge") {

@@ -32,3 +32,15 @@ write("logarithm", last="y = Log(z)")
 write("noise", last="r = RandomUniformLike(x) y = Mul(z, r)")
 write("grey", last="y = ReduceMean <axes = [1]> (z)", result="float[1, 1, h, w] y")
 write("two-outputs", result=f"{IMAGE} y, {IMAGE} scaled")
+
+write("root", last="y = Sqrt(z)")
+
+# A filter that halves the image, with its one weight in a file of another name.
+halving = onnx.parser.parse_model(f"""
+    <ir_version: 8, opset_import: ["" : 17]>
+    test ({IMAGE} x) => ({IMAGE} y) {{ y = Mul(x, gain) }}""")
+halving.graph.initializer.append(onnx.helper.make_tensor("gain", onnx.TensorProto.FLOAT, [1], b"\0\0\0\x3f", raw=True))
+(Path(__file__).parent / "gain.bin").unlink(missing_ok=True)
+onnx.save(
+    halving, Path(__file__).parent / "external.onnx", save_as_external_data=True, location="gain.bin", size_threshold=0
+)

@@ -1,0 +1,2 @@
+fovea_add_test(every-plugin SOURCES inputs.cpp keys.cpp trials.cpp
+  LIBRARIES needed-options fmt::fmt PLUGINS fixture-greys fixture-linear fixture-redness)
