@@ -29,6 +29,7 @@ const std::vector<Tutorial> tutorials{
     {"docs/robustness.md",
      {{"PHOTOGRAPH", "configs/quickstart/images/normal/retina.jpg"}},
      {{"camera.toml", "data.sample=2"}}},
+    {"docs/quality.md", {}, {{"clinic.toml", "data.sample=3"}}},
     {"docs/release.md"},
     {"docs/hardening.md",
      {{"TRAIN", "photos task.epochs=1 task.warmup=0 model.size=32"}, {"TEST", "photos"}},

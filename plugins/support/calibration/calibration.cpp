@@ -10,7 +10,36 @@ namespace {
 
 constexpr int format = 1;
 
+bool is_own_key(const std::string& key) {
+    return key != "type" && key != "fitted" && key != "prevalence";
+}
+
+Calibrator plugin_of(Host host, const Fitted& fitted) {
+    return fitted.plugin ? *fitted.plugin
+                         : Calibrator(host, Value::table({{"type", fitted.type}}).update(fitted.options));
+}
+
+/// A key that stands at its default may not have been given at all.
+void warn_of_overruled_keys(Host host, const Value& table, const Fitted& fitted) {
+    const Value stored = Value::table({{"type", fitted.type}}).update(fitted.options);
+    const Value defaults = Calibrator(host, Value::table()).options();
+    for (const std::string& key : table.keys())
+        if ((key == "type" || is_own_key(key)) && table[key] != defaults[key] &&
+            table[key] != (stored.has(key) ? stored : fitted.fit)[key])
+            host.warn(
+                fmt::format("calibrator.{} is not used, because {} was fitted otherwise\nleave it out, or fit anew",
+                            key, table["fitted"].text()));
+}
+
 } // namespace
+
+Value options_beside(const Value& fit, const Calibrator& calibrator) {
+    Value kept;
+    const Value& options = calibrator.options();
+    for (const std::string& key : options.keys())
+        if (is_own_key(key) && options[key] != fit[key]) kept.set(key, options[key]);
+    return kept;
+}
 
 double logit(double probability) {
     return std::log(probability / (1 - probability));
@@ -33,6 +62,7 @@ std::string Fitted::threshold_in_words() const {
 Value Fitted::to_value() const {
     return Value::table({{"format", format},
                          {"type", type},
+                         {"options", options},
                          {"fit", fit},
                          {"diseased_share", diseased_share},
                          {"prevalence", prevalence}})
@@ -58,7 +88,8 @@ Fitted Fitted::from_value(const Value& value) {
                   value["healthy"].as<std::vector<std::string>>(),
                   value.has("threshold_log_odds"),
                   value["groups"].as<decltype(groups)>(),
-                  value["select"].value_or("")};
+                  value["select"].value_or(""),
+                  value["options"]};
     if (fitted.of_classifier) {
         const double log_odds = value["threshold_log_odds"].number();
         if (!(std::abs(logistic(log_odds) - fitted.threshold) < 1e-9))
@@ -79,6 +110,8 @@ Fitted read_fitted(Host host, const Value& table) {
     try {
         auto fitted = document.as<Fitted>();
         if (options.prevalence) fitted.prevalence = options.prevalence;
+        fitted.plugin = plugin_of(host, fitted);
+        warn_of_overruled_keys(host, table, fitted);
         // A damaged fit, or a missing plugin, must show before any work.
         probabilities(host, fitted, std::vector{fitted.support.low, fitted.threshold, fitted.support.high});
         return fitted;
@@ -90,7 +123,7 @@ Fitted read_fitted(Host host, const Value& table) {
 
 std::vector<double> probabilities(Host host, const Fitted& fitted, std::span<const double> scores) {
     const double shift = logit(fitted.prevalence.value_or(fitted.diseased_share)) - logit(fitted.diseased_share);
-    std::vector<double> values = Calibrator(host, Value::table({{"type", fitted.type}})).log_odds(fitted.fit, scores);
+    std::vector<double> values = plugin_of(host, fitted).log_odds(fitted.fit, scores);
     for (double& value : values) value = logistic(value + shift);
     return values;
 }

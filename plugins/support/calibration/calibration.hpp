@@ -21,6 +21,9 @@ struct Fitted {
     std::map<std::string, std::vector<std::string>> groups = {}; ///< with `select`, a classifier's [decision]
     std::string select = {};
 
+    Value options = {};                    ///< those of the plugin's own keys that `fit` does not hold
+    std::optional<Calibrator> plugin = {}; ///< not stored; it saves making one for each use
+
     /// "a score of 2.5", or "a raw probability of 0.31 (log odds -0.8)".
     std::string threshold_in_words() const;
 
@@ -31,6 +34,9 @@ struct Fitted {
     Value to_value() const;
     static Fitted from_value(const Value& value);
 };
+
+/// What `Fitted::options` keeps of the calibrator that made this fit.
+Value options_beside(const Value& fit, const Calibrator& calibrator);
 
 double logit(double probability);
 double logistic(double log_odds);

@@ -1,5 +1,6 @@
 #include "maps/overlay.hpp"
 
+#include "imaging/rim.hpp"
 #include "metrics/bootstrap.hpp"
 
 #include <algorithm>
@@ -15,6 +16,22 @@ Range own_scale(const std::vector<double>& values) {
     return {low, high > low ? high : std::ranges::max(values)};
 }
 
+/// Leaves out a flare, or a surround that is not dark. A caption or a camera's tab is too small to count.
+void keep_within_rim(std::vector<bool>& lit, ConstImage image) {
+    const auto outline =
+        imaging::rim(imaging::Pixels<float>{image.data, image.extent(), image.width, 1, std::ssize(lit)});
+    if (!outline) return;
+    std::vector<bool> within = lit;
+    std::ptrdiff_t beyond = 0;
+    for (int y = 0; y < image.height; ++y)
+        for (int x = 0; x < image.width; ++x) {
+            const double radius = outline->radius_at(y + 0.5, x + 0.5);
+            if (radius > 1.04 && lit[y * image.width + x]) ++beyond;
+            if (radius > 1) within[y * image.width + x] = false;
+        }
+    if (50 * beyond > std::ssize(lit)) lit = within;
+}
+
 } // namespace
 
 std::vector<bool> lit_pixels(ConstImage image) {
@@ -28,6 +45,7 @@ std::vector<bool> lit_pixels(ConstImage image) {
     std::vector<bool> lit(brightness.size());
     for (std::size_t i = 0; i < lit.size(); ++i) lit[i] = brightness[i] > dark;
     if (std::ranges::find(lit, true) == lit.end()) lit.flip();
+    keep_within_rim(lit, image);
     return lit;
 }
 

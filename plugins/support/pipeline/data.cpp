@@ -130,7 +130,8 @@ void Data::skip_unlabelled() {
         if (item.label.empty() && item.skipped.empty()) item.skipped = "it has no label, though other images do";
 }
 
-Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit) const {
+Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit, const imaging::FurtherFits& further,
+                  std::optional<bool> exif) const {
     const Item& item = items_[index];
     Loaded loaded{.index = index, .skipped = item.skipped};
     if (!item.skipped.empty()) return loaded;
@@ -139,12 +140,16 @@ Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit) con
             loaded.picture = dataset_.image(listed_at_[index]);
             loaded.original = loaded.picture.extent();
             loaded.hash = hash_of(loaded.picture);
+            std::vector<std::string> dropped;
+            for (const imaging::Fit& each : further ? further(loaded.original) : std::vector<imaging::Fit>())
+                loaded.further.push_back(imaging::fit(loaded.picture, each, dropped));
             if (fit) loaded.picture = imaging::fit(loaded.picture, *fit, loaded.warnings);
             return loaded;
         }
         const std::string bytes = files::read_bytes(item.path);
         loaded.hash = files::sha256(bytes);
-        imaging::Decoded decoded = imaging::decode(bytes, item.path, fit);
+        imaging::Decoded decoded = imaging::decode(bytes, item.path, fit, further, exif.value_or(applies_exif()));
+        loaded.further = std::move(decoded.further);
         loaded.picture = std::move(decoded.picture);
         loaded.original = decoded.original;
         loaded.warnings = std::move(decoded.warnings);

@@ -1,10 +1,17 @@
 #pragma once
 
-#include "imaging/fit.hpp"
+#include "imaging/decode.hpp"
 
 #include <fovea/dataset.hpp>
 
 namespace fovea::pipeline {
+
+/// A photograph reduced for perturbations that act at the camera, and its fits as it stands; see stages.hpp.
+struct WorkingCopy {
+    Picture photograph = {};
+    Picture for_model = {};
+    Picture for_check = {};
+};
 
 /// An image as read, or why it could not be.
 struct Loaded {
@@ -14,6 +21,9 @@ struct Loaded {
     std::string hash = {}; ///< of the file, or of the pixels that a dataset supplied
     std::vector<std::string> warnings = {};
     std::string skipped = {};
+    std::vector<Picture> further = {}; ///< one for each further fit
+    Picture for_check = {};            ///< fitted to the quality check
+    WorkingCopy working = {};
 };
 
 /// The images of a run: a dataset's list after `label_map`, `split` and `sample`.
@@ -32,9 +42,12 @@ public:
     /// Where some images have a label, marks those that have none as skipped.
     void skip_unlabelled();
 
+    bool applies_exif() const { return dataset_.options()["exif"] != false; }
     bool skips_errors() const { return options_.on_error == "skip"; }
-    /// Throws at an unreadable image unless `on_error` is "skip". Many threads may call it at once.
-    Loaded load(std::size_t index, const std::optional<imaging::Fit>& fit) const;
+    /// Throws at an unreadable image unless `on_error` is "skip". `exif` overrules the dataset's key. Many
+    /// threads may call it at once.
+    Loaded load(std::size_t index, const std::optional<imaging::Fit>& fit, const imaging::FurtherFits& further = {},
+                std::optional<bool> exif = {}) const;
     /// What `load` would give as the hash, without decoding.
     std::string hash(std::size_t index) const;
 

@@ -28,6 +28,11 @@ void refuse_mismatch(const DecisionOptions& options, const ModelInfo& model) {
     if (model.outputs == 1 && model.output.empty())
         throw InputError("the model has one output, and does not say what it is\n"
                          "set model.output to \"logits\", \"probabilities\" or \"score\"");
+    if (scores && !model.problem.empty())
+        throw InputError("model.problem describes logits or probabilities, but the model gives a score\nleave it out");
+    if (model.problem == "ordinal" && !options.select.empty())
+        throw InputError("decision.select picks one class of a multi-label model, but this one is ordinal\n"
+                         "merge its grades with decision.groups");
     if (scores && model.outputs > 1 && options.select.empty())
         throw InputError(fmt::format("the model gives {} scores\npick one with decision.select", model.outputs));
     if (!scores && !options.cuts.empty())
@@ -56,27 +61,47 @@ void DecisionOptions::declare(Params<DecisionOptions>& params) {
 Decision::Decision(const DecisionOptions& options, const ModelInfo& model)
     : scores_(model.output == "score"), probabilities_(model.output == "probabilities"), cuts_(options.cuts) {
     refuse_mismatch(options, model);
-    name_classes(options, model);
+    if (model.problem == "ordinal" && model.outputs > 1) name_grades(model);
+    else name_classes(options, model);
     if (classes_.empty()) return;
     group_classes(options);
     mark_healthy(options);
     place_threshold(options);
 }
 
+void Decision::name_grades(const ModelInfo& model) {
+    const auto outputs = static_cast<std::size_t>(model.outputs);
+    if (model.classes.size() != outputs && model.classes.size() != outputs + 1)
+        throw InputError(
+            fmt::format("an ordinal model with {0} outputs has {1} grades, or {0} if its first output stands "
+                        "for the lowest grade\nname them in model.classes, from the lowest up",
+                        outputs, outputs + 1));
+    form_ = Form::ordinal;
+    classes_ = model.classes;
+    for (const std::string& grade : std::span(classes_).last(outputs)) sigmoids_.push_back("from_" + grade);
+}
+
 void Decision::name_classes(const DecisionOptions& options, const ModelInfo& model) {
     const auto outputs = static_cast<std::size_t>(model.outputs);
     std::vector<std::string> given = model.classes.empty() ? indices(outputs) : model.classes;
     if (outputs > 1 && given.size() != outputs)
-        throw InputError(
-            fmt::format("model.classes has {} names, but the model has {} outputs", given.size(), outputs));
+        throw InputError(fmt::format(
+            "model.classes has {} names, but the model has {} outputs{}", given.size(), outputs,
+            given.size() == outputs + 1 ? "\nif each says that a grade is reached, set model.problem = \"ordinal\""
+                                        : ""));
     if (outputs > 1 && !options.select.empty()) {
         selected_ = class_named(given, options.select, "select");
         negatives_ = given;
+        if (!scores_) sigmoids_ = model.classes;
         given = {given[*selected_]};
     }
-    single_ = outputs == 1 || selected_;
-    if (!single_) classes_ = given;
-    if (!single_ || (scores_ && cuts_.empty())) return;
+    if (outputs > 1 && !selected_) {
+        classes_ = given;
+        if (model.problem == "multi-label") name_labels(options);
+        return;
+    }
+    form_ = Form::single;
+    if (scores_ && cuts_.empty()) return;
 
     const std::size_t count = scores_ ? cuts_.size() + 1 : 2;
     const bool unnamed = !selected_ && given == indices(given.size());
@@ -97,6 +122,20 @@ void Decision::name_classes(const DecisionOptions& options, const ModelInfo& mod
     if (!unnamed || negatives_.empty()) return;
     open_ = true;
     classes_ = {"healthy", "diseased"};
+}
+
+void Decision::name_labels(const DecisionOptions& options) {
+    form_ = Form::multi_label;
+    sigmoids_ = classes_;
+    none_class_ = find_name(options.healthy, "none") && !find_name(classes_, "none");
+    if (none_class_) classes_.emplace_back("none");
+    for (const std::string& name : options.healthy)
+        if (!find_name(classes_, name))
+            throw InputError(
+                fmt::format("decision.healthy names \"{0}\", which is no class of the model\nif it means that "
+                            "no sigmoid reaches 0.5, write \"none\", and set data.label_map = {{ \"{0}\" = "
+                            "\"none\" }}\nits classes are: {1:.400}",
+                            name, fmt::to_string(fmt::join(classes_, ", "))));
 }
 
 void Decision::group_classes(const DecisionOptions& options) {
@@ -126,7 +165,7 @@ void Decision::mark_healthy(const DecisionOptions& options) {
     if (options.healthy.empty()) {
         // The one output of a model stands for the disease; but of two named classes, either may be the healthy one.
         const bool one_sided = classes_.size() == 2 && (classes_[0] == "0" || classes_[0] == "not " + classes_[1]);
-        if (single_ && classes_.size() == 2 && (one_sided || options.threshold))
+        if (form_ == Form::single && classes_.size() == 2 && (one_sided || options.threshold))
             healthy_ = {answer_of_class_[0] == 0, answer_of_class_[0] == 1};
         return;
     }

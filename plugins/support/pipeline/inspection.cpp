@@ -131,7 +131,8 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
 std::vector<std::string> inspect(Host host, Setup& setup, std::size_t batch_size, Passes passes) {
     Inspection found = inspect_data(host, setup.data, setup.predictor.fit());
     warn_of_leaks(host, setup, found.hashes);
-    const double once = seconds_per_pass(setup.predictor, batch_size) * static_cast<double>(found.usable);
+    const double check = setup.quality ? seconds_per_pass(setup.quality->predictor(), batch_size) : 0;
+    const double once = (seconds_per_pass(setup.predictor, batch_size) + check) * static_cast<double>(found.usable);
     std::string time = "time: about " + roughly(found.reading_seconds + passes.usual * once);
     if (passes.most > passes.usual)
         time += fmt::format(" at {:.0f} queries an image; {} if every search spent its budget", passes.usual,

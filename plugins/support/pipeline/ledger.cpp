@@ -2,6 +2,7 @@
 
 #include "files/hash.hpp"
 #include "pipeline/cautions.hpp"
+#include "pipeline/recorded.hpp"
 #include "pipeline/trained.hpp"
 
 #include <fmt/format.h>
@@ -48,6 +49,7 @@ Ledger::Ledger(Host host, Run run, const Data& data, const ModelInfo* model, con
 Ledger::Ledger(Host host, Run run, const Setup& setup, const Value& details)
     : Ledger(host, run, setup.data, &setup.predictor.info(), details) {
     if (setup.calibrator) record_once(run, "calibrator", *setup.calibrator, "the calibrator");
+    if (setup.quality) record_once(run, quality_key, *setup.quality, "the quality check");
     learned_ = trained_hashes(setup.predictor.model());
     if (learned_.empty()) return;
     record_once(run, trained_on_key, true, "the list of training images");
@@ -69,7 +71,7 @@ void Ledger::check_setup(const Value& setup) const {
                                      stored["images"].number(), setup["images"].number(), start_again));
     if (stored["model"]["hash"] != setup["model"]["hash"]) throw InputError("the weights have" + since + start_again);
     for (const std::string& key : stored["model"].keys())
-        if (key != "about" && stored["model"][key] != setup["model"][key])
+        if (key != "about" && key != "alternatives" && stored["model"][key] != setup["model"][key])
             throw InputError(fmt::format("the model's \"{}\" has{}{}", key, since, start_again));
 }
 

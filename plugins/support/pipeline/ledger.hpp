@@ -16,7 +16,7 @@ public:
     /// Starts the records, or checks that they were made from these very weights and images. `model` may be null.
     /// `details` is whatever else the task needs to summarise.
     Ledger(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details = {});
-    /// The same, with the setup's calibrator too.
+    /// The same, with the setup's calibrator and quality check too.
     Ledger(Host host, Run run, const Setup& setup, const Value& details = {});
 
     /// The images of this shard that have no record yet.

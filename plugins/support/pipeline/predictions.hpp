@@ -1,4 +1,4 @@
-// What `predict` and `evaluate` share: the model's outputs for each image, recorded and read back.
+// The model's outputs for each image, as `predict` and `evaluate` recorded them.
 #pragma once
 
 #include "pipeline/recorded.hpp"
@@ -6,15 +6,15 @@
 
 namespace fovea::pipeline {
 
-/// Gives further entries for the record of an image, which has this place in the predictor's last batch.
-using Annotate = std::function<Value(const Loaded& image, std::size_t place)>;
-
-/// Records the outputs of each image that has none yet.
-void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, const Annotate& annotate = {});
-
 class Predictions {
 public:
-    Predictions(Run run, const DecisionOptions& options);
+    /// A further column of images.csv.
+    struct Column {
+        std::string name;
+        std::function<Value(std::size_t image)> cell;
+    };
+
+    Predictions(Run run, const DecisionOptions& options, Rejected rejected = Rejected::left_out);
 
     const Recorded& recorded() const { return recorded_; }
     const std::vector<Item>& items() const { return recorded_.items(); }
@@ -28,7 +28,11 @@ public:
     /// Of disease, by the calibrator; undefined without one.
     double probability(std::size_t image) const { return probabilities_[image]; }
 
-    void write_images_csv() const;
+    /// True without a quality check.
+    bool gradable(std::size_t image) const { return gradable_[image]; }
+
+    /// A column `reason` among `further` stands in for the reasons of the check or the model.
+    void write_images_csv(std::vector<Column> further = {}) const;
 
 private:
     std::vector<std::string> output_columns() const;
@@ -38,10 +42,11 @@ private:
     std::vector<std::vector<float>> outputs_;
     std::vector<std::size_t> indices_;
     std::vector<double> probabilities_;
+    std::vector<bool> gradable_;
+    std::vector<Value> reasons_;
     Recorded recorded_;
     ModelInfo model_;
     Decision decision_;
-    bool multi_label_;
 };
 
 } // namespace fovea::pipeline

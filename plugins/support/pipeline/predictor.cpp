@@ -1,24 +1,58 @@
 #include "pipeline/predictor.hpp"
 
+#include "box/steps.hpp"
+
 #include <fovea/preprocess.hpp>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
 
 namespace fovea::pipeline {
+namespace {
 
-Predictor::Predictor(Host host, const Value& table)
-    : host_(host), model_(host, table), fit_{.size = info().size, .crop = info().crop} {
-    if (!info().fit.empty()) fit_.mode = info().fit;
-    if (!info().interpolation.empty()) fit_.interpolation = info().interpolation;
+void warn_of_other_unit(Host host, const ModelInfo& model) {
+    const auto large = [](double value) { return value > 2; };
+    if (model.fit == FOVEA_PREPROCESS_FIT ||
+        (std::ranges::none_of(model.mean, large) && std::ranges::none_of(model.std, large)))
+        return;
+    const auto divided = [](std::vector<double> values) {
+        for (double& value : values) value /= 255;
+        return fmt::format("[{:.6g}]", fmt::join(values, ", "));
+    };
+    host.warn(fmt::format("the model's mean and std seem to be for pixels in 0..255, but are applied to 0..1\n"
+                          "if so, set model.mean = {} and model.std = {}",
+                          divided(model.mean), divided(model.std)));
+}
+
+} // namespace
+
+imaging::Fit fit_of(const ModelInfo& model) {
+    imaging::Fit fit{.size = model.size, .crop = model.crop};
+    if (!model.fit.empty()) fit.mode = model.fit;
+    if (!model.interpolation.empty()) fit.interpolation = model.interpolation;
+    if (!model.resizer.empty()) fit.resizer = model.resizer;
+    if (!imaging::has_interpolation(fit.resizer, fit.interpolation))
+        throw InputError(fmt::format("the resizer \"{}\" has no interpolation \"{}\"\nuse bilinear, bicubic or nearest",
+                                     fit.resizer, fit.interpolation));
+    return fit;
+}
+
+Predictor::Predictor(Host host, const Value& table) : host_(host), model_(host, table), fit_(fit_of(info())) {
+    warn_of_other_unit(host, info());
     if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(model_);
     for (const Value& filter : info().filter)
         if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
             throw InputError(fmt::format("{} cannot be a [[model.filter]], because it has parameters to search\n"
                                          "fix each of them to one value",
                                          filters_.back().title()));
+    for (const Perturbation& filter : filters_) {
+        if (model_.options().has("filter")) box::refuse_probability(filter);
+        if (filter.at_camera())
+            throw InputError(filter.title() + " acts at the camera, but a [[model.filter]] follows the fit\n"
+                                              "give it stage = \"model\"");
+    }
 }
 
 void Predictor::warn_if_stretched(Extent original) const {
@@ -66,6 +100,7 @@ std::string Predictor::description() const {
     std::string text = model_.type() + (info().about.empty() ? "" : " (" + info().about + ')');
     text += fmt::format("; {}x{}, {}", fit_.size.width, fit_.size.height,
                         fit_.preprocess ? "its own preprocessing" : fit_.mode + ", " + fit_.interpolation);
+    if (fit_.resizer != "pillow") text += " by " + fit_.resizer;
     if (fit_.crop != 1) text += fmt::format(", crop {:.4g}", fit_.crop);
     for (const Perturbation& filter : filters_) text += ", " + filter.type();
     return text;

@@ -7,6 +7,9 @@
 
 namespace fovea::pipeline {
 
+/// How the model says that photographs are fitted to it. Its own preprocessing, if it has any, is left to the caller.
+imaging::Fit fit_of(const ModelInfo& model);
+
 /// A model with what belongs to it: how a photograph is fitted to it, its filters, and the room for a batch.
 class Predictor {
 public:
@@ -29,6 +32,10 @@ public:
     /// The map of one image of the last batch.
     std::span<const float> map(std::size_t index) const {
         return std::span(maps_).subspan(index * fit_.size.area(), fit_.size.area());
+    }
+    /// The model's reason for one image of the last batch. It must have reasons.
+    std::string reason(std::size_t index) const {
+        return model_.reason({images_.data() + index * 3 * fit_.size.area(), fit_.size.height, fit_.size.width});
     }
     /// Applies the model's filters, as `forward` does. Many threads may call it at once.
     void filter(Image image) const;

@@ -24,8 +24,9 @@ void add_calibrator_note(std::vector<Value>& blocks, const Fitted& fitted) {
 
 } // namespace
 
-Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit)
-    : run_(run), setup_(run.find("setup")), calibrator_(run.find("calibrator").as<std::optional<Fitted>>()) {
+Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit, Rejected rejected)
+    : run_(run), setup_(run.find("setup")), check_(run.find(quality_key)),
+      calibrator_(run.find("calibrator").as<std::optional<Fitted>>()) {
     if (setup_.is_null()) throw Error("the run has no records to summarise");
     files::Hash hash;
     run.each("image/", [&](const Value& record) {
@@ -39,17 +40,22 @@ Recorded::Recorded(Run run, const std::function<void(const Value&)>& visit)
         has_groups_ = has_groups_ || !item.group.empty();
         has_sources_ = has_sources_ || !item.source.empty();
         for (const auto& [column, stratum] : item.strata) strata_columns_.insert(column);
+        if (rejected == Rejected::left_out && is_rejected(record)) {
+            left_out_.push_back(record);
+            return;
+        }
         items_.push_back(std::move(item));
         visit(record);
     });
     data_hash_ = hash.finish();
     // No single shard can know this.
-    if (items_.empty() && finished())
+    if (assessed() == 0 && finished())
         throw InputError("no image could be used\n`fovea check` with the same config says why");
 }
 
 bool Recorded::labelled() const {
-    return std::ranges::any_of(items_, [](const Item& item) { return !item.label.empty(); });
+    return std::ranges::any_of(items_, [](const Item& item) { return !item.label.empty(); }) ||
+           std::ranges::any_of(left_out_, [](const Value& record) { return !record["label"].value_or("").empty(); });
 }
 
 std::vector<int> Recorded::groups() const {
@@ -82,10 +88,10 @@ void Recorded::add_origin_columns(std::vector<std::string>& header) const {
     for (const std::string& column : strata_columns_) header.push_back("stratum_" + column);
 }
 
-void Recorded::add_origin(std::vector<Value>& row, std::size_t image) const {
-    if (has_groups_) row.emplace_back(items_[image].group);
-    if (has_sources_) row.emplace_back(items_[image].source);
-    const auto& strata = items_[image].strata;
+void Recorded::add_origin(std::vector<Value>& row, const Item& item) const {
+    if (has_groups_) row.emplace_back(item.group);
+    if (has_sources_) row.emplace_back(item.source);
+    const auto& strata = item.strata;
     for (const std::string& column : strata_columns_)
         row.emplace_back(strata.contains(column) ? strata.at(column) : "");
 }
@@ -95,7 +101,7 @@ void Recorded::complete(Summary& summary, const Decision& decision) const {
     if (finished()) {
         AnswerVariety variety;
         run_.each("image/", [&](const Value& record) {
-            if (!record.has("skipped")) variety.add(record, decision);
+            if (!record.has("skipped") && !is_rejected(record)) variety.add(record, decision);
         });
         variety.warn_if_none(summary);
     }
@@ -103,7 +109,7 @@ void Recorded::complete(Summary& summary, const Decision& decision) const {
 }
 
 void Recorded::complete(Summary& summary) const {
-    add_trained_on(run_, items_.size(), summary);
+    add_trained_on(run_, assessed(), summary);
     std::vector<std::string> reasons;
     Value skipped = Value::list();
     files::CsvWriter csv({"image", "label", "reason"});
@@ -131,7 +137,9 @@ void Recorded::complete(Summary& summary) const {
     }
     summary.figures.set("skipped", skipped)
         .set("forward_passes", forward_passes_)
-        .set("hashes", Value::table({{"weights", setup_["model"]["hash"]}, {"data", data_hash_}}))
+        .set("hashes",
+             Value::table(
+                 {{"weights", setup_["model"]["hash"]}, {"data", data_hash_}, {"quality", check_["model"]["hash"]}}))
         .set("timing", Value::table({{"model_seconds", model_seconds_}}).update(summary.figures["timing"]));
 }
 

@@ -11,21 +11,35 @@
 
 namespace fovea::pipeline {
 
+/// The key of the record of a run's quality check.
+inline constexpr const char* quality_key = "quality";
+
+/// Whether the quality check rejected the image of this record as taken.
+inline bool is_rejected(const Value& record) {
+    return !record["gradable"].value_or(true);
+}
+
+/// Whether such images count among the `items`. A run's own figures leave them out.
+enum class Rejected { left_out, included };
+
 /// What a Ledger wrote, read back to be summarised.
 class Recorded {
 public:
     /// Calls `visit` with the record of each image that was not skipped, in the order of `items`.
-    Recorded(Run run, const std::function<void(const Value&)>& visit);
+    Recorded(Run run, const std::function<void(const Value&)>& visit, Rejected rejected = Rejected::left_out);
 
     const std::vector<Item>& items() const { return items_; }
     const std::vector<Item>& skipped() const { return skipped_; }
+    bool checked() const { return !check_.is_null(); }
+    /// The records of the rejected images that were left out.
+    const std::vector<Value>& left_out() const { return left_out_; }
     ModelInfo model() const { return setup_["model"].as<ModelInfo>(); }
     const Value& details() const { return setup_["details"]; }
     const std::optional<Fitted>& calibrator() const { return calibrator_; }
     Decision decision(const DecisionOptions& options) const { return decide(options, model(), calibrator_); }
     bool labelled() const;
     /// Whether every image of the data has its record.
-    bool finished() const { return items_.size() + skipped_.size() == setup_["images"].as<std::size_t>(); }
+    bool finished() const { return assessed() + skipped_.size() == setup_["images"].as<std::size_t>(); }
 
     /// A number for each image's patient, for intervals; empty if no patient is known.
     std::vector<int> groups() const;
@@ -38,7 +52,8 @@ public:
     /// Adds "group", "source" and each "stratum_COLUMN" to a CSV header where any image has them; `add_origin` does
     /// so to a row.
     void add_origin_columns(std::vector<std::string>& header) const;
-    void add_origin(std::vector<Value>& row, std::size_t image) const;
+    void add_origin(std::vector<Value>& row, std::size_t image) const { add_origin(row, items_[image]); }
+    void add_origin(std::vector<Value>& row, const Item& item) const;
 
     /// Adds what every such task reports: counts, hashes, timing, and the skipped images (also as skipped.csv).
     void complete(Summary& summary) const;
@@ -46,11 +61,15 @@ public:
     void complete(Summary& summary, const Decision& decision) const;
 
 private:
+    std::size_t assessed() const { return items_.size() + left_out_.size(); }
+
     Run run_;
     Value setup_;
+    Value check_;
     std::optional<Fitted> calibrator_;
     std::vector<Item> items_;
     std::vector<Item> skipped_;
+    std::vector<Value> left_out_;
     bool has_groups_ = false;
     bool has_sources_ = false;
     std::set<std::string> strata_columns_;

@@ -1,5 +1,6 @@
 #include "pipeline/setup.hpp"
 
+#include "pipeline/class_order.hpp"
 #include "pipeline/fellow_eyes.hpp"
 
 #include <fovea/trainer.hpp>
@@ -10,7 +11,6 @@
 #include <ranges>
 
 namespace fovea::pipeline {
-namespace {
 
 ModelInfo info_of_trained(const Model& model) {
     if (model.has_training() && !Trainer(model).training().trained)
@@ -18,8 +18,6 @@ ModelInfo info_of_trained(const Model& model) {
                          " has no weights\nrun the task \"train\", and give its folder model/ as model.weights");
     return model.info();
 }
-
-} // namespace
 
 void refuse_unknown_labels(const Data& data, const Decision& decision) {
     std::vector<std::string> all;
@@ -41,10 +39,13 @@ void refuse_unknown_labels(const Data& data, const Decision& decision) {
                     detector ? "\nfor a detector it is enough to list the healthy labels in decision.healthy" : ""));
 }
 
-Setup::Setup(Host host, const SetupOptions& options, Labels labels)
+Setup::Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check)
     : data(host, options.data, options.seed), predictor(host, options.model),
       calibrator(read_calibrator(host, options.calibrator, info_of_trained(predictor.model()))),
       decision(decide(options.decision, predictor.info(), calibrator)) {
+    if (!check.quality.is_null()) quality.emplace(host, check);
+    else if (check.quality_decision)
+        throw InputError("[quality_decision] has no check to decide for\nadd [quality], or leave it out");
     if (labels == Labels::any) return;
     if (labels == Labels::required && data.labels().empty())
         throw InputError("this task needs labels, and the data has none\n"
@@ -53,6 +54,7 @@ Setup::Setup(Host host, const SetupOptions& options, Labels labels)
     warn_of_fellow_eyes(host, data.items());
     if (decision.answers().empty()) return;
     refuse_unknown_labels(data, decision);
+    warn_of_numbers_sorted_as_text(host, data, predictor.info());
     const auto labels_in_use = data.labels();
     const auto is_healthy = [&](const auto& entry) { return decision.healthy(*decision.answer_for(entry.first)); };
     // Where any label is accepted, a misspelt healthy one shows only in this way.
@@ -67,7 +69,9 @@ std::vector<std::string> Setup::plan() const {
     for (int i = 0; i < std::ssize(decision.answers()); ++i)
         if (decision.healthy(i) && decision.answers()[i] != "healthy")
             answer += fmt::format("; {} counts as healthy", decision.answers()[i]);
-    return {"data: " + data.description(), "model: " + predictor.description(), answer};
+    std::vector<std::string> lines{"data: " + data.description(), "model: " + predictor.description(), answer};
+    if (quality) lines.push_back("quality check: " + quality->description());
+    return lines;
 }
 
 } // namespace fovea::pipeline

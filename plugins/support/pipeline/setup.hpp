@@ -3,6 +3,7 @@
 #include "pipeline/data.hpp"
 #include "pipeline/detector.hpp"
 #include "pipeline/predictor.hpp"
+#include "pipeline/quality.hpp"
 
 namespace fovea::pipeline {
 
@@ -38,16 +39,20 @@ enum class Labels {
 
 /// The data, the model and the decision of a run, created and tested against each other.
 struct Setup {
-    Setup(Host host, const SetupOptions& options, Labels labels);
+    Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check = {});
 
-    /// A line each for the data, the model and the decision.
+    /// A line each for the data, the model, the decision and any quality check.
     std::vector<std::string> plan() const;
 
     Data data;
     Predictor predictor;
     std::optional<Fitted> calibrator;
     Decision decision;
+    std::optional<QualityCheck> quality;
 };
+
+/// Throws an InputError if the model has yet to be trained.
+ModelInfo info_of_trained(const Model& model);
 
 /// Throws an InputError unless the decision has an answer for each of the data's labels.
 void refuse_unknown_labels(const Data& data, const Decision& decision);

@@ -4,6 +4,7 @@
 #include "pipeline/inspection.hpp"
 #include "pipeline/ledger.hpp"
 #include "pipeline/names.hpp"
+#include "pipeline/predict_images.hpp"
 #include "report.hpp"
 
 #include <fmt/format.h>

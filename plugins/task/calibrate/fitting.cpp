@@ -69,11 +69,14 @@ void refuse_unreachable(const Sample& sample, const Target& target, const std::s
 calibration::Fitted fit(const Calibrator& calibrator, const Sample& sample, const Target& target) {
     const std::vector<double> healthy = sample.of_class(false);
     const std::vector<double> diseased = sample.of_class(true);
+    const Value made = calibrator.fit(healthy, diseased);
     return {.type = calibrator.type(),
-            .fit = calibrator.fit(healthy, diseased),
+            .fit = made,
             .diseased_share = diseased_share(sample),
             .threshold = threshold_for(sample, target),
-            .support = {metrics::quantile(healthy, 0.05), metrics::quantile(diseased, 0.95)}};
+            .support = {metrics::quantile(healthy, 0.05), metrics::quantile(diseased, 0.95)},
+            .options = calibration::options_beside(made, calibrator),
+            .plugin = calibrator};
 }
 
 HeldOut apply(Host host, calibration::Fitted fitted, const Sample& sample) {

@@ -29,6 +29,13 @@ std::vector<std::string> limits_of(const Runs& runs) {
            "The model's training images are not known, so the test may include some.");
     unless(!any_has(evaluations, "trained_on"),
            "A training image is recognised only as the very same file, and not as a copy or as the fellow eye.");
+    for (const Evidence& run : runs)
+        if (const Value& quality = run.summary["quality"]; !quality.is_null())
+            limits.push_back(
+                fmt::format("In “{}” a quality check ({}) rejected {} of {} photographs. Its figures are for "
+                            "the rest, and a fault that the check rejects counts as no failure.",
+                            run.name(), run.config["quality"]["type"].text(), quality["rejected"].number(),
+                            quality["images"].number()));
     unless(any_has(of_task(runs, "calibrate"), "threshold"), "No run shows how the threshold was chosen.");
     unless(!of_task(runs, "robustness").empty(), "Robustness was not tested.");
     unless(

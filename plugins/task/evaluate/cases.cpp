@@ -12,7 +12,8 @@ void weigh_disease(Case& each, const pipeline::Decision& decision, std::span<con
     double nearest = undefined;
     for (int answer = 0; std::cmp_less(answer, each.support.size()); ++answer) {
         if (decision.healthy(answer)) continue;
-        probability += each.probabilities.empty() ? undefined : each.probabilities[answer];
+        const double own = each.probabilities.empty() ? undefined : each.probabilities[answer];
+        probability = decision.multi_label() ? std::max(probability, own) : probability + own;
         nearest = std::fmax(nearest, each.support[answer]);
     }
     each.disease_probability = probability;
@@ -39,7 +40,8 @@ Cases cases_of(const pipeline::Predictions& predictions, const Question& questio
             for (int answer = 0; std::cmp_less(answer, decision.answers().size()); ++answer)
                 each.support.push_back(decision.judge(outputs, answer).margin);
         } else {
-            each.support = each.probabilities = decision.answer_probabilities(outputs);
+            each.support = decision.answer_log_odds(outputs);
+            each.probabilities = decision.answer_probabilities(outputs);
         }
         if (predictions.recorded().calibrator()) {
             each.probabilities.assign(2, predictions.probability(i));

@@ -31,6 +31,7 @@ struct Question {
     pipeline::Decision decision; ///< for such a score, one that tells healthy labels from diseased ones
     bool knows_patients = false;
     std::optional<double> prevalence = {}; ///< in the clinic, for predictive values
+    std::vector<int> grades = {};          ///< each answer's place among them; empty if their order is not known
 
     bool refers() const { return decides && decision.knows_health(); }
 };

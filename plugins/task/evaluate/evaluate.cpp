@@ -1,8 +1,12 @@
 #include "clinic_report.hpp"
 #include "expectation/expectation.hpp"
 #include "mistakes.hpp"
+#include "pipeline/class_order.hpp"
 #include "pipeline/figure_keys.hpp"
 #include "pipeline/inspection.hpp"
+#include "pipeline/predict_images.hpp"
+#include "pipeline/quality_report.hpp"
+#include "rejected.hpp"
 #include "report.hpp"
 
 namespace fovea::evaluate {
@@ -12,8 +16,9 @@ namespace {
 class Evaluate {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {
+    struct Options : pipeline::SetupOptions, pipeline::QualityOptions, expectation::ExpectOptions {
         std::optional<double> prevalence;
+        std::vector<std::string> grades;
     };
 
     static void declare(Params<Options>& params) {
@@ -45,19 +50,22 @@ public:
                                                         "referrals_per_1000",
                                                         "patients",
                                                         "strata",
-                                                        "worst_strata"}));
+                                                        "worst_strata",
+                                                        "quality"}));
         Options::declare_setup(params);
+        Options::declare_quality(params);
         Options::declare_expect(params);
         params
             .add("prevalence", &Options::prevalence,
                  "Share of disease in the clinic; adds ppv, npv and referrals_per_1000")
             .range(1e-9, 1 - 1e-9);
+        params.add("grades", &Options::grades, "The answers from the lowest grade up, for the quadratic kappa");
     }
 
     Evaluate(Options options, Host host) : options_(std::move(options)), host_(host) {}
 
     std::vector<std::string> prepare() {
-        const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required);
+        const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required, options_);
         if (setup.decision.answers().empty())
             pipeline::refuse_unknown_labels(setup.data,
                                             pipeline::healthy_or_not(options_.decision, setup.predictor.info()));
@@ -65,6 +73,8 @@ public:
             throw InputError(
                 "task.prevalence needs to know who is referred\nname the healthy classes in decision.healthy, "
                 "and give a detector a fitted [calibrator]");
+        if (pipeline::grades_of(setup.decision, options_.grades).size() < setup.decision.answers().size())
+            pipeline::ask_for_grades(host_, setup.decision);
         expectation_ = {options_, setup};
         return setup.plan();
     }
@@ -74,6 +84,7 @@ public:
     void run(Run run) {
         pipeline::predict_images(host_, run, *setup_, options_.batch_size);
         expectation_.compare(host_, run, *setup_);
+        pipeline::save_rejected(run, *setup_);
         const pipeline::Predictions predictions(run, options_.decision);
         const Question question = question_of(predictions);
         if (question.decides) save_mistakes(run, *setup_, predictions, cases_of(predictions, question));
@@ -81,7 +92,8 @@ public:
 
     Summary summarise(Run run) const {
         const pipeline::Predictions predictions(run, options_.decision);
-        predictions.write_images_csv();
+        const pipeline::Predictions all(run, options_.decision, pipeline::Rejected::included);
+        all.write_images_csv();
         const Question question = question_of(predictions);
         const Cases cases = cases_of(predictions, question);
         const Figures figures(cases, question, options_.seed);
@@ -100,6 +112,7 @@ public:
         add_operating_point(summary, question, figures);
         // As it was typed, and not back from its log odds.
         if (options_.decision.threshold) summary.figures.set("threshold", options_.decision.threshold);
+        add_rejected(summary, run, all, question, options_.seed);
         add_strata(summary, predictions.recorded(), cases, question, options_.seed);
         if (const std::vector<Value> cards = show_mistakes(run, predictions, cases); !cards.empty()) {
             summary.blocks.emplace_back(blocks::Heading{"The most confident mistakes"});
@@ -118,10 +131,11 @@ private:
     Question question_of(const pipeline::Predictions& predictions) const {
         const bool decides = !predictions.decision().answers().empty();
         const pipeline::Recorded& recorded = predictions.recorded();
-        return {
-            decides, decides ? predictions.decision() : pipeline::healthy_or_not(options_.decision, recorded.model()),
-            !recorded.groups().empty(),
-            options_.prevalence || !recorded.calibrator() ? options_.prevalence : recorded.calibrator()->prevalence};
+        return {decides,
+                decides ? predictions.decision() : pipeline::healthy_or_not(options_.decision, recorded.model()),
+                !recorded.groups().empty(),
+                options_.prevalence || !recorded.calibrator() ? options_.prevalence : recorded.calibrator()->prevalence,
+                pipeline::grades_of(predictions.decision(), options_.grades)};
     }
 
     Options options_;

@@ -69,13 +69,14 @@ std::vector<int> shown_answers(const Cases& cases, std::size_t count) {
     return {shown.begin(), shown.end()};
 }
 
-void add_agreement(Estimates& into, const Cases& cases, const Meter& meter) {
+void add_agreement(Estimates& into, const Cases& cases, const Meter& meter, const std::vector<int>& grades) {
     into.figures.emplace_back("accuracy", meter.share(any, [](const Case& each) { return each.answer == each.truth; }));
-    const auto truth = column<int>(cases, &Case::truth);
-    const auto answers = column<int>(cases, &Case::answer);
+    const auto graded = [&](int answer) { return grades.empty() ? answer : grades[answer]; };
+    const auto truth = column<int>(cases, [&](const Case& each) { return graded(each.truth); });
+    const auto answers = column<int>(cases, [&](const Case& each) { return graded(each.answer); });
     meter.resample(into, {"f1_weighted", "f1_macro", "mcc", "kappa_quadratic"}, [&](Weights weights) {
         const metrics::Agreement found = metrics::agreement(truth, answers, weights);
-        return std::vector{found.f1_weighted, found.f1_macro, found.mcc, found.kappa};
+        return std::vector{found.f1_weighted, found.f1_macro, found.mcc, grades.empty() ? undefined : found.kappa};
     });
 }
 
@@ -147,7 +148,7 @@ Figures::Figures(const Cases& cases, const Question& question, std::uint64_t see
     const Forecasts forecasts(cases, question);
     std::vector<Ranking> rankings;
     if (question.decides) {
-        add_agreement(overall, cases, meter);
+        add_agreement(overall, cases, meter, question.grades);
         answers = shown_answers(cases, decision.answers().size());
         confusion.assign(answers.size(), std::vector<double>(answers.size()));
         const auto place = [&](int answer) { return std::ranges::lower_bound(answers, answer) - answers.begin(); };

@@ -13,9 +13,8 @@ Cases surest_mistakes(const Cases& cases) {
     Cases wrong;
     for (const Case& each : cases)
         if (each.answer != each.truth) wrong.push_back(each);
-    std::ranges::stable_sort(wrong, {}, [](const Case& each) {
-        return std::isnan(each.score) ? -each.probabilities[each.answer] : each.margin;
-    });
+    std::ranges::stable_sort(
+        wrong, {}, [](const Case& each) { return std::isnan(each.score) ? -each.support[each.answer] : each.margin; });
     wrong.resize(std::min(wrong.size(), most_shown));
     return wrong;
 }

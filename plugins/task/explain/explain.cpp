@@ -26,9 +26,8 @@ struct Target {
 /// Unless a class is named, it is the most probable of those that make up the model's answer.
 Target target_of(const pipeline::Decision& decision, std::span<const float> outputs, const std::string& named) {
     Target target{{}, std::vector<float>(outputs.size())};
-    const std::size_t own = decision.selected().value_or(0);
     if (decision.scores()) {
-        target.weights[own] = 1;
+        target.weights[decision.selected().value_or(0)] = 1;
         return target;
     }
     std::vector<double> logits = decision.logits(outputs);
@@ -37,9 +36,7 @@ Target target_of(const pipeline::Decision& decision, std::span<const float> outp
         if (decision.answer_for(decision.classes()[i]) != answer) logits[i] = std::numeric_limits<double>::lowest();
     target.chosen =
         pipeline::find_name(decision.classes(), named).value_or(std::ranges::max_element(logits) - logits.begin());
-    // One output stands for disease, so the other class has its negative.
-    if (outputs.size() == 1 || decision.selected()) target.weights[own] = target.chosen == 0U ? -1 : 1;
-    else target.weights[*target.chosen] = 1;
+    target.weights = decision.output_weights(*target.chosen, outputs.size());
     return target;
 }
 
@@ -90,6 +87,7 @@ public:
         pipeline::Ledger ledger(
             host_, run, *setup_,
             Value::table({{"explainers", infos}, {"deletion", deletion_ ? deletion_->words() : ""}}));
+        record_masks(run, setup_->data);
         for (pipeline::Reader reader(host_, setup_->data, ledger.pending(), setup_->predictor.fit(),
                                      options_.batch_size);
              !reader.done();) {
@@ -113,7 +111,7 @@ private:
         const Target target = target_of(setup_->decision, outputs, options_.explained);
         Picture filtered(photograph);
         predictor.filter(filtered);
-        const std::vector<float> mask = fitted_mask(setup_->data, image.index, predictor.fit());
+        const std::vector<float> mask = fitted_mask(host_, setup_->data, image.index, predictor.fit());
 
         const Question question{filtered, target.weights, seed_for(options_.seed, name)};
         const auto delete_by = [&](std::span<const float> map) {

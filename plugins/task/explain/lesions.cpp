@@ -1,32 +1,57 @@
 #include "lesions.hpp"
 
 #include "files/bytes.hpp"
+#include "files/hash.hpp"
 #include "imaging/decode.hpp"
 #include "maps/overlay.hpp"
 #include "metrics/ranking.hpp"
+#include "pipeline/ledger.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace fovea::explain {
 namespace {
 
-/// A mask marks by any value but 0, in any channel. Only in a JPEG is a faint value noise.
-std::vector<float> read_mask(const Item& item, Extent photograph) {
+/// Whether the mask is drawn on white, or on any colour but black. No lesion lies in a corner, so one that is marked in
+/// all four and over most of its area shows its background there.
+bool has_light_background(const std::vector<float>& marked, Extent extent) {
+    const std::size_t width = extent.width;
+    const std::array corners{marked.front(), marked[width - 1], marked[marked.size() - width], marked.back()};
+    return std::ranges::min(corners) == 1 && 2 * std::ranges::count(marked, 1) > std::ssize(marked);
+}
+
+/// 1 where any channel differs from the background. Only in a JPEG is a faint difference noise.
+std::vector<float> differing(ConstImage mask, std::array<float, 3> background, bool lossy) {
+    std::vector<float> marked(mask.extent().area());
+    for (int c = 0; c < 3; ++c)
+        for (std::size_t i = 0; i < marked.size(); ++i)
+            marked[i] = std::max(marked[i], std::abs(mask.plane(c)[i] - background.at(c)));
+    const float noise = lossy ? std::ranges::max(marked) / 2 : 0;
+    for (float& value : marked) value = value > noise ? 1 : 0;
+    return marked;
+}
+
+std::vector<float> read_mask(Host host, const Item& item, Extent photograph, bool exif) {
     const std::string bytes = files::read_bytes(item.mask);
-    const Picture picture = imaging::decode(bytes, item.mask, {}).picture;
+    const Picture picture = imaging::decode(bytes, item.mask, {}, {}, exif).picture;
     const ConstImage mask = picture;
     if (mask.extent() != photograph)
         throw InputError(fmt::format("the mask {} is {}x{}, but {} is {}x{}\ngive each mask the size of its image",
                                      item.mask, mask.width, mask.height, item.name, photograph.width,
                                      photograph.height));
-    const float noise = bytes.starts_with("\xff\xd8") ? std::ranges::max(mask.values()) / 2 : 0;
-    std::vector<float> marked(photograph.area());
-    for (std::size_t i = 0; i < marked.size(); ++i)
-        marked[i] = std::max({mask.plane(0)[i], mask.plane(1)[i], mask.plane(2)[i]}) > noise ? 1 : 0;
-    return marked;
+    const bool lossy = bytes.starts_with("\xff\xd8");
+    std::vector<float> marked = differing(mask, {0, 0, 0}, lossy);
+    if (!has_light_background(marked, photograph)) return marked;
+    host.note("the masks' background is not black, so what differs from it counts as a lesion");
+    return differing(mask, {mask(0, 0, 0), mask(1, 0, 0), mask(2, 0, 0)}, lossy);
+}
+
+std::string mask_key(std::size_t index) {
+    return fmt::format("mask/{:08}", index);
 }
 
 /// Keeps 8 bits of the fraction.
@@ -36,13 +61,28 @@ float level_of(double value) {
 
 } // namespace
 
-std::vector<float> fitted_mask(const pipeline::Data& data, std::size_t index, const imaging::Fit& fit) {
+void record_masks(Run run, const pipeline::Data& data) {
+    if (std::ranges::all_of(data.items(), &std::string::empty, &Item::mask)) return;
+    for (std::size_t index = 0; index < data.items().size(); ++index) {
+        if (!run.owns(index)) continue;
+        const Item& item = data.items()[index];
+        pipeline::record_once(run, mask_key(index),
+                              item.mask.empty() ? "" : files::sha256(files::read_bytes(item.mask)),
+                              "the mask of " + item.name);
+    }
+}
+
+std::vector<float> fitted_mask(Host host, const pipeline::Data& data, std::size_t index, const imaging::Fit& fit) {
     const Item& item = data.items()[index];
     std::vector<float> mask;
     if (item.mask.empty() && item.path.empty()) mask = data.dataset().mask(data.listed_at(index));
     if (item.mask.empty() && mask.empty()) return {};
     const Picture photograph = data.load(index, {}).picture;
-    if (mask.empty()) mask = read_mask(item, photograph.extent());
+    if (mask.empty()) mask = read_mask(host, item, photograph.extent(), data.applies_exif());
+    const std::vector<double> on_retina = maps::within_disc(mask, photograph);
+    if (std::reduce(on_retina.begin(), on_retina.end()) > 0.8 * static_cast<double>(on_retina.size()))
+        host.warn("some masks mark nearly all of the retina as a lesion, which makes the pixel AUC meaningless\n"
+                  "check that data.masks holds lesions, and not the field of view");
     return imaging::fit_along(mask, photograph, fit);
 }
 

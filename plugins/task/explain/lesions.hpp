@@ -4,10 +4,15 @@
 #include "metrics/estimates.hpp"
 #include "pipeline/data.hpp"
 
+#include <fovea/run.hpp>
+
 namespace fovea::explain {
 
+/// Records the hash of each mask file, or throws an InputError if the run has recorded another.
+void record_masks(Run run, const pipeline::Data& data);
+
 /// For each pixel of the fitted image, the share of it that the mask covers. Empty if the image has no mask.
-std::vector<float> fitted_mask(const pipeline::Data& data, std::size_t index, const imaging::Fit& fit);
+std::vector<float> fitted_mask(Host host, const pipeline::Data& data, std::size_t index, const imaging::Fit& fit);
 
 /// One map against its mask, over the lit disc. A pixel is a lesion if at least half of it is covered.
 struct Tally {

@@ -1,1 +1,3 @@
-fovea_add_plugin(task-predict SOURCES predict.cpp worklist.cpp LIBRARIES support::expectation support::maps support::pipeline)
+fovea_add_plugin(task-predict
+  SOURCES predict.cpp trust.cpp worklist.cpp
+  LIBRARIES support::expectation support::maps support::pipeline)

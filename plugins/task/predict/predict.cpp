@@ -2,6 +2,8 @@
 #include "pipeline/figure_keys.hpp"
 #include "pipeline/inspection.hpp"
 #include "pipeline/names.hpp"
+#include "pipeline/quality_report.hpp"
+#include "pipeline/scheduler.hpp"
 #include "worklist.hpp"
 
 #include <fmt/ranges.h>
@@ -86,33 +88,65 @@ blocks::Table each_image(const Predictions& predictions) {
 /// Runs a model over photographs, labelled or not.
 class Predict {
 public:
-    struct Options : pipeline::SetupOptions, expectation::ExpectOptions {};
+    struct Options : pipeline::SearchOptions, pipeline::QualityOptions, expectation::ExpectOptions {};
 
     static void declare(Params<Options>& params) {
-        params.about("The model's answer and outputs for each photograph");
+        params.about("The model's answer and outputs for each photograph, and whether to trust them");
         params.shardable();
-        params.figures(pipeline::with_recorded_figures({"answers", "expect"}));
+        params.figures(pipeline::with_recorded_figures({"answers", "expect", "quality", "trust"}));
         Options::declare_setup(params);
+        Options::declare_quality(params);
+        params
+            .plugins("perturbation", &Options::perturbation, "perturbation",
+                     "What may happen to a photograph; an answer that one of these can change is `fragile`")
+            .top_level()
+            .sweep("strength");
+        params.plugins("optimizer", &Options::optimizer, "optimizer", "What searches for such a change").top_level();
         Options::declare_expect(params);
     }
 
     Predict(Options options, Host host) : options_(std::move(options)), host_(host) {}
 
     std::vector<std::string> prepare() {
-        expectation_ = {options_, setup_.emplace(host_, options_, pipeline::Labels::any)};
-        return setup_->plan();
+        if (!options_.perturbation.empty()) plan_.emplace(host_, options_);
+        else if (!options_.optimizer.empty())
+            throw InputError("[[optimizer]] has nothing to search\nadd a [[perturbation]], or leave it out");
+        const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::any, options_);
+        if ((plan_ || setup.quality) && setup.decision.answers().empty())
+            throw InputError("the model gives a score, so it has no answer to trust\nsay where the score is cut, with "
+                             "decision.cuts or a fitted [calibrator]");
+        expectation_ = {options_, setup};
+        std::vector<std::string> lines = setup.plan();
+        if (plan_) std::ranges::copy(plan_->description(), std::back_inserter(lines));
+        return lines;
     }
 
-    std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
+    std::vector<std::string> inspect() {
+        return pipeline::inspect(host_, *setup_, options_.batch_size,
+                                 plan_ ? plan_->passes(options_) : pipeline::Passes());
+    }
 
     void run(Run run) {
-        pipeline::predict_images(host_, run, *setup_, options_.batch_size, predict::map_writer(run, *setup_));
+        const pipeline::Annotate maps = predict::map_writer(run, *setup_);
+        if (plan_) {
+            pipeline::Ledger ledger(host_, run, *setup_, predict::describe_searches(*plan_));
+            pipeline::search_answers(host_, options_, *setup_, *plan_, ledger,
+                                     pipeline::prediction_recorder(host_, *setup_, maps));
+        } else {
+            pipeline::predict_images(host_, run, *setup_, options_.batch_size, maps);
+        }
         expectation_.compare(host_, run, *setup_);
+        pipeline::save_rejected(run, *setup_);
     }
 
     Summary summarise(Run run) const {
         const Predictions predictions(run, options_.decision);
-        predictions.write_images_csv();
+        const Predictions all(run, options_.decision, pipeline::Rejected::included);
+        const std::vector<predict::Trust> trust = predict::trust_of(run, all);
+        if (trust.empty()) all.write_images_csv();
+        else
+            all.write_images_csv({{"trust", [&](std::size_t image) { return trust[image].word(); }},
+                                  {"reason", [&](std::size_t image) { return trust[image].reason; }}});
         Summary summary{"Predictions"};
         summary.blocks.emplace_back(blocks::Text{finding(predictions), "finding"});
         if (predictions.decision().answers().empty()) {
@@ -123,16 +157,19 @@ public:
             summary.table = as_table(matrix);
             summary.blocks.emplace_back(matrix);
         }
-        if (predictions.recorded().calibrator()) predict::add_worklist(run, predictions, summary);
+        predict::add_trust(trust, summary);
+        if (all.recorded().calibrator() || !trust.empty()) predict::add_worklist(run, all, trust, summary);
         else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
+        pipeline::add_quality_check(run, options_.seed, "", summary);
         expectation::add_outcome(run, summary);
-        predictions.recorded().complete(summary, predictions.decision());
+        all.recorded().complete(summary, predictions.decision());
         return summary;
     }
 
 private:
     Options options_;
     Host host_;
+    std::optional<pipeline::Plan> plan_;
     std::optional<pipeline::Setup> setup_;
     expectation::Expectation expectation_;
 };

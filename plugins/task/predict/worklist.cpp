@@ -6,6 +6,7 @@
 #include "pipeline/preview.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace fovea::predict {
@@ -29,6 +30,52 @@ void add_maps(Run run, const pipeline::Predictions& predictions, std::span<const
     }
 }
 
+/// A column of worklist.csv if it has a name, and of the report's table if it has a title.
+struct Column {
+    std::string name;
+    blocks::Column shown;
+    std::function<Value(std::size_t image)> cell;
+};
+
+/// Undefined for a classifier that does not know which answers are healthy.
+double score_of(const pipeline::Predictions& predictions, std::size_t image) {
+    const pipeline::Decision& decision = predictions.decision();
+    return decision.scores() || decision.knows_health() ? decision.disease_score(predictions.outputs(image))
+                                                        : undefined;
+}
+
+std::vector<Column> columns_of(Run run, const pipeline::Predictions& predictions, const std::vector<Trust>& trust) {
+    const auto score = [&](std::size_t i) { return score_of(predictions, i); };
+    std::vector<Column> columns{
+        {"image", {"Image"}, [&](std::size_t i) { return predictions.items()[i].name; }},
+        {"group", {"Patient"}, [&](std::size_t i) { return predictions.items()[i].group; }},
+        {"predicted",
+         {"Answer"},
+         [&](std::size_t i) { return predictions.gradable(i) ? predictions.predicted(i) : "ungradable"; }},
+        {"score",
+         {"Score", "number", predictions.decision().scores() ? "" : "the model's own log odds of disease"},
+         score}};
+    if (const auto& calibrator = predictions.recorded().calibrator()) {
+        const auto usual = [&calibrator, score](std::size_t i) { return calibrator->supports(score(i)); };
+        columns.insert(columns.end(),
+                       {{"probability",
+                         {"Probability of disease", "percent"},
+                         [&](std::size_t i) { return predictions.probability(i); }},
+                        {"outside_support", {}, [usual](std::size_t i) { return usual(i) ? 0 : 1; }},
+                        {"",
+                         {"Note", "text",
+                          "an unusual score lies beyond most that the calibrator saw, so its probability is less sure"},
+                         [usual](std::size_t i) { return usual(i) ? "" : "unusual score"; }},
+                        {"map", {}, [&, run](std::size_t i) {
+                             return run.find(pipeline::image_key(predictions.index(i)))["map"];
+                         }}});
+    }
+    if (!trust.empty())
+        columns.insert(columns.end(), {{"trust", {"Trust"}, [&](std::size_t i) { return trust[i].word(); }},
+                                       {"reason", {"Reason"}, [&](std::size_t i) { return trust[i].reason; }}});
+    return columns;
+}
+
 } // namespace
 
 pipeline::Annotate map_writer(Run run, pipeline::Setup& setup) {
@@ -48,39 +95,38 @@ pipeline::Annotate map_writer(Run run, pipeline::Setup& setup) {
     };
 }
 
-void add_worklist(Run run, const pipeline::Predictions& predictions, Summary& summary) {
-    const auto score = [&](std::size_t image) {
-        return predictions.decision().disease_score(predictions.outputs(image));
-    };
+void add_worklist(Run run, const pipeline::Predictions& predictions, const std::vector<Trust>& trust,
+                  Summary& summary) {
     std::vector<std::size_t> order(predictions.items().size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), score);
+    std::ranges::stable_sort(order, {}, [&](std::size_t image) {
+        const double score = score_of(predictions, image);
+        return std::pair(trust.empty() ? Trust::Level::steady : trust[image].level, std::isnan(score) ? 0 : -score);
+    });
 
-    files::CsvWriter csv({"image", "group", "predicted", "score", "probability", "outside_support", "map"});
-    blocks::Table table{
-        .title = "From the highest score down",
-        .columns = {{"Image"},
-                    {"Patient"},
-                    {"Answer"},
-                    {"Score", "number", predictions.decision().scores() ? "" : "the model's own log odds of disease"},
-                    {"Probability of disease", "percent"},
-                    {"Note", "text",
-                     "an unusual score lies beyond most that the calibrator saw, so its probability is less sure"}},
-        .caption = "worklist.csv holds the same, and names each map."};
-    for (const std::size_t i : order) {
-        const Item& item = predictions.items()[i];
-        const bool usual = predictions.recorded().calibrator()->supports(score(i));
-        std::vector<Value> row{item.name,    item.group, predictions.predicted(i), score(i), predictions.probability(i),
-                               usual ? 0 : 1};
-        row.push_back(run.find(pipeline::image_key(predictions.index(i)))["map"]);
+    const std::vector<Column> columns = columns_of(run, predictions, trust);
+    std::vector<std::string> header;
+    blocks::Table table{.title = trust.empty() ? "From the highest score down" : "The least trusted first",
+                        .caption = "worklist.csv holds the same."};
+    for (const Column& column : columns) {
+        if (!column.name.empty()) header.push_back(column.name);
+        if (!column.shown.title.empty()) table.columns.push_back(column.shown);
+    }
+    files::CsvWriter csv(header);
+    for (const std::size_t image : order) {
+        std::vector<Value> row;
+        std::vector<Value>& shown = table.rows.emplace_back();
+        for (const Column& column : columns) {
+            if (!column.name.empty()) row.push_back(column.cell(image));
+            if (!column.shown.title.empty()) shown.push_back(column.cell(image));
+        }
         csv.row(row);
-        row.pop_back();
-        row.back() = usual ? "" : "unusual score";
-        table.rows.push_back(std::move(row));
     }
     for (const Item& item : predictions.recorded().skipped()) {
-        csv.row({item.name, item.group, "not assessed", {}, {}, {}, {}});
-        table.rows.push_back({item.name, item.group, "not assessed", {}, {}, {}});
+        std::vector<Value> row{item.name, item.group, "not assessed"};
+        table.rows.emplace_back(row).resize(table.columns.size());
+        row.resize(header.size());
+        csv.row(row);
     }
     run.write("worklist.csv", csv.text());
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Worklist"}, table});

@@ -3,6 +3,7 @@
 #include "files/bytes.hpp"
 #include "files/json.hpp"
 #include "pipeline/names.hpp"
+#include "tables/encoding.hpp"
 #include "tables/text.hpp"
 
 #include <fmt/format.h>
@@ -50,7 +51,8 @@ std::set<fs::path> files_in(const std::vector<fs::path>& paths) {
 
 Value read_json(const fs::path& path) {
     try {
-        return files::parse_json(tables::to_utf8(files::read_bytes(path), path), path);
+        const std::string bytes = files::read_bytes(path);
+        return files::parse_json(tables::to_utf8(bytes, tables::default_encoding(bytes), path), path);
     } catch (const InputError& error) {
         throw InputError(error.what() + std::string(save_again));
     }

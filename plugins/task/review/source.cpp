@@ -2,6 +2,7 @@
 
 #include "files/hash.hpp"
 #include "pipeline/detector.hpp"
+#include "pipeline/recorded.hpp"
 #include "runs/stored_run.hpp"
 
 #include <fovea/random.hpp>
@@ -92,7 +93,8 @@ Source::Source(const fs::path& run) : folder(run), config(read_config(run)) {
     const std::vector<std::string> answers = pipeline::decide(rule, model, calibrator).answers();
 
     for (const Value& image : images) {
-        if (image.has("skipped") || image["findings"].at(0)["verdict"] == "wrong") continue;
+        if (image.has("skipped") || pipeline::is_rejected(image) || image["findings"].at(0)["verdict"] == "wrong")
+            continue;
         for (std::size_t sweep = 0; sweep < sweeps.size(); ++sweep) {
             Case& each = cases.emplace_back(Case{"", image.as<Item>(), image["hash"].text(), sweep});
             for (const Value& strength : sweeps[sweep].strengths)

@@ -1,7 +1,8 @@
 #include "pipeline/figure_keys.hpp"
 #include "pipeline/inspection.hpp"
+#include "pipeline/quality_report.hpp"
+#include "pipeline/scheduler.hpp"
 #include "search/gallery.hpp"
-#include "search/scheduler.hpp"
 #include "summary/sections.hpp"
 
 #include <numeric>
@@ -10,7 +11,7 @@ namespace fovea::robustness {
 namespace {
 
 /// For each image, searches each perturbation's box for a point that changes the model's answer, and estimates how
-/// low the margin can go. search/ finds that out and records it; summary/ turns the records into results.
+/// low the margin can go. The pipeline's search records that; summary/ turns the records into results.
 class Robustness {
 public:
     using Options = robustness::Options;
@@ -21,6 +22,7 @@ public:
         params.figures(pipeline::with_recorded_figures({"labelled",
                                                         "results",
                                                         "parameters",
+                                                        "ranking",
                                                         "critical",
                                                         "perturbation",
                                                         "strength",
@@ -53,8 +55,10 @@ public:
                                                         "patients",
                                                         "strata",
                                                         "worst_strata",
+                                                        "quality",
                                                         "sources"}));
         Options::declare_setup(params);
+        Options::declare_quality(params);
         params
             .plugins("perturbation", &Options::perturbation, "perturbation",
                      "What may happen to a photograph; `strength` may be a list")
@@ -96,7 +100,7 @@ public:
 
     std::vector<std::string> prepare() {
         const std::vector<std::string> searches = plan_.emplace(host_, options_).description();
-        std::vector<std::string> lines = setup_.emplace(host_, options_, pipeline::Labels::known).plan();
+        std::vector<std::string> lines = setup_.emplace(host_, options_, pipeline::Labels::known, options_).plan();
         if (setup_->decision.answers().empty())
             throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with "
                              "decision.cuts or a fitted [calibrator]");
@@ -111,12 +115,13 @@ public:
     void run(Run run) {
         pipeline::Ledger ledger(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
         search_images(host_, options_, *setup_, *plan_, ledger);
+        pipeline::save_rejected(run, *setup_);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }
 
     Summary summarise(Run run) const {
         const Findings findings(run, options_);
-        findings.write_images_csv(run);
+        findings.write_images_csv();
 
         std::vector<std::size_t> images(findings.eyes().size());
         std::iota(images.begin(), images.end(), 0);
@@ -128,7 +133,7 @@ public:
         Summary summary{"Robustness",
                         Value::table({{"labelled", findings.recorded().labelled()}, {"results", results}})};
         for (const auto section : {add_overview, add_patients_and_strata, add_worst_cases, add_transitions, add_damage,
-                                   add_critical, add_trust, add_each_image})
+                                   add_critical, add_silent_failures, add_trust, add_each_image})
             section({findings, figures, options_}, summary);
         findings.recorded().complete(summary, findings.decision());
         return summary;

@@ -15,10 +15,12 @@ Answer log_probabilities(Answer outputs, bool probabilities) {
     if (outputs.size() == 1) outputs.insert(outputs.begin(), probabilities ? 1 - outputs.front() : 0);
     if (probabilities)
         for (double& output : outputs) output = std::log(std::max(output, least));
-    const double top = std::ranges::max(outputs);
-    double sum = 0;
-    for (const double output : outputs) sum += std::exp(output - top);
-    for (double& output : outputs) output -= top + std::log(sum);
+    // The greatest is left out of the sum, so that sure answers still differ, and rank by their logits.
+    const auto greatest = std::ranges::max_element(outputs);
+    const double top = *greatest;
+    double others = 0;
+    for (const double& output : outputs) others += &output == &*greatest ? 0 : std::exp(output - top);
+    for (double& output : outputs) output = output - top - std::log1p(others);
     return outputs;
 }
 

@@ -63,6 +63,29 @@ TEST_CASE("guess gives a probability however far out the score is, and variant 1
     }
 }
 
+TEST_CASE("beyond the fitted scores guess never turns back, unless the published formula is asked for") {
+    // The log odds are those of N(4, 1) against N(0, 2), which are greatest at 16 / 3.
+    Value fit = harness::toml("{variant = 2, prior_log_odds = 0, seen = [-3, 5]}");
+    fit.set("healthy", harness::toml(R"({distribution = "normal", location = 0, scale = 2})"));
+    fit.set("diseased", harness::toml(R"({distribution = "normal", location = 4, scale = 1})"));
+    const auto formula = [](double x) { return std::log(2) + x * x / 8 - (x - 4) * (x - 4) / 2; };
+    const Calibrator guess = make("guess");
+    const Scores scores{-30, 0, 5, 5.2, 5.33, 6, 30, 1e300};
+    const Scores odds = guess.log_odds(fit, scores);
+    CHECK(std::ranges::is_sorted(odds));
+    for (const std::size_t i : {0, 1, 2, 3}) CHECK(odds[i] == Approx(formula(scores[i])));
+    CHECK(odds.back() == Approx(formula(16.0 / 3)).epsilon(1e-3));
+    CHECK(guess.log_odds(Value(fit).set("published", true), Scores{30}).front() == Approx(formula(30)));
+    CHECK(fit_reference(make("guess", ", published = true"), "normal")["published"] == true);
+
+    for (const char* name : {"normal", "skewed", "weibull", "heavy"}) {
+        fit = fit_reference(guess, name);
+        const auto [low, high] = fit["seen"].as<Range>();
+        CHECK(std::ranges::is_sorted(guess.log_odds(fit, Scores{low - 1e9, low - 10, low - 1, low - 0.01, low})));
+        CHECK(std::ranges::is_sorted(guess.log_odds(fit, Scores{high, high + 0.01, high + 1, high + 10, high + 1e9})));
+    }
+}
+
 TEST_CASE("guess compares tails that are too thin for a double") {
     Value fit = harness::toml("{variant = 1, prior_log_odds = 0, seen = [-103, 103]}");
     fit.set("healthy", harness::toml(R"({distribution = "normal", location = -100, scale = 1})"));

@@ -44,7 +44,7 @@ void mark_healthy(Entry& entry, const std::vector<std::string>& healthy) {
 }
 
 /// `records` are those of the entry's eyes. A model that does not say what is healthy ranks by its answers'
-/// probability.
+/// log odds.
 void read_ranks(Entry& entry, const Records& records, const pipeline::Decision& decision) {
     if (!decision.knows_health() && (entry.healthy.empty() || decision.scores())) return;
     for (std::size_t i = 0; i < records.size(); ++i) {
@@ -56,10 +56,7 @@ void read_ranks(Entry& entry, const Records& records, const pipeline::Decision& 
                                 !decision.healthy(decision.answer_for(eye.item.label).value())};
             continue;
         }
-        eye.ranked = Ranked{0, !entry.healthy[eye.truth]};
-        const std::vector<double> probabilities = decision.answer_probabilities(outputs);
-        for (std::size_t answer = 0; answer < probabilities.size(); ++answer)
-            eye.ranked->score += entry.healthy[answer] ? 0 : probabilities[answer];
+        eye.ranked = Ranked{decision.log_odds(outputs, entry.healthy), !entry.healthy[eye.truth]};
     }
 }
 
@@ -148,6 +145,9 @@ void read_into(Entry& entry, const std::vector<std::string>& healthy) {
         throw InputError(entry.folder + " lacks some of its images\nresume it, or if it is a shard, `fovea merge` it");
     entry.weights = stored.summary()["hashes"]["weights"].value_or("");
     entry.warnings = stored.summary()["warnings"].as<std::vector<std::string>>();
+    if (!recorded.left_out().empty())
+        entry.warnings.push_back(fmt::format("its quality check rejected {}, which the comparison leaves out",
+                                             pipeline::counted(recorded.left_out().size(), "photograph")));
 
     Params<pipeline::DecisionOptions> params;
     pipeline::DecisionOptions::declare(params);

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "search/plan.hpp"
+#include "options.hpp"
+#include "pipeline/search_plan.hpp"
 
 #include <fovea/run.hpp>
 
 namespace fovea::robustness {
+
+using pipeline::Plan;
 
 /// Once every image has its verdicts: picks each perturbation's worst cases, saves their pictures, and maps the
 /// margin around the very worst. Doing this last keeps pictures out of the search, and their number small.

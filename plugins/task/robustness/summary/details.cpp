@@ -1,3 +1,4 @@
+#include "pipeline/quality_report.hpp"
 #include "summary/sections.hpp"
 
 namespace fovea::robustness {
@@ -31,6 +32,17 @@ void add_transitions(const Evidence& evidence, Summary& summary) {
          blocks::Text{"Each row sums to 100%. A photograph that is wrong as taken counts with that wrong answer.",
                       "note"}});
     for (std::size_t i = 0; i < evidence.figures.size(); ++i) add(summary, {transitions(evidence.findings, i)});
+}
+
+void add_silent_failures(const Evidence& evidence, Summary& summary) {
+    if (!evidence.findings.recorded().checked()) return;
+    pipeline::add_quality_check(evidence.findings.run(), evidence.options.seed,
+                                "Of those that pass, only silent failures count: a changed answer that passes too.",
+                                summary);
+    add(summary, {blocks::Text{"Every margin in this report is the greater of two: how far the right answer leads, and "
+                               "how far the check leans to rejecting. So “robust” means that throughout the range, by "
+                               "the estimated bound, the answer is right or the photograph is rejected.",
+                               "note"}});
 }
 
 void add_each_image(const Evidence& evidence, Summary& summary) {
@@ -71,7 +83,7 @@ void add_each_image(const Evidence& evidence, Summary& summary) {
         const Eye& eye = findings.eyes()[row.image];
         const Finding& finding = eye.findings[row.case_index];
         table.rows.push_back({item.name, item.label, findings.title(row.case_index), name_of(finding.verdict),
-                              findings.answer(eye.predicted), findings.answer(finding.answer), eye.margin,
+                              findings.answer(eye.predicted), findings.worst_answer(finding), eye.margin,
                               finding.margin, finding.bound, finding.queries});
     }
     add(summary, {blocks::Heading{"Each photograph"}});

@@ -21,21 +21,26 @@ Value value_of(const std::string& name, const Box& box, const Theta& theta) {
 } // namespace
 
 Findings::Findings(Run run, const Options& options)
-    : recorded_(run,
-                [this](const Value& record) {
-                    eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
-                    eyes_.push_back(record.as<Eye>());
-                }),
+    : run_(run), recorded_(run,
+                           [this](const Value& record) {
+                               eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
+                               eyes_.push_back(record.as<Eye>());
+                           }),
       decision_(recorded_.decision(options.decision)), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
       critical_(options.critical), chance_(options.chance > 0) {
     run.each(gallery_prefix, [this](const Value& record) {
         recorded_.add_cost(record);
+        descriptions_ = record["descriptions"].as<std::vector<Description>>();
         for (Exhibit exhibit : record["exhibits"].as<std::vector<Exhibit>>()) {
             if (!eye_of_image_.contains(exhibit.image)) continue;
             exhibit.image = eye_of_image_[exhibit.image];
             exhibits_.push_back(std::move(exhibit));
         }
     });
+}
+
+std::string Findings::worst_answer(const Finding& finding) const {
+    return finding.rejected ? "ungradable" : answer(finding.answer);
 }
 
 bool Findings::several_optimizers() const {
@@ -45,6 +50,11 @@ bool Findings::several_optimizers() const {
 std::string Findings::title(std::size_t case_index) const {
     const Case& each = cases_[case_index];
     return each.title() + (several_optimizers() ? ", " + each.optimizer : "");
+}
+
+Description Findings::description(std::size_t case_index) const {
+    if (!descriptions_.empty()) return descriptions_.at(case_index);
+    return {changed_by(cases_[case_index].perturbation, cases_[case_index].strength)};
 }
 
 std::vector<std::vector<std::size_t>> Findings::series() const {
@@ -59,7 +69,7 @@ std::vector<std::vector<std::size_t>> Findings::series() const {
     return all;
 }
 
-void Findings::write_images_csv(Run run) const {
+void Findings::write_images_csv() const {
     const std::vector<Item>& items = recorded_.items();
     bool grouped = false;
     for (std::size_t i = 0; i < eyes_.size(); ++i)
@@ -72,7 +82,9 @@ void Findings::write_images_csv(Run run) const {
     header.insert(header.end(), parameters.begin(), parameters.end());
     if (critical_) header.insert(header.end(), {"critical_low", "critical_high"});
     if (chance_) header.emplace_back("broken_share");
+    const std::size_t of_search = header.size();
     if (grouped) header.emplace_back("expected");
+    if (recorded_.checked()) header.insert(header.end(), {"gradable", "reason"});
     recorded_.add_origin_columns(header);
 
     files::CsvWriter csv(header);
@@ -89,18 +101,42 @@ void Findings::write_images_csv(Run run) const {
                                    eye.margin,
                                    name_of(finding.verdict),
                                    finding.margin,
-                                   answer(finding.answer),
+                                   worst_answer(finding),
                                    finding.bound,
                                    finding.queries};
             for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
             if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
             if (chance_) row.emplace_back(finding.broken_share);
             if (grouped) row.emplace_back(answer(eye.truth));
+            if (recorded_.checked()) row.insert(row.end(), {1, ""});
             recorded_.add_origin(row, i);
             csv.row(row);
         }
     }
-    run.write("images.csv", csv.text());
+    for (const Value& record : recorded_.left_out()) {
+        const auto item = record.as<Item>();
+        const auto eye = record.as<Eye>();
+        for (const Case& each : cases_) {
+            std::vector<Value> row{item.name,
+                                   item.label,
+                                   each.perturbation,
+                                   each.strength,
+                                   each.optimizer,
+                                   answer(eye.predicted),
+                                   eye.margin,
+                                   "ungradable",
+                                   {},
+                                   {},
+                                   {},
+                                   0};
+            row.resize(of_search);
+            if (grouped) row.emplace_back(answer(eye.truth));
+            row.insert(row.end(), {0, record["reason"]});
+            recorded_.add_origin(row, item);
+            csv.row(row);
+        }
+    }
+    run_.write("images.csv", csv.text());
 }
 
 } // namespace fovea::robustness

@@ -11,30 +11,36 @@ class Findings {
 public:
     Findings(Run run, const Options& options);
 
+    Run run() const { return run_; }
     const pipeline::Recorded& recorded() const { return recorded_; }
     const pipeline::Decision& decision() const { return decision_; }
     const std::vector<Case>& cases() const { return cases_; }
-    /// In step with `recorded().items()`.
+    /// In step with `recorded().items()`, so without those that a quality check rejects as taken.
     const std::vector<Eye>& eyes() const { return eyes_; }
     /// Here an exhibit's `image` is its place in `eyes`.
     const std::vector<Exhibit>& exhibits() const { return exhibits_; }
 
     const std::string& answer(int index) const { return decision_.answers().at(index); }
+    /// "ungradable" if the quality check rejects the worst case.
+    std::string worst_answer(const Finding& finding) const;
     bool several_optimizers() const;
     /// "geometric 0.05", with the optimizer if there are several.
     std::string title(std::size_t case_index) const;
+    Description description(std::size_t case_index) const;
     /// The cases of each pair of a sweep and an optimizer, by rising strength.
     std::vector<std::vector<std::size_t>> series() const;
 
-    void write_images_csv(Run run) const;
+    void write_images_csv() const;
 
 private:
+    Run run_;
     std::vector<Eye> eyes_;
     std::map<std::size_t, std::size_t> eye_of_image_;
     pipeline::Recorded recorded_;
     pipeline::Decision decision_;
     std::vector<Case> cases_;
     std::vector<Exhibit> exhibits_;
+    std::vector<Description> descriptions_; ///< of each case; none until a shard is finished
     bool critical_;
     bool chance_;
 };

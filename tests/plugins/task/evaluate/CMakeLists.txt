@@ -1,1 +1,1 @@
-fovea_add_test(evaluate SOURCES evaluate.cpp PLUGINS task-evaluate reporter-html fixture-greys fixture-linear)
+fovea_add_test(evaluate SOURCES evaluate.cpp grades.cpp PLUGINS task-evaluate reporter-html fixture-greys fixture-linear)

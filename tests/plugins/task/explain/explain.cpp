@@ -56,6 +56,22 @@ TEST_CASE("pixel AUC counts the lit pixels, with each mask cropped as its photog
     CHECK(read_csv(scratch / "out/images.csv").rows.at(0).at("pixel_auc") == "0.925");
 }
 
+TEST_CASE("a mask on white gives the same pixel AUC, and one that covers the retina is warned of") {
+    const Scratch scratch;
+    write_eyes(scratch);
+    for (const char* name : {"masks/a.ppm", "masks/b.ppm"}) {
+        std::string bytes = read(scratch / name);
+        for (char& sample : std::span(bytes).subspan(11)) sample = static_cast<char>(~sample);
+        scratch.write(name, bytes);
+    }
+    REQUIRE(run_config(scratch, config).status == 0);
+    CHECK(read_json(scratch / "out/summary.json")["results"].at(0)["pixel_auc"].number() ==
+          Approx((22 + 8.5) / (2 * 22)));
+
+    scratch.write("masks/b.ppm", read(scratch / "eyes/b.ppm"));
+    CHECK(run_config(scratch, config, {"--fresh"}).err == contains("mark nearly all of the retina"));
+}
+
 TEST_CASE("the map is saved as it is, and drawn only where it passes the model's scale") {
     const Scratch scratch;
     write_eyes(scratch);

@@ -1,20 +1,22 @@
 #pragma once
 
-#include "pipeline/decision.hpp"
-#include "records.hpp"
+#include "pipeline/examiner.hpp"
+#include "pipeline/search_records.hpp"
 
 #include <fovea/optimizer.hpp>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 
 /// The model's judgements of one image under one perturbation.
 struct Memory {
     /// Those that a search has used. Asking for one again is free.
-    std::map<Theta, pipeline::Judgement> used;
+    std::map<Theta, Outcome> used;
     /// Those that the model gave ahead of need, to fill a batch. They count only once a search comes to them in
     /// its own order, so that no result depends on the batches.
-    std::map<Theta, pipeline::Judgement> ahead;
+    std::map<Theta, Outcome> ahead;
 };
+
+void set_worst_case(Finding& finding, const Theta& theta, const Outcome& outcome);
 
 /// The parameters at a point of the unit cube, to the 7 digits of images.csv, so that a row reproduces exactly.
 Theta rounded_theta(const Box& box, std::span<const double> point);
@@ -64,4 +66,4 @@ private:
     bool done_ = false;
 };
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

@@ -1,10 +1,10 @@
-#include "search/track.hpp"
+#include "pipeline/track.hpp"
 
 #include <fovea/random.hpp>
 
 #include <chrono>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 namespace {
 
 bool inside(const Box& box, const Theta& theta) {
@@ -14,8 +14,8 @@ bool inside(const Box& box, const Theta& theta) {
 
 } // namespace
 
-Track::Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const Options& options, std::uint64_t seed,
-             bool wrong)
+Track::Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options,
+             std::uint64_t seed, bool wrong)
     : plan_(&plan), sweep_(&sweep), optimizer_(optimizer), options_(&options), seed_(seed), wrong_(wrong) {}
 
 std::vector<Theta> Track::wanted(std::size_t count) const {
@@ -24,7 +24,7 @@ std::vector<Theta> Track::wanted(std::size_t count) const {
     return attack_->wanted(attack_->rules().stop_at_break ? std::min(count, std::max<std::size_t>(age, 2)) : count);
 }
 
-void Track::deliver(const Theta& theta, pipeline::Judgement judgement, double seconds) {
+void Track::deliver(const Theta& theta, Outcome judgement, double seconds) {
     memory_.ahead.emplace(theta, judgement);
     seconds_ += seconds;
 }
@@ -111,10 +111,7 @@ void Track::learn_from_memory(Trial& trial) const {
     Finding& finding = trial.finding;
     for (const auto& [theta, judgement] : memory_.used) {
         const bool lower = std::isnan(finding.margin) || judgement.margin < finding.margin;
-        if (!lower || !inside(trial.perturbation->box(), theta)) continue;
-        finding.margin = judgement.margin;
-        finding.answer = judgement.answer;
-        finding.theta = theta;
+        if (lower && inside(trial.perturbation->box(), theta)) set_worst_case(finding, theta, judgement);
     }
     if (finding.margin <= 0) finding.verdict = Verdict::broken;
     // A check, or the search of another box, may have seen below the estimate.
@@ -147,6 +144,10 @@ std::optional<Track::Trial> Track::next_critical_trial() const {
     return std::nullopt;
 }
 
+bool Track::broken() const {
+    return std::ranges::any_of(trials_, [](const Trial& trial) { return trial.finding.verdict == Verdict::broken; });
+}
+
 Bracket Track::bracket() const {
     Bracket bracket;
     if (sweep_->strengths().front().is_null()) return bracket;
@@ -161,4 +162,4 @@ Bracket Track::bracket() const {
     return bracket;
 }
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

@@ -1,21 +1,22 @@
-#include "search/scheduler.hpp"
+#include "pipeline/scheduler.hpp"
 
 #include "pipeline/reader.hpp"
-#include "search/track.hpp"
+#include "pipeline/track.hpp"
 
 #include <fovea/random.hpp>
 
 #include <chrono>
 #include <list>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 namespace {
 
 /// An image whose searches are under way.
 struct Subject {
-    pipeline::Loaded image;
+    Loaded image;
     std::uint64_t seed = 0;
-    std::optional<Eye> eye = {};   ///< once the model has seen it clean
+    std::optional<Eye> eye = {}; ///< once the model has seen it clean
+    Value annotations = {};
     std::deque<Track> tracks = {}; ///< by sweep, then optimizer
     std::int64_t forward_passes = 0;
     double model_seconds = 0;
@@ -32,10 +33,12 @@ struct Query {
 
 class Scheduler {
 public:
-    Scheduler(Host host, const Options& options, pipeline::Setup& setup, const Plan& plan, pipeline::Ledger& ledger)
+    /// `annotate` is empty for `search_images`.
+    Scheduler(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, Ledger& ledger,
+              Annotate annotate)
         : host_(host), options_(&options), setup_(&setup), plan_(&plan), ledger_(&ledger),
-          batch_size_(options.batch_size),
-          reader_(host, setup.data, ledger.pending(), setup.predictor.fit(), batch_size_) {}
+          annotate_(std::move(annotate)), batch_size_(options.batch_size), examiner_(setup, plan.at_camera()),
+          reader_(host, setup.data, ledger.pending(), examiner_.fits(), batch_size_) {}
 
     void run() {
         for (admit(); !subjects_.empty(); admit()) {
@@ -56,7 +59,7 @@ private:
         for (const Subject& subject : subjects_)
             searches += subject.eye ? std::ranges::count(subject.tracks, false, &Track::done) : 1;
         while (searches < batch_size_ && !reader_.done()) {
-            pipeline::Loaded image = reader_.next();
+            Loaded image = reader_.next();
             if (!image.skipped.empty()) {
                 ledger_->skip(image);
                 continue;
@@ -90,48 +93,69 @@ private:
     }
 
     void judge(const std::vector<Query>& batch) {
-        pipeline::Predictor& predictor = setup_->predictor;
         const auto start = std::chrono::steady_clock::now();
-        predictor.forward(batch.size(), [&](std::size_t i, Image out) {
-            const auto& [subject, track, theta] = batch[i];
-            if (track != nullptr) track->perturbation().apply(subject->image.picture, theta, subject->seed, out);
-            else std::ranges::copy(subject->image.picture.view().values(), out.data);
-        });
+        std::vector<Examiner::Query> queries;
+        queries.reserve(batch.size());
+        for (const auto& [subject, track, theta] : batch)
+            queries.push_back(
+                {&subject->image, track != nullptr ? &track->perturbation() : nullptr, theta, subject->seed});
+        examiner_.examine(queries);
         const std::chrono::duration<double> each = (std::chrono::steady_clock::now() - start) / batch.size();
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const auto& [subject, track, theta] = batch[i];
-            const std::span<const float> outputs = predictor.outputs(i, item_of(subject->image).name);
             ++subject->forward_passes;
-            subject->model_seconds += predictor.seconds_per_image();
-            if (track != nullptr)
-                track->deliver(theta, setup_->decision.judge(outputs, subject->eye->truth), each.count());
-            else begin(*subject, outputs);
+            subject->model_seconds += setup_->predictor.seconds_per_image();
+            if (track != nullptr) track->deliver(theta, examiner_.judge(i, subject->eye->truth), each.count());
+            else begin(*subject, i);
         }
     }
 
-    void begin(Subject& subject, std::span<const float> clean) const {
-        const pipeline::Decision& decision = setup_->decision;
+    bool tests_own_answer() const { return annotate_ != nullptr; }
+
+    /// `place` is that of the clean image in the last batch.
+    void begin(Subject& subject, std::size_t place) const {
+        const Decision& decision = setup_->decision;
         const std::string& label = item_of(subject.image).label;
-        const int truth = label.empty() ? decision.answer(clean) : *decision.answer_for(label);
-        const pipeline::Judgement judgement = decision.judge(clean, truth);
-        subject.eye = {truth, decision.answer(clean), judgement.margin};
-        subject.eye->findings.assign(plan_->cases.size(), {Verdict::wrong, judgement.margin, judgement.answer});
+        const int predicted = decision.answer(examiner_.outputs(place));
+        const int truth = label.empty() || tests_own_answer() ? predicted : *decision.answer_for(label);
+        const Outcome clean = examiner_.judge(place, truth);
+        subject.eye = {truth, predicted, clean.margin};
+        if (annotate_) subject.annotations = annotate_(subject.image, place);
+        subject.annotations.update(examiner_.grading(place));
+        if (clean.rejected) return;
+        subject.eye->findings.assign(
+            plan_->cases.size(), {clean.margin > 0 ? Verdict::undecided : Verdict::wrong, clean.margin, clean.answer});
         if (options_->critical) subject.eye->brackets.resize(plan_->cases.size());
-        for (const Sweep& sweep : plan_->sweeps)
-            for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
-                subject.tracks.emplace_back(*plan_, sweep, optimizer, *options_,
-                                            seed_for(subject.seed, sweep.listed(0).type()), judgement.margin <= 0);
     }
 
-    /// Lets the searches that got judgements, and those just begun, choose their next points.
+    /// Begins the image's next sweep, if it is due; says whether it was.
+    bool add_sweep(Subject& subject) const {
+        const std::size_t next = subject.tracks.size() / plan_->optimizers.size();
+        if (subject.eye->findings.empty() || next == plan_->sweeps.size()) return false;
+        const auto passed = [](const Track& track) { return track.done() && !track.broken(); };
+        if (tests_own_answer() && !std::ranges::all_of(subject.tracks, passed)) return false;
+        const Sweep& sweep = plan_->sweeps[next];
+        for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
+            subject.tracks
+                .emplace_back(*plan_, sweep, optimizer, *options_, seed_for(subject.seed, sweep.listed(0).type()),
+                              subject.eye->margin <= 0)
+                .advance();
+        return true;
+    }
+
+    /// Lets the searches that got judgements choose their next points, and begins those that are due.
     void advance(const std::vector<Query>& batch) const {
         std::vector<Track*> tracks;
+        std::vector<Subject*> subjects;
         for (const Query& query : batch) {
-            if (query.track == nullptr)
-                for (Track& track : query.subject->tracks) tracks.push_back(&track);
-            else if (std::ranges::find(tracks, query.track) == tracks.end()) tracks.push_back(query.track);
+            if (query.track != nullptr && std::ranges::count(tracks, query.track) == 0) tracks.push_back(query.track);
+            if (std::ranges::count(subjects, query.subject) == 0) subjects.push_back(query.subject);
         }
         host_.parallel_for(tracks.size(), [&](std::size_t i) { tracks[i]->advance(); });
+        host_.parallel_for(subjects.size(), [&](std::size_t i) {
+            while (add_sweep(*subjects[i])) {
+            }
+        });
     }
 
     void retire() {
@@ -140,6 +164,7 @@ private:
             for (std::size_t i = 0; i < subject.tracks.size(); ++i) collect(*subject.eye, subject.tracks[i], i);
             warn_if_flat(*subject.eye);
             ledger_->finish(subject.image, Value(*subject.eye)
+                                               .update(subject.annotations)
                                                .set("forward_passes", subject.forward_passes)
                                                .set("model_seconds", subject.model_seconds));
         }
@@ -165,15 +190,17 @@ private:
                    "one-hot, saturated, rounded or int8 outputs do that; give Fovea the model's float logits");
     }
 
-    const Item& item_of(const pipeline::Loaded& image) const { return setup_->data.items()[image.index]; }
+    const Item& item_of(const Loaded& image) const { return setup_->data.items()[image.index]; }
 
     Host host_;
-    const Options* options_;
-    pipeline::Setup* setup_;
+    const SearchOptions* options_;
+    Setup* setup_;
     const Plan* plan_;
-    pipeline::Ledger* ledger_;
+    Ledger* ledger_;
+    Annotate annotate_;
     std::size_t batch_size_;
-    pipeline::Reader reader_;
+    Examiner examiner_;
+    Reader reader_;
     std::list<Subject> subjects_;
     std::size_t queries_ = 0;
     bool warned_of_flat_ = false;
@@ -181,9 +208,13 @@ private:
 
 } // namespace
 
-void search_images(Host host, const Options& options, pipeline::Setup& setup, const Plan& plan,
-                   pipeline::Ledger& ledger) {
-    Scheduler(host, options, setup, plan, ledger).run();
+void search_images(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, Ledger& ledger) {
+    Scheduler(host, options, setup, plan, ledger, {}).run();
 }
 
-} // namespace fovea::robustness
+void search_answers(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, Ledger& ledger,
+                    const Annotate& annotate) {
+    Scheduler(host, options, setup, plan, ledger, annotate).run();
+}
+
+} // namespace fovea::pipeline

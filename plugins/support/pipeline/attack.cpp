@@ -1,12 +1,12 @@
-#include "search/attack.hpp"
+#include "pipeline/attack.hpp"
 
-#include "search/effects.hpp"
+#include "pipeline/effects.hpp"
 
 #include <fovea/random.hpp>
 
 #include <charconv>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 namespace {
 
 /// Whether the margins lie on a plateau, as those of a one-hot, saturated or coarsely quantised model do. A plateau
@@ -18,6 +18,13 @@ bool on_plateau(std::span<const double> margins) {
 }
 
 } // namespace
+
+void set_worst_case(Finding& finding, const Theta& theta, const Outcome& outcome) {
+    finding.margin = outcome.margin;
+    finding.answer = outcome.answer;
+    finding.rejected = outcome.rejected;
+    finding.theta = theta;
+}
 
 Theta rounded_theta(const Box& box, std::span<const double> point) {
     Theta theta = theta_at(box, point);
@@ -84,13 +91,9 @@ bool Attack::take_next() {
         memory_->used.insert(std::move(judged));
         ++finding_.queries;
     }
-    const pipeline::Judgement judgement = memory_->used.at(theta);
+    const Outcome judgement = memory_->used.at(theta);
     margins_.push_back(judgement.margin);
-    if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) {
-        finding_.margin = judgement.margin;
-        finding_.answer = judgement.answer;
-        finding_.theta = theta;
-    }
+    if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) set_worst_case(finding_, theta, judgement);
     ++next_;
     return true;
 }
@@ -125,4 +128,4 @@ void Attack::conclude() {
         finding_.effects.push_back(box[i].fixed() ? 0 : effects[axis++]);
 }
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

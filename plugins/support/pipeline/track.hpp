@@ -1,16 +1,16 @@
 #pragma once
 
-#include "search/attack.hpp"
-#include "search/plan.hpp"
+#include "pipeline/attack.hpp"
+#include "pipeline/search_plan.hpp"
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 
 /// One image through one sweep with one optimizer: a search and its checks at each listed strength, from the least up,
 /// and then the searches that narrow down the critical strength. Where boxes nest, each builds on what the others saw.
 class Track {
 public:
     /// An image that is wrong as taken gets only the samples of `chance`.
-    Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const Options& options, std::uint64_t seed,
+    Track(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options, std::uint64_t seed,
           bool wrong);
     Track(const Track&) = delete;
     Track& operator=(const Track&) = delete;
@@ -23,11 +23,13 @@ public:
     /// At most `count` points for the model to judge.
     std::vector<Theta> wanted(std::size_t count) const;
     /// `seconds` is the point's share of its batch's time.
-    void deliver(const Theta& theta, pipeline::Judgement judgement, double seconds);
+    void deliver(const Theta& theta, Outcome judgement, double seconds);
 
     /// Once it is done: the finding at a listed strength, and the critical strength.
     const Finding& finding(std::size_t rung) const { return trials_[rung].finding; }
     Bracket bracket() const;
+    /// At any strength.
+    bool broken() const;
 
 private:
     /// What a trial goes through, in order. Each is an Attack, and may be left out.
@@ -51,7 +53,7 @@ private:
     const Plan* plan_;
     const Sweep* sweep_;
     std::size_t optimizer_;
-    const Options* options_;
+    const SearchOptions* options_;
     std::uint64_t seed_;
     bool wrong_;
     Memory memory_;
@@ -61,4 +63,4 @@ private:
     double seconds_ = 0;
 };
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

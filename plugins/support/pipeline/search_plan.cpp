@@ -1,12 +1,13 @@
-#include "search/plan.hpp"
+#include "pipeline/search_plan.hpp"
 
+#include "box/steps.hpp"
 #include "pipeline/names.hpp"
 
 #include <fmt/ranges.h>
 
 #include <set>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 namespace {
 
 /// The plugin's name, unless a row of the results would then be ambiguous: then "chain#2".
@@ -33,8 +34,7 @@ Sweep::Sweep(Host host, Value table) : host_(host), table_(std::move(table)) {
     strengths_.erase(std::ranges::unique(strengths_).begin(), strengths_.end());
     for (const Value& strength : strengths_)
         listed_.emplace_back(host, strength.is_null() ? table_ : Value(table_).set("strength", strength));
-    if (!listed_.front().smooth())
-        host.warn(listed_.front().title() + " is not smooth, so no bound holds for it and no verdict can be `robust`");
+    box::refuse_probability(listed_.front());
 }
 
 const Perturbation* Sweep::at(double strength) const {
@@ -48,7 +48,7 @@ const Perturbation* Sweep::at(double strength) const {
     return entry->second ? &*entry->second : nullptr;
 }
 
-Plan::Plan(Host host, const Options& options) {
+Plan::Plan(Host host, const SearchOptions& options) {
     std::set<std::string> taken;
     std::vector<std::string> optimizer_names;
     for (const Value& table : options.optimizer.empty() ? std::vector(1, Value::table()) : options.optimizer)
@@ -70,6 +70,9 @@ Plan::Plan(Host host, const Options& options) {
                 cases.push_back(
                     {name, sweep.strengths()[rung], optimizer, sweeps.size() - 1, sweep.listed(rung).box()});
     }
+    if (!sweeps.empty() && std::ranges::none_of(sweeps, [](const Sweep& each) { return each.listed(0).smooth(); }))
+        host.warn(sweeps.front().listed(0).title() +
+                  " is not smooth, so no bound holds for it and no verdict can be `robust`");
 }
 
 std::size_t Plan::case_of(std::size_t sweep, std::size_t rung, std::size_t optimizer) const {
@@ -82,14 +85,18 @@ const Perturbation& Plan::perturbation_of(std::size_t case_index) const {
     return sweeps[sweep].listed((case_index - case_of(sweep, 0, 0)) / optimizers.size());
 }
 
-pipeline::Passes Plan::passes(const Options& options) const {
+bool Plan::at_camera() const {
+    return std::ranges::any_of(sweeps, [](const Sweep& sweep) { return sweep.listed(0).at_camera(); });
+}
+
+Passes Plan::passes(const SearchOptions& options) const {
     // A rough mean over searches that break at once and those that earn a bound; see docs/optimizers.md.
     constexpr double usual_search = 80;
     const double bisections = options.critical ? std::ceil(-std::log2(options.critical_precision)) : 0;
     const auto with_checks = [&](double search) {
         return search * (1 + options.recheck * recheck_depth) + options.audit + options.chance;
     };
-    pipeline::Passes passes;
+    Passes passes;
     for (const Sweep& sweep : sweeps) {
         const auto listed = static_cast<double>(sweep.strengths().size());
         for (const Optimizer& optimizer : optimizers) {
@@ -109,9 +116,10 @@ std::vector<std::string> Plan::description() const {
         std::string line = "perturbation: " + first.perturbation;
         if (!first.strength.is_null())
             line += fmt::format(" at {}", fmt::join(Value(sweeps[i].strengths()).as<std::vector<double>>(), ", "));
-        lines.push_back(
-            line + "; " +
-            pipeline::counted(dimensions(sweeps[i].listed(sweeps[i].strengths().size() - 1).box()), "parameter"));
+        const Perturbation& strongest = sweeps[i].listed(sweeps[i].strengths().size() - 1);
+        line += "; " + counted(dimensions(strongest.box()), "parameter");
+        if (strongest.at_camera()) line += strongest.at_model() ? "; partly at the camera" : "; at the camera";
+        lines.push_back(line + (strongest.smooth() ? "" : "; not smooth, so never robust"));
     }
     for (std::size_t i = 0; i < optimizers.size(); ++i)
         lines.push_back(
@@ -119,4 +127,4 @@ std::vector<std::string> Plan::description() const {
     return lines;
 }
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

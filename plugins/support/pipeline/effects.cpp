@@ -1,10 +1,10 @@
-#include "search/effects.hpp"
+#include "pipeline/effects.hpp"
 
 #include <Eigen/Cholesky>
 
 #include <algorithm>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 
 std::vector<double> axis_effects(std::span<const double> points, std::span<const double> values) {
     const Eigen::Index count = std::ssize(values);
@@ -35,4 +35,4 @@ std::vector<double> axis_effects(std::span<const double> points, std::span<const
     return effects;
 }
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

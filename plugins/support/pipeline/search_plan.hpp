@@ -1,14 +1,14 @@
 #pragma once
 
-#include "options.hpp"
 #include "pipeline/inspection.hpp"
-#include "records.hpp"
+#include "pipeline/search_options.hpp"
+#include "pipeline/search_records.hpp"
 
 #include <fovea/optimizer.hpp>
 
 #include <mutex>
 
-namespace fovea::robustness {
+namespace fovea::pipeline {
 
 /// The most queries of one step towards the critical strength. So close to it the margin is nearly 0, and a bound
 /// would take the whole budget, while the bracket asks only whether there is a break.
@@ -43,13 +43,15 @@ private:
 
 /// Every search that an image goes through.
 struct Plan {
-    Plan(Host host, const Options& options);
+    Plan(Host host, const SearchOptions& options);
 
     /// The place in `cases` of a sweep's rung, searched by an optimizer.
     std::size_t case_of(std::size_t sweep, std::size_t rung, std::size_t optimizer) const;
     const Perturbation& perturbation_of(std::size_t case_index) const;
+    /// Whether any perturbation acts before the fit.
+    bool at_camera() const;
     /// What one image may cost.
-    pipeline::Passes passes(const Options& options) const;
+    Passes passes(const SearchOptions& options) const;
     /// A line for each perturbation and optimizer.
     std::vector<std::string> description() const;
 
@@ -59,4 +61,4 @@ struct Plan {
     std::vector<Case> cases;                ///< by sweep, then strength, then optimizer
 };
 
-} // namespace fovea::robustness
+} // namespace fovea::pipeline

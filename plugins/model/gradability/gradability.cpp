@@ -1,0 +1,87 @@
+#include "files/hash.hpp"
+#include "weights.hpp"
+
+#include <fovea/model.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fovea::gradability {
+namespace {
+
+using Scores = std::array<double, rules.size()>;
+
+Scores scores_of(ConstImage image) {
+    const Measures measures = measure(image);
+    Scores scores{};
+    std::ranges::transform(rules, scores.begin(), [&](const Rule& rule) { return rule.score(measures); });
+    return scores;
+}
+
+/// The odds of the rules add up, so one is enough to reject.
+double log_odds(const Scores& scores) {
+    const double greatest = std::ranges::max(scores);
+    double sum = 0;
+    for (const double score : scores) sum += std::exp(score - greatest);
+    return greatest + std::log(sum);
+}
+
+/// Tells whether a grader could read a photograph, from its light, its colours and how well its vessels show.
+class Gradability {
+public:
+    struct Options : ModelOptions {};
+
+    static void declare(Params<Options>& params) {
+        params.about("Rejects what is no eye, or too dark, blurred, glaring or off centre to grade; needs no weights");
+    }
+
+    Gradability(const Options& options, Host host) : host_(host) {
+        const auto refuse = [](bool given, const std::string& key, const std::string& fact) {
+            if (given) throw InputError("model \"gradability\" " + fact + "\nleave out \"" + key + '"');
+        };
+        refuse(std::ranges::any_of(options.size, [](int length) { return length != side; }), "size",
+               "reads " + std::to_string(side) + " pixels a side");
+        refuse(!options.mean.empty(), "mean", "takes the colours as they are");
+        refuse(!options.std.empty(), "std", "takes the colours as they are");
+        refuse(!options.output.empty() && options.output != "logits", "output", "gives logits");
+    }
+
+    ModelInfo info() const {
+        files::Hash hash;
+        for (const Rule& rule : rules)
+            hash.add(rule.reason)
+                .add({reinterpret_cast<const char*>(&rule.constant), sizeof(rule.constant)})
+                .add({reinterpret_cast<const char*>(&rule.weights), sizeof(rule.weights)});
+        return {.outputs = 2,
+                .size = {side, side},
+                .classes = {"gradable", "ungradable"},
+                .output = "logits",
+                .fit = "fundus",
+                .hash = hash.finish(),
+                .about = "fitted to DeepDRiD"};
+    }
+
+    void forward(ConstBatch images, std::span<float> outputs) const {
+        host_.parallel_for(images.count, [&](std::size_t i) {
+            outputs[2 * i] = 0;
+            outputs[2 * i + 1] = static_cast<float>(log_odds(scores_of(images[i])));
+        });
+    }
+
+    /// The first rule that rejects by itself, since each fault brings on the later ones: the dark hides vessels too.
+    std::string reason(ConstImage image) const {
+        const Scores scores = scores_of(image);
+        const double enough = std::min(std::ranges::max(scores), 0.0);
+        std::size_t first = 0;
+        while (scores[first] < enough) ++first;
+        return std::string(rules[first].reason);
+    }
+
+private:
+    Host host_;
+};
+
+} // namespace
+} // namespace fovea::gradability
+
+FOVEA_MODEL(fovea::gradability::Gradability, "gradability")

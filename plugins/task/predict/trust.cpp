@@ -1,0 +1,101 @@
+#include "trust.hpp"
+
+#include "pipeline/ledger.hpp"
+
+#include <fmt/ranges.h>
+
+#include <numbers>
+
+namespace fovea::predict {
+namespace {
+
+using Level = Trust::Level;
+using pipeline::Verdict;
+
+constexpr std::array<std::string_view, 4> words{"ungradable", "fragile", "unsure", "steady"};
+constexpr std::array<std::string_view, 4> meanings{
+    "The quality check rejects the photograph. Take it again, or have a person grade it.",
+    "A fault in range changes the answer, and no check stops that.",
+    "The answer is close to another, or a search could not rule out a change.",
+    "None of the above. It says nothing of faults that were not tried, and the answer may still be wrong."};
+
+/// A classifier's answer is close if the odds against its nearest rival, beyond any threshold, are under 2 to 1.
+constexpr double close_margin = std::numbers::ln2;
+
+/// Why the answer is in doubt as it stands; empty if it is not.
+std::string doubt_about(const pipeline::Predictions& predictions, std::size_t image) {
+    const pipeline::Decision& decision = predictions.decision();
+    const std::span<const float> outputs = predictions.outputs(image);
+    const double margin = decision.judge(outputs, decision.answer(outputs)).margin;
+    if (margin <= (decision.scores() ? 0 : close_margin)) return "the answer is close to another as taken";
+    const auto& calibrator = predictions.recorded().calibrator();
+    if (calibrator && !calibrator->supports(decision.disease_score(outputs)))
+        return "the score lies beyond most that the calibrator saw";
+    return "";
+}
+
+Trust judge(const pipeline::Predictions& predictions, std::size_t image, const Value& record) {
+    if (!predictions.gradable(image))
+        return {Level::ungradable, record["reason"].value_or("the quality check rejects it")};
+    const Value& searches = predictions.recorded().details()["searches"];
+    const auto findings = record["findings"].as<std::vector<pipeline::Finding>>();
+    const auto& answers = predictions.decision().answers();
+    for (std::size_t i = 0; i < findings.size(); ++i)
+        if (findings[i].verdict == Verdict::broken)
+            return {Level::fragile, fmt::format("the answer can turn to {} if the photograph is {}",
+                                                answers.at(findings[i].answer), searches.at(i)["words"].text())};
+    if (std::string doubt = doubt_about(predictions, image); !doubt.empty()) return {Level::unsure, std::move(doubt)};
+    // A fault that is not smooth never gives a bound, so there a search that found nothing is all that can be had.
+    for (std::size_t i = 0; i < findings.size(); ++i)
+        if (findings[i].verdict != Verdict::robust && searches.at(i)["smooth"].as<bool>())
+            return {Level::unsure, "a change was neither found nor ruled out under " + searches.at(i)["title"].text()};
+    return {Level::steady, findings.empty() ? "it passes the quality check; no fault was tried"
+                                            : "no fault in range was found to change the answer"};
+}
+
+} // namespace
+
+std::string_view Trust::word() const {
+    return words.at(static_cast<std::size_t>(level));
+}
+
+Value describe_searches(const pipeline::Plan& plan) {
+    Value searches;
+    for (std::size_t i = 0; i < plan.cases.size(); ++i) {
+        const Perturbation& perturbation = plan.perturbation_of(i);
+        searches.push(Value::table({{"title", plan.cases[i].title()},
+                                    {"words", perturbation.words()},
+                                    {"smooth", perturbation.smooth()},
+                                    {"box", perturbation.box()}}));
+    }
+    return Value::table({{"searches", searches}});
+}
+
+std::vector<Trust> trust_of(Run run, const pipeline::Predictions& predictions) {
+    std::vector<Trust> trust;
+    if (!predictions.recorded().checked() && !predictions.recorded().details().has("searches")) return trust;
+    for (std::size_t i = 0; i < predictions.items().size(); ++i)
+        trust.push_back(judge(predictions, i, run.find(pipeline::image_key(predictions.index(i)))));
+    return trust;
+}
+
+void add_trust(const std::vector<Trust>& trust, Summary& summary) {
+    if (trust.empty()) return;
+    blocks::Table table{.columns = {{"Trust"}, {"Photographs", "integer"}, {"Meaning"}}};
+    Value counts;
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::int64_t count = std::ranges::count(trust, static_cast<Level>(i), &Trust::level);
+        counts.set(words.at(i), count);
+        table.rows.push_back({words.at(i), count, meanings.at(i)});
+        if (count > 0) parts.push_back(fmt::format("{} {}", count, words.at(i)));
+    }
+    const std::string text = fmt::format("Trust: {}.", fmt::join(parts, ", "));
+    Value& finding = summary.blocks.front();
+    finding.set("text", finding["text"].text() + ' ' + text);
+    summary.table.caption += text + " worklist.csv gives each reason.";
+    summary.figures.set("trust", counts);
+    summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Which answers to trust"}, table});
+}
+
+} // namespace fovea::predict
