@@ -110,9 +110,10 @@ struct Field {
     explicit Field(const std::array<Plane, 3>& rgb)
         : x(Eigen::Array<float, 1, grid>::LinSpaced(1.0F / grid - 1, 1 - 1.0F / grid).replicate(grid, 1)),
           y(x.transpose()), radius((x.square() + y.square()).sqrt()) {
-        // The surround is black, or at times white.
-        const Plane lit = cells(ramp(rgb[0].max(rgb[1]).max(rgb[2]), 0.03F, 0.06F) *
-                                ramp(rgb[0].min(rgb[1]).min(rgb[2]), 0.98F, 0.94F));
+        // White is surround only if it lies in the corners too. Otherwise it is glare.
+        const Plane white = cells(ramp(rgb[0].min(rgb[1]).min(rgb[2]), 0.94F, 0.98F));
+        const float surround = std::min(1.0F, 5 * mean(white, ramp(radius, 1.05F, 1.1F)));
+        const Plane lit = cells(ramp(rgb[0].max(rgb[1]).max(rgb[2]), 0.03F, 0.06F)) - surround * white;
         whole = lit * ramp(radius, 1, 0.9F) + 1e-6F;
         inside = eroded(lit).square() * ramp(radius, 0.9F, 0.8F) + 1e-6F;
         coverage = smooth(inside);

@@ -6,16 +6,16 @@
 namespace fovea::gradability {
 
 inline constexpr std::array<Rule, 10> rules{{
-    {"no eye", -50.723, {.light = -0.7714, .red_over_green = 3.4566, .green_over_blue = 0.52627, .colour_spread = -9.7209, .bright_spot = 4.0284, .vessels = -2.1048, .vessel_spread = -3.9657, .fine_over_middle = 2.446, .middle_over_coarse = -1.0745, .fine_lines = 8.4877, .middle_lines = -6.1737, .dark_over_bright = -18.392, .green_texture = -0.9531, .red_texture = 0.45484, .red_over_green_texture = 2.6844}},
-    {"no eye", 38.342, {.light = 0.10641, .red_over_green = -1.8743, .green_over_blue = -0.79507, .colour_spread = -1.9068, .bright_spot = -1.2058, .vessels = 2.7006, .vessel_spread = -6.4816, .fine_over_middle = 4.7291, .middle_over_coarse = 2.8576, .fine_lines = -26.45, .middle_lines = -23.38, .dark_over_bright = 0.77397, .green_texture = 2.7974, .red_texture = 1.6109, .red_over_green_texture = 0.22909}},
-    {"no eye", 63.027, {.light = 8.863, .red_over_green = 1.7155, .green_over_blue = -4.0609, .colour_spread = -3.0521, .bright_spot = -24.357, .vessels = -2.8427, .vessel_spread = -1.8652, .fine_over_middle = -15.432, .middle_over_coarse = 0.87982, .fine_lines = 57.586, .middle_lines = -89.922, .dark_over_bright = 0.49992, .green_texture = 4.7406, .red_texture = 10.113, .red_over_green_texture = 3.5382}},
-    {"no eye", -11.633, {.light = 6.0574, .red_over_green = 7.6515, .green_over_blue = 3.5585, .colour_spread = -0.58349, .bright_spot = -0.92967, .vessels = -1.5621, .vessel_spread = 23.257, .fine_over_middle = -9.5661, .middle_over_coarse = 3.5767, .fine_lines = 4.6333, .middle_lines = 32.97, .dark_over_bright = -18.501, .green_texture = -1.1421, .red_texture = 7.9974, .red_over_green_texture = 0.070587}},
-    {"off centre", -7.1354, {.offset = 33.073}},
-    {"dark", -14.546, {.light = -6.289, .dim_share = 4.4815}},
-    {"dark", -6.2479, {.dim_share = 4.2647, .shadow = 24.234, .dark_centre = 17.22}},
-    {"glare", -14.41, {.bright_share = 27.453, .bright_rim = 11.492, .pale_rim = 6.4776, .vessels = -0.9548}},
-    {"blurred", -17.25, {.vessels = -2.7646, .middle_over_coarse = -3.2726}},
-    {"blurred", 26.267, {.middle_over_coarse = -2.8209, .fine_lines = -135.3, .dark_over_bright = -32.155}},
+    {"no eye", -51.289, {.light = -0.81484, .red_over_green = 3.5155, .green_over_blue = 0.52618, .colour_spread = -9.689, .bright_spot = 4.1838, .vessels = -2.0967, .vessel_spread = -3.713, .fine_over_middle = 2.4912, .middle_over_coarse = -1.009, .fine_lines = 8.6102, .middle_lines = -5.766, .dark_over_bright = -18.522, .green_texture = -0.9638, .red_texture = 0.38072, .red_over_green_texture = 2.8812}},
+    {"no eye", 39.925, {.light = 0.70909, .red_over_green = -1.5095, .green_over_blue = -1.2369, .colour_spread = -1.953, .bright_spot = 0.81431, .vessels = 2.7453, .vessel_spread = -5.8367, .fine_over_middle = 5.9986, .middle_over_coarse = 3.1659, .fine_lines = -26.626, .middle_lines = -21.592, .dark_over_bright = 0.93675, .green_texture = 2.6856, .red_texture = 2.1256, .red_over_green_texture = 0.0016535}},
+    {"no eye", 63.076, {.light = 8.8898, .red_over_green = 1.698, .green_over_blue = -4.0711, .colour_spread = -2.9813, .bright_spot = -24.287, .vessels = -2.7993, .vessel_spread = -1.7724, .fine_over_middle = -15.467, .middle_over_coarse = 0.94045, .fine_lines = 56.448, .middle_lines = -88.735, .dark_over_bright = 0.32061, .green_texture = 4.7465, .red_texture = 10.027, .red_over_green_texture = 3.6827}},
+    {"no eye", -12.463, {.light = 5.6061, .red_over_green = 7.5041, .green_over_blue = 3.4898, .colour_spread = -0.73997, .bright_spot = -1.3677, .vessels = -1.582, .vessel_spread = 22.273, .fine_over_middle = -8.8481, .middle_over_coarse = 3.2255, .fine_lines = 5.6549, .middle_lines = 33.424, .dark_over_bright = -17.566, .green_texture = -1.4047, .red_texture = 8.2155, .red_over_green_texture = -0.43178}},
+    {"off centre", -6.1292, {.offset = 32.704}},
+    {"dark", -14.607, {.light = -6.2942, .dim_share = 4.5631}},
+    {"dark", -6.3204, {.dim_share = 4.381, .shadow = 24.252, .dark_centre = 17.085}},
+    {"glare", -11.718, {.bright_share = 25.158, .bright_rim = 11.324, .pale_rim = 6.6816, .vessels = -0.46216}},
+    {"blurred", -17.398, {.vessels = -2.7882, .middle_over_coarse = -3.3292}},
+    {"blurred", 25.896, {.middle_over_coarse = -2.7411, .fine_lines = -133.36, .dark_over_bright = -32.239}},
 }};
 
 } // namespace fovea::gradability

@@ -58,7 +58,9 @@ def measure(picture: Plane) -> dict[str, float]:
     """`picture` has 224 x 224 x 3 numbers in 0..1."""
     planes = picture.astype(np.float32).transpose(2, 0, 1)
     halves = [halve(plane) for plane in planes]
-    lit = cells(ramp(np.max(halves, axis=0), 0.03, 0.06) * ramp(np.min(halves, axis=0), 0.98, 0.94))
+    white = cells(ramp(np.min(halves, axis=0), 0.94, 0.98))
+    surround = min(1, 5 * mean(white, ramp(RADIUS, 1.05, 1.1)))
+    lit = cells(ramp(np.max(halves, axis=0), 0.03, 0.06)) - surround * white
     field = lit * ramp(RADIUS, 1, 0.9) + 1e-6
     inside = ndimage.minimum_filter(lit, 3, mode="nearest") ** 2 * ramp(RADIUS, 0.9, 0.8) + 1e-6
     rim = field * ramp(RADIUS, 0.65, 0.85)

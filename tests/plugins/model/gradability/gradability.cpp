@@ -58,9 +58,10 @@ bool in_disc(int y, int x) {
 
 } // namespace
 
-TEST_CASE_FIXTURE(Check, "a good photograph passes, also mirrored, somewhat darker or lighter") {
+TEST_CASE_FIXTURE(Check, "a good photograph passes, also darker, lighter, on white or mirrored") {
     CHECK(model.info().classes == std::vector<std::string>{"gradable", "ungradable"});
     for (const double gain : {0.6, 1.0, 1.2}) CHECK(answer(scaled(gain)) == "gradable");
+    CHECK(answer(painted([&](int c, int y, int x) { return in_disc(y, x) ? pixel(c, y, x) : 1; })) == "gradable");
     const Picture mirrored = painted([&](int c, int y, int x) { return pixel(c, y, side - 1 - x); });
     CHECK(log_odds(mirrored) == doctest::Approx(log_odds(eye)).epsilon(1e-3));
 }
@@ -72,9 +73,14 @@ TEST_CASE_FIXTURE(Check, "a spoiled photograph is rejected, and the reason names
               for (int i = 0; i < 81; ++i) sum += pixel(c, y + i / 9 - 4, x + i % 9 - 4);
               return sum / 81;
           })) == "blurred");
-    CHECK(answer(painted([&](int c, int y, int x) {
-              return pixel(c, y, x) + (in_disc(y, x) ? std::clamp((x - 110) / 150.0, 0.0, 0.55) : 0);
-          })) == "glare");
+    const auto veiled = [&](double veil) {
+        return painted([&](int c, int y, int x) {
+            return pixel(c, y, x) + (in_disc(y, x) ? veil * std::clamp((x - 110) / 70.0, 0.0, 1.0) : 0);
+        });
+    };
+    CHECK(answer(veiled(0.7)) == "glare");
+    // What is burnt to white must not pass for a white surround.
+    for (const double veil : {0.8, 1.0, 3.0}) CHECK(log_odds(veiled(veil)) > log_odds(veiled(0.7)));
     CHECK(answer(painted([&](int c, int y, int x) { return x < side / 2 ? pixel(c, y, x) : 0; })) == "off centre");
 }
 
