@@ -16,6 +16,22 @@ const std::set<std::string> exempt{
     // They change how long a run takes, and must change no result.
     "batch_size",
     "checkpoint_seconds",
+    // No synthetic eye is unreadable, and a mirror image is the same before the fit as after.
+    "dataset/phantom on_error",
+    "perturbation/flip stage",
+    // Training only stores them with the model.
+    "model/ganomaly classes",
+    "model/ganomaly output",
+    "model/patchcore classes",
+    "model/patchcore output",
+    // They need inputs that only the plugin's own tests make.
+    "explainer/grad-cam relu",
+    "explainer/integrated-gradients max_steps",
+    "model/vit positions",
+    "optimizer/auto patience",
+    "task/compare paths_from",
+    "task/compare seed",
+    "task/review consensus",
 };
 
 std::vector<Value> other_numbers(const Value& type, const Value& parameter, const Value& now) {
@@ -114,9 +130,14 @@ TEST_CASE("a perturbation's probability and stage are obeyed or refused wherever
         task("train")
             .set("epochs", 1)
             .set("model", harness::toml("{type = 'resnet', depth = 10, width = 4, stem = 4, size = 32}"));
+    // A shift brings in black only after the crop.
+    const Value trust = Value::table({{"type", "predict"},
+                                      {"data", wide_data()},
+                                      {"model", example_of("model").set("fit", "center-crop")},
+                                      {"perturbation", harness::toml("{type = 'geometric', strength = 0, shift_x = [0, 0.15]}")}});
     const std::vector<Trial> places{{task("perturb").set("perturbation", fixed), {"perturbation"}},
                                     {task("robustness").set("perturbation", fixed), {"perturbation"}},
-                                    {task("predict").set("perturbation", example_of("perturbation")), {"perturbation"}},
+                                    {trust, {"perturbation"}},
                                     {with(task("predict"), Keys{"model", "filter"}, fixed), {"model", "filter"}},
                                     {Value(train).set("augmentation", example_of("perturbation")), {"augmentation"}},
                                     {Value(train).set("augmentation", chain), {"augmentation", "steps"}}};

@@ -5,6 +5,11 @@
 #include "kernel/run/json.hpp"
 #include "tests/contract/needed_options.hpp"
 #include "tests/harness/program.hpp"
+#include "tests/plugins/support/imaging/samples.hpp"
+
+#include <fovea/random.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -37,16 +42,49 @@ Value completed(const std::string& kind, Value table) {
     return table;
 }
 
+/// Where a dataset finds an image that its EXIF data turns, and an unreadable one.
+Value awkward_files(const std::string& dataset) {
+    static const harness::Scratch folder;
+    const std::string jpeg = harness::read(harness::source_path("configs/quickstart/images/normal/retina.jpg"));
+    const std::string exif = std::string("Exif\0\0", 6) + samples::exif(6);
+    const std::string marker = "\xff\xe1" + samples::integer(static_cast<int>(exif.size()) + 2, 2, true);
+    folder.write("eyes/normal/turned.jpg", jpeg.substr(0, 2) + marker + exif + jpeg.substr(2));
+    folder.write("eyes/dr/grey.pgm", "P2 1 1 9 5\n");
+    folder.write("eyes/dr/empty.png", "");
+    const fs::path table = folder.write("labels.csv", "image,label\nturned,normal\ngrey,dr\nempty,dr\n");
+    const Value images = (folder / "eyes").string();
+    if (dataset == "folder") return Value::table({{"path", images}});
+    if (dataset == "table") return Value::table({{"path", table.string()}, {"images", images}});
+    return dataset == "join" ? Value::table({{"sets", Value::table({{"path", images}})}}) : Value::table();
+}
+
+Value toy() {
+    return toml("{type = 'resnet', size = 64}").set("weights", harness::source_path("configs/quickstart/model").string());
+}
+
+/// What a task needs beyond its defaults, for each of its keys to matter.
+Value more_for_task(const std::string& task) {
+    if (task == "perturb" || task == "predict") return toml("{data = {type = 'phantom', size = 16, sample = 3}}");
+    if (task == "explain")
+        return toml("{explainer.type = 'grad-cam', data = {type = 'phantom', size = 64, sample = 2}}").set("model", toy());
+    return task == "train" ? toml("{batch_size = 2}") : Value::table();
+}
+
 /// The tasks that use a plugin of this kind, each with the key that takes it.
-std::vector<std::pair<Value, std::string>> uses_of(const std::string& kind, const harness::Scratch& scratch) {
-    if (kind == "dataset") return {{toml("{type = 'predict'}"), "data"}};
+std::vector<std::pair<Value, std::string>> uses_of(const kernel::Entry& plugin, const harness::Scratch& scratch) {
+    const std::string& kind = plugin.kind;
+    const Value fitted = toml("{type = 'perturb'}").set("model", example_of("model"));
+    if (kind == "dataset")
+        return {{toml("{type = 'predict'}"), "data"},
+                {Value(fitted).set("data", awkward_files(plugin.name).set("on_error", "skip")), "data"}};
     if (kind == "model")
-        return {{toml("{type = 'predict', data = {type = 'phantom', count = 2, size = 40}}"), "model"},
+        return {{toml("{type = 'predict'}").set("data", wide_data().set("sample", 2)), "model"},
                 {toml("{type = 'train', epochs = 2, batch_size = 2, decision.healthy = 'normal', split = [60, 40, 0]}")
-                     .set("data", toml("{type = 'phantom', count = 12, size = 40}")),
+                     .set("data", wide_data()),
                  "model"}};
     if (kind == "perturbation")
         return {{toml("{type = 'perturb', data = {type = 'phantom', count = 1, size = 48}}"), "perturbation"},
+                {Value(fitted).set("data", toml("{type = 'phantom', count = 1, size = 256}")), "perturbation"},
                 {toml("{type = 'robustness', maps = 0, pictures = 0, optimizer.max_queries = 40}"), "perturbation"}};
     if (kind == "optimizer")
         return {{toml("{type = 'minimize', function = 'branin', optimizer.max_queries = 150}"), "optimizer"},
@@ -59,9 +97,7 @@ std::vector<std::pair<Value, std::string>> uses_of(const std::string& kind, cons
     if (kind != "explainer") return {};
     const Value explain =
         toml("{type = 'explain', deletion.steps = 0, data = {type = 'phantom', count = 1, size = 64}}");
-    const Value toy =
-        toml("{type = 'resnet', size = 64}").set("weights", harness::source_path("configs/quickstart/model").string());
-    return {{Value(explain).set("model", toy), "explainer"},
+    return {{Value(explain).set("model", toy()), "explainer"},
             {Value(explain).set("model", toml("{type = 'redness'}")), "explainer"}};
 }
 
@@ -87,7 +123,7 @@ std::string lasting_content(const fs::path& file) {
     if (file.filename() != "report.html") return bytes;
     // Its numbers are in the summary too, and some of them are times.
     bytes.resize(std::min(bytes.size(), bytes.find("<h2 id=\"made\">")));
-    std::erase_if(bytes, [](char letter) { return (letter >= '0' && letter <= '9') || letter == '.'; });
+    std::erase_if(bytes, [](char letter) { return std::string_view("0123456789.,e-").find(letter) != std::string::npos; });
     return bytes;
 }
 
@@ -138,14 +174,25 @@ Value example_of(const std::string& kind) {
     return examples[kind];
 }
 
+Value wide_data() {
+    static const harness::Scratch folder;
+    fovea::Random random(0);
+    for (int i = 0; i < 12; ++i) {
+        std::string image = "P2 60 40 99\n";
+        for (int pixel = 0; pixel < 60 * 40; ++pixel) image += std::to_string(i + random.bits() % 40) + ' ';
+        folder.write(fmt::format("{}/{}.pgm", i % 2 == 0 ? "normal" : "dr", i), image);
+    }
+    return Value::table({{"path", folder.folder().string()}});
+}
+
 std::vector<Trial> trials_of(const kernel::Entry& plugin, const harness::Scratch& scratch) {
     const Value table = completed(plugin.kind, needed_table(plugin, scratch));
-    if (plugin.kind == "task") return {{Value::table({{"task", table}}), {"task"}}};
+    if (plugin.kind == "task") return {{Value::table({{"task", Value(table).update(more_for_task(plugin.name))}}), {"task"}}};
     if (plugin.kind == "reporter")
         return {{Value::table({{"task", completed("task", toml("{type = 'evaluate'}"))}, {"reporter", table}}),
                  {"reporter"}}};
     std::vector<Trial> trials;
-    for (auto [task, key] : uses_of(plugin.kind, scratch)) {
+    for (auto [task, key] : uses_of(plugin, scratch)) {
         task.set(key, Value(table).update(task[key]));
         trials.push_back({Value::table({{"task", completed("task", task)}}), {"task", key}});
     }

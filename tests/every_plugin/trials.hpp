@@ -35,6 +35,8 @@ const Value& parameters_of(std::string_view kind, const Value& table);
 std::vector<Trial> trials_of(const fovea::kernel::Entry& plugin, const harness::Scratch& scratch);
 /// A small plugin of this kind.
 Value example_of(const std::string& kind);
+/// A dataset of twelve images that are wider than high, so that each fit gives another picture.
+Value wide_data();
 
 /// Resumes what `folder` holds, unless `fresh`.
 Outcome run(const Value& config, const harness::path& folder, bool fresh = true);

@@ -35,7 +35,7 @@ struct Released : Scratch {
     }
 };
 
-/// Each figure of `then` is still there, and as it was. More may have come.
+/// Each figure of `then` is still there, and as it was, unless its place ends in one of `ignored`. More may have come.
 void check_kept(const Value& then, const Value& now, const Words& ignored, double tolerance,
                 const std::string& place = "") {
     CAPTURE(place);
@@ -46,15 +46,23 @@ void check_kept(const Value& then, const Value& now, const Words& ignored, doubl
         REQUIRE(now.size() == then.size());
         for (std::size_t i = 0; i < then.size(); ++i) check_kept(then.at(i), now.at(i), ignored, tolerance, place);
     } else if (then.is_table()) {
-        for (const std::string& key : then.keys())
-            if (std::ranges::count(ignored, key) == 0)
-                check_kept(then[key], now[key], ignored, tolerance, std::string(place).append("/").append(key));
+        for (const std::string& key : then.keys()) {
+            const std::string below = std::string(place).append("/").append(key);
+            const auto names_it = [&](const std::string& end) { return below.ends_with('/' + end); };
+            if (std::ranges::none_of(ignored, names_it)) check_kept(then[key], now[key], ignored, tolerance, below);
+        }
     } else {
         CHECK(now == then);
     }
 }
 
-const Words unstable{"timing", "versions"};
+/// The figures that no later run repeats.
+Words unstable_and(Words more = {}) {
+    // The release ranked "normal" by probabilities that had all rounded to 1.
+    more.insert(more.end(), {"timing", "versions", "normal/auc", "normal/average_precision", "normal/intervals/auc",
+                             "normal/intervals/average_precision"});
+    return more;
+}
 
 } // namespace
 
@@ -68,8 +76,9 @@ TEST_CASE_FIXTURE(Released, "a finished run of each task opens with its figures,
         const path table = folder() / run / "images.csv";
         const Words columns = exists(table) ? read_csv(table).header : Words();
 
-        // The release took a patient's eyes for independent in its paired tests.
-        check_kept(then, run_into(run, run), {"timing", "versions", "p", "p_holm"}, 1e-6);
+        // The release took a patient's eyes for independent in its paired tests, and let GUESS turn back.
+        const Words corrected = task == "calibrate" ? Words{"ece", "mce", "brier"} : Words{"p", "p_holm"};
+        check_kept(then, run_into(run, run), unstable_and(corrected), 1e-6);
         CHECK(read(folder() / run / "records.jsonl").starts_with(records));
         CHECK(exists(folder() / run / "report.html"));
         for (const std::string& column : columns) CHECK(std::ranges::count(read_csv(table).header, column) == 1);
@@ -78,7 +87,14 @@ TEST_CASE_FIXTURE(Released, "a finished run of each task opens with its figures,
 
 TEST_CASE_FIXTURE(Released, "its models, calibrator and review answers give a new run the same figures") {
     for (const std::string task : {"evaluate", "evaluate-detector", "review"})
-        check_kept(summary("runs/" + task), run_into("runs/" + task, "new/" + task), unstable, 1e-3, task);
+        check_kept(summary("runs/" + task), run_into("runs/" + task, "new/" + task), unstable_and(), 1e-3, task);
+}
+
+TEST_CASE_FIXTURE(Released, "the published GUESS gives its calibration figures") {
+    const Words command{"run", "runs/calibrate/config.toml", "calibrator.published=true", "--out", "new"};
+    REQUIRE(run_fovea(*this, command).status == 0);
+    for (const char* key : {"ece", "mce", "brier"})
+        check_kept(summary("runs/calibrate")[key], summary("new")[key], {}, 1e-3, key);
 }
 
 TEST_CASE_FIXTURE(Released, "a run that was killed within a record resumes") {
@@ -118,7 +134,6 @@ TEST_CASE_FIXTURE(Released, "its shards merge into the figures of its whole run,
                 0);
         const Result merged = run_fovea(*this, {"merge", shards + "/0", shards + "/1", "--out", "merged/" + task});
         REQUIRE_MESSAGE(merged.status == 0, merged.err);
-        check_kept(summary("runs/" + task), summary("merged/" + task), {"timing", "versions", "forward_passes"}, 1e-3,
-                   task);
+        check_kept(summary("runs/" + task), summary("merged/" + task), unstable_and({"forward_passes"}), 1e-3, task);
     }
 }

@@ -62,10 +62,11 @@ std::string in_words(const Value& outcome) {
 
 } // namespace
 
-Expectation::Expectation(const ExpectOptions& options, const pipeline::Setup& setup)
+Expectation::Expectation(Host host, const ExpectOptions& options, const pipeline::Setup& setup)
     : file_(options.expect.filename().string()) {
     if (!options.expect.empty())
         tolerance_ = options.expect_tolerance.value_or(expected_.emplace(options.expect, setup).usual_tolerance());
+    else if (options.expect_tolerance) host.warn("task.expect_tolerance is not used without task.expect\nleave it out");
 }
 
 void Expectation::compare(Host host, Run run, pipeline::Setup& setup) const {

@@ -28,7 +28,7 @@ class Expectation {
 public:
     Expectation() = default;
     /// Reads the table, so that a fault in it shows before any work.
-    Expectation(const ExpectOptions& options, const pipeline::Setup& setup);
+    Expectation(Host host, const ExpectOptions& options, const pipeline::Setup& setup);
 
     /// Once the outputs are recorded: compares them, warns of a mismatch, and records the outcome.
     void compare(Host host, Run run, pipeline::Setup& setup) const;

@@ -49,6 +49,8 @@ const Perturbation* Sweep::at(double strength) const {
 }
 
 Plan::Plan(Host host, const SearchOptions& options) {
+    if (!options.critical && options.critical_precision != SearchOptions().critical_precision)
+        host.warn("task.critical_precision is not used without task.critical\nset that to true, or leave it out");
     std::set<std::string> taken;
     std::vector<std::string> optimizer_names;
     for (const Value& table : options.optimizer.empty() ? std::vector(1, Value::table()) : options.optimizer)

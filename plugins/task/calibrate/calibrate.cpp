@@ -45,6 +45,8 @@ public:
     Calibrate(Options options, Host host) : options_(std::move(options)), host_(host) { options_.check(); }
 
     std::vector<std::string> prepare() {
+        if (!options_.from_images() && (!options_.decision.groups.empty() || !options_.decision.select.empty()))
+            host_.warn("decision.groups and decision.select are not used without a [model]\nleave them out");
         std::vector<std::string> plan;
         if (options_.already_fitted()) inputs_.set("fitted", calibration::read_fitted(host_, options_.method));
         if (options_.from_images()) {

@@ -35,6 +35,17 @@ void check_mode(const Options& options) {
         throw InputError("variants need a [data] and a [model] to start from\nwrite them as for the task \"train\"");
 }
 
+void warn_of_training_keys(Host host, const Options& options) {
+    const auto keys_of = [](const recipe::Options& recipe) {
+        return Value(recipe.config_of_fold(0)["task"]).set("fold", recipe.fold);
+    };
+    const Value given = keys_of(options);
+    const Value usual = keys_of({});
+    for (const std::string& key : given.keys())
+        if (given[key] != usual[key])
+            host.warn("task." + key + " is not used, because finished runs are not trained again\nleave it out");
+}
+
 /// variants/ trains several recipes over the same folds; runs/ sets finished runs side by side.
 class Compare {
 public:
@@ -91,6 +102,7 @@ public:
 
     std::vector<std::string> prepare() {
         if (!options_.of_runs()) return prepare_variants(host_, options_, variants_);
+        warn_of_training_keys(host_, options_);
         gathered_ = gather(host_, options_);
         if (options_.tolerance) check_gateable(gathered_.entries);
         const Grid grid(gathered_.entries, options_.baseline);

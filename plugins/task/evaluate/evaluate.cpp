@@ -75,7 +75,7 @@ public:
                 "and give a detector a fitted [calibrator]");
         if (pipeline::grades_of(setup.decision, options_.grades).size() < setup.decision.answers().size())
             pipeline::ask_for_grades(host_, setup.decision);
-        expectation_ = {options_, setup};
+        expectation_ = {host_, options_, setup};
         return setup.plan();
     }
 

@@ -115,7 +115,7 @@ public:
         if ((plan_ || setup.quality) && setup.decision.answers().empty())
             throw InputError("the model gives a score, so it has no answer to trust\nsay where the score is cut, with "
                              "decision.cuts or a fitted [calibrator]");
-        expectation_ = {options_, setup};
+        expectation_ = {host_, options_, setup};
         std::vector<std::string> lines = setup.plan();
         if (plan_) std::ranges::copy(plan_->description(), std::back_inserter(lines));
         return lines;

@@ -114,7 +114,7 @@ TEST_CASE("a device that is not there is refused") {
 TEST_CASE("the hash covers tensors that are stored beside the graph") {
     const Scratch scratch;
     const path file = scratch.write("external.onnx", read(graph("external")));
-    scratch.write("external.onnx.data", std::string(24, '\0'));
+    scratch.write("external.onnx.data", std::string(24, '\x40'));
     CHECK(load(file).info().hash != load(graph("external")).info().hash);
 }
 
@@ -136,7 +136,7 @@ TEST_CASE("external data may have any name, and may be a link into another folde
     std::filesystem::create_symlink(blob, scratch / "snapshot/tensors.bin");
     check_logits(load(file));
     const std::string before = load(file).info().hash;
-    scratch.write("shared/blob", std::string(24, '\0'));
+    scratch.write("shared/blob", std::string(24, '\x40'));
     CHECK(load(file).info().hash != before);
 }
 
