@@ -136,14 +136,21 @@ start_slurm
 cd "$work"
 out="the lab's 100% \$run"
 
-# With batches of one, no rounding differs between the runs, and a shard records each image as it goes. After its
-# first, shard 1 has seconds of work left in which to be cancelled.
+cat >phantoms.toml <<END
+task.type = "perturb"
+data = { type = "phantom", count = 18, size = 128 }
+perturbation.type = "flip"
+END
+"$fovea" run phantoms.toml --out phantoms --quiet
+
+# With batches of one, no rounding differs between the runs, and a shard records each image as it goes. Without labels
+# every image is searched, so after its first, shard 1 has seconds of work left in which to be cancelled.
 cat >eyes.toml <<END
 task = { type = "robustness", stop = "budget", batch_size = 1, pictures = 2, maps = 1 }
-data = { type = "phantom", count = 18, size = 128 }
+data = { path = "phantoms/images", labelled = false }
 model.weights = "$root/configs/quickstart/model"
 perturbation = { type = "illumination", strength = 0.1 }
-optimizer = { type = "direct-lsr", max_queries = 400 }
+optimizer = { type = "direct-lsr", max_queries = 800 }
 END
 
 echo "== Submitting twice queues each shard once."

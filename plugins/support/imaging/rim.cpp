@@ -8,12 +8,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <numbers>
 
 namespace fovea::imaging {
 namespace {
 
 constexpr int lines = 48;
-constexpr int trials = 200;
 
 struct Point {
     double y = 0;
@@ -53,16 +54,19 @@ template <class Sample> std::vector<Point> edges_of_rows(const Pixels<Sample>& p
         if (!left) continue;
         std::ranges::reverse(steps);
         edges.push_back({y + cell / 2.0, *left * cell});
-        edges.push_back({y + cell / 2.0, (static_cast<double>(steps.size()) - *first_edge(steps)) * cell});
+        const double right = static_cast<double>(steps.size()) - *first_edge(steps);
+        if (right > *left + 1) edges.push_back({y + cell / 2.0, right * cell});
     }
     return edges;
 }
 
-/// By least squares on x^2 + a y^2 + b x + c y + d = 0. Nothing unless it could be a camera's field in this frame.
-std::optional<Ellipse> ellipse_through(std::span<const Point> points, Extent frame) {
+/// By least squares on x^2 + a y^2 + b x + c y + d = 0, where a circle has a = 1. Nothing unless it could be a camera's
+/// field in this frame.
+std::optional<Ellipse> ellipse_through(std::span<const Point> points, Extent frame, bool circle) {
     const double unit = std::min(frame.height, frame.width);
     Eigen::Matrix4d products = Eigen::Matrix4d::Zero();
     Eigen::Vector4d sums = Eigen::Vector4d::Zero();
+    if (circle) products(0, 0) = sums[0] = 1e6;
     for (const Point& point : points) {
         const double y = point.y / unit;
         const double x = point.x / unit;
@@ -81,21 +85,41 @@ std::optional<Ellipse> ellipse_through(std::span<const Point> points, Extent fra
     return round && sized && within ? std::optional(found) : std::nullopt;
 }
 
-std::optional<Ellipse> most_agreed(const std::vector<Point>& edges, Extent frame) {
-    if (edges.size() < lines) return std::nullopt;
+/// Many ellipses fit one arc, so the points must follow most of the outline that lies within the frame.
+bool follow_outline(std::span<const Point> points, const Ellipse& ellipse, Extent frame) {
+    constexpr int sectors = 24;
+    constexpr double sector = 2 * std::numbers::pi / sectors;
+    std::bitset<sectors> followed;
+    for (const Point& point : points) {
+        const double angle = std::atan2((point.y - ellipse.y) / ellipse.half_height, (point.x - ellipse.x) / ellipse.half_width);
+        followed.set((std::lround(angle / sector) + sectors) % sectors);
+    }
+    std::bitset<sectors> visible;
+    for (int i = 0; i < sectors; ++i) {
+        const double y = ellipse.y + ellipse.half_height * std::sin(i * sector);
+        const double x = ellipse.x + ellipse.half_width * std::cos(i * sector);
+        visible[i] = y > 0 && y < frame.height && x > 0 && x < frame.width;
+    }
+    return 4 * (followed & visible).count() >= 3 * visible.count();
+}
+
+/// The most edges that lie on one circle, or on one ellipse.
+std::vector<Point> most_agreed(const std::vector<Point>& edges, Extent frame, bool circle) {
     const double tolerance = std::max(1.0, 0.006 * std::min(frame.height, frame.width));
     std::vector<Point> best;
     const auto consider = [&](std::span<const Point> points) {
-        const std::optional<Ellipse> ellipse = ellipse_through(points, frame);
+        const std::optional<Ellipse> ellipse = ellipse_through(points, frame, circle);
         if (!ellipse) return;
         const auto lies_on = [&](const Point& edge) {
             return std::abs(ellipse->radius_at(edge.y, edge.x) - 1) * ellipse->half_width < tolerance;
         };
         if (std::ranges::count_if(edges, lies_on) <= std::ssize(best)) return;
-        best.clear();
-        std::ranges::copy_if(edges, std::back_inserter(best), lies_on);
+        std::vector<Point> agreeing;
+        std::ranges::copy_if(edges, std::back_inserter(agreeing), lies_on);
+        if (follow_outline(agreeing, *ellipse, frame)) best = std::move(agreeing);
     };
     Random random(0);
+    const int trials = circle ? 60 : 200;
     for (int trial = 0; trial < trials && 10 * best.size() < 9 * edges.size(); ++trial) {
         std::array<Point, 4> drawn;
         for (Point& point : drawn) point = edges[random.bits() % edges.size()];
@@ -103,7 +127,18 @@ std::optional<Ellipse> most_agreed(const std::vector<Point>& edges, Extent frame
         consider(drawn);
         if (best.size() > before) consider(best);
     }
-    return 5 * best.size() >= 2 * edges.size() ? ellipse_through(best, frame) : std::nullopt;
+    return best;
+}
+
+/// Where the frame cuts a circle off, an ellipse can follow its arc and some vessels too. So it must fit far better.
+std::optional<Ellipse> outline_of(const std::vector<Point>& edges, Extent frame) {
+    if (edges.size() < lines) return std::nullopt;
+    const std::vector<Point> on_circle = most_agreed(edges, frame, true);
+    const auto beats_circle = [&](const std::vector<Point>& points) { return 4 * points.size() > 5 * on_circle.size(); };
+    const std::vector<Point> on_ellipse = beats_circle(edges) ? most_agreed(edges, frame, false) : on_circle;
+    const bool circle = !beats_circle(on_ellipse);
+    const std::vector<Point>& best = circle ? on_circle : on_ellipse;
+    return 5 * best.size() >= 2 * edges.size() ? ellipse_through(best, frame, circle) : std::nullopt;
 }
 
 } // namespace
@@ -115,7 +150,7 @@ template <class Sample> std::optional<Ellipse> rim(const Pixels<Sample>& pixels)
     std::vector<Point> edges = edges_of_rows(pixels, cell);
     constexpr int transposed = 5;
     for (const Point& edge : edges_of_rows(pixels.upright(transposed), cell)) edges.push_back({edge.x, edge.y});
-    return most_agreed(edges, pixels.extent);
+    return outline_of(edges, pixels.extent);
 }
 
 template std::optional<Ellipse> rim(const Pixels<std::uint8_t>&);

@@ -71,6 +71,16 @@ TEST_CASE("the rim is the whole circle where the frame cuts it off") {
     CHECK(std::abs(found->half_height - 125) + std::abs(found->half_width - 125) < 1);
 }
 
+TEST_CASE("a disc that the frame cuts off on three sides keeps all that is lit") {
+    for (int x = 80; x < 125; ++x) {
+        CAPTURE(x);
+        const auto found = imaging::lit_disc(pixels_of(Eye{.outline = {100, x + 0.0, 128, 128}, .noise = 6}.draw()));
+        REQUIRE(found);
+        CHECK(found->left == 0);
+        CHECK(std::abs(found->extent.width - (x + 128)) <= 1);
+    }
+}
+
 TEST_CASE("a frame that the retina or noise fills has no disc") {
     CHECK_FALSE(imaging::lit_disc(pixels_of(Eye{{100, 160, 400, 400}}.draw())));
     CHECK_FALSE(imaging::lit_disc(pixels_of(Eye{.outline = {-900, 0, 1, 1}, .surround = 128, .noise = 100}.draw())));
