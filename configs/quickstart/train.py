@@ -55,10 +55,10 @@ def fitted(file: Path) -> Image.Image:
     return ImageOps.pad(image.crop(disc), (SIZE, SIZE), Image.Resampling.BILINEAR)
 
 
-@torch.no_grad()
 def features(stages: nn.Module, images: list[Image.Image]) -> torch.Tensor:
     inputs = (NORMALISE(image)[None].contiguous(memory_format=torch.channels_last) for image in images)
-    return torch.cat([stages(each).half() for each in inputs])
+    with torch.no_grad():
+        return torch.cat([stages(each).half() for each in inputs])
 
 
 def learn(top: nn.Module, draws: torch.Tensor, labels: torch.Tensor) -> None:

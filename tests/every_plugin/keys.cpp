@@ -131,10 +131,11 @@ TEST_CASE("a perturbation's probability and stage are obeyed or refused wherever
             .set("epochs", 1)
             .set("model", harness::toml("{type = 'resnet', depth = 10, width = 4, stem = 4, size = 32}"));
     // A shift brings in black only after the crop.
-    const Value trust = Value::table({{"type", "predict"},
-                                      {"data", wide_data()},
-                                      {"model", example_of("model").set("fit", "center-crop")},
-                                      {"perturbation", harness::toml("{type = 'geometric', strength = 0, shift_x = [0, 0.15]}")}});
+    const Value trust =
+        Value::table({{"type", "predict"},
+                      {"data", wide_data()},
+                      {"model", example_of("model").set("fit", "center-crop")},
+                      {"perturbation", harness::toml("{type = 'geometric', strength = 0, shift_x = [0, 0.15]}")}});
     const std::vector<Trial> places{{task("perturb").set("perturbation", fixed), {"perturbation"}},
                                     {task("robustness").set("perturbation", fixed), {"perturbation"}},
                                     {trust, {"perturbation"}},

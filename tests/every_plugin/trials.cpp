@@ -36,7 +36,8 @@ Value completed(const std::string& kind, Value table) {
     for (const Value& parameter : parameters_of(kind, table).items()) {
         const std::string& name = parameter["name"].text();
         const Value& nested = (parameter.has("of") ? parameter["of"] : parameter)["kind"];
-        const bool needed = parameter["required"].value_or(false) || (nested == "optimizer" && table.has("perturbation"));
+        const bool needed =
+            parameter["required"].value_or(false) || (nested == "optimizer" && table.has("perturbation"));
         if (needed && nested.is_text() && !table.has(name)) table.set(name, example_of(nested.text()));
     }
     return table;
@@ -59,14 +60,16 @@ Value awkward_files(const std::string& dataset) {
 }
 
 Value toy() {
-    return toml("{type = 'resnet', size = 64}").set("weights", harness::source_path("configs/quickstart/model").string());
+    return toml("{type = 'resnet', size = 64}")
+        .set("weights", harness::source_path("configs/quickstart/model").string());
 }
 
 /// What a task needs beyond its defaults, for each of its keys to matter.
 Value more_for_task(const std::string& task) {
     if (task == "perturb" || task == "predict") return toml("{data = {type = 'phantom', size = 16, sample = 3}}");
     if (task == "explain")
-        return toml("{explainer.type = 'grad-cam', data = {type = 'phantom', size = 64, sample = 2}}").set("model", toy());
+        return toml("{explainer.type = 'grad-cam', data = {type = 'phantom', size = 64, sample = 2}}")
+            .set("model", toy());
     return task == "train" ? toml("{batch_size = 2}") : Value::table();
 }
 
@@ -123,7 +126,8 @@ std::string lasting_content(const fs::path& file) {
     if (file.filename() != "report.html") return bytes;
     // Its numbers are in the summary too, and some of them are times.
     bytes.resize(std::min(bytes.size(), bytes.find("<h2 id=\"made\">")));
-    std::erase_if(bytes, [](char letter) { return std::string_view("0123456789.,e-").find(letter) != std::string::npos; });
+    std::erase_if(bytes,
+                  [](char letter) { return std::string_view("0123456789.,e-").find(letter) != std::string::npos; });
     return bytes;
 }
 
@@ -187,7 +191,8 @@ Value wide_data() {
 
 std::vector<Trial> trials_of(const kernel::Entry& plugin, const harness::Scratch& scratch) {
     const Value table = completed(plugin.kind, needed_table(plugin, scratch));
-    if (plugin.kind == "task") return {{Value::table({{"task", Value(table).update(more_for_task(plugin.name))}}), {"task"}}};
+    if (plugin.kind == "task")
+        return {{Value::table({{"task", Value(table).update(more_for_task(plugin.name))}}), {"task"}}};
     if (plugin.kind == "reporter")
         return {{Value::table({{"task", completed("task", toml("{type = 'evaluate'}"))}, {"reporter", table}}),
                  {"reporter"}}};

@@ -1,4 +1,4 @@
-"""docs/python.md, word for word, and its perturbation against the same formula in NumPy."""
+"""The last section of docs/python.md, word for word, and its perturbation against the same formula in NumPy."""
 
 import numpy as np
 from peers import pages, program
@@ -9,8 +9,8 @@ PAGE = "python.md"
 
 def test_the_page_runs_and_fovea_applies_what_it_exported(tmp_path):
     for language in ("python", "toml"):
-        pages.save(*pages.blocks(PAGE, language), tmp_path)
-    pages.shell(*pages.blocks(PAGE, "sh"), tmp_path)
+        pages.save(pages.blocks(PAGE, language)[-1], tmp_path)
+    pages.shell(pages.blocks(PAGE, "sh")[-1], tmp_path)
     rows = program.rows(tmp_path / "runs/vignette/images.csv")
     assert [(row["perturbation"], row["strength"]) for row in rows] == [("vignette", "0.2"), ("vignette", "0.8")]
     for row in rows:

@@ -7,14 +7,27 @@ from peers import program
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-CONFIG = """
+DATA = """
+[data]
+type = "table"
+path = "{folder}/labels.csv"
+images = "{folder}/images"
+image_column = "image"
+label_column = "dr_grade"
+group_column = "patient"
+label_map = {{ 0 = "clear", 1 = "clear", 2 = "refer", 3 = "refer", 4 = "refer" }}
+"""
+# As it stands, the reference network is at chance on these cameras.
+TRAIN = """
+task = {{ type = "train", epochs = 4, split = [0.5, 0, 0.5] }}
+model = {{ weights = "{weights}", trainable_blocks = 2 }}
+"""
+PREDICT = """
 task.type = "predict"
-data = {{ type = "folder", path = "{images}", sample = 400 }}
-model.weights = "{weights}"
+model.weights = "{trained}/model"
 decision.healthy = ["clear"]
 quality.type = "gradability"
-optimizer.max_queries = 60
-perturbation = {{ type = "geometric", strength = 0.05 }}
+perturbation = {{ type = "uneven-light", strength = 0.25 }}
 """
 
 
@@ -39,6 +52,8 @@ def report(predictions, labels):
     rows["wrong"] = (rows.predicted == "refer") != (rows.dr_grade >= 2)
     rows["margin"] = (rows.logit_refer - rows.logit_clear).abs()
     rows["fragile"] = rows.trust == "fragile"
+    print("AUC for disease:", roc_auc_score(rows.dr_grade >= 2, rows.logit_refer - rows.logit_clear))
+    print(rows.patient.nunique(), "patients")
     print(rows.groupby("trust").agg(count=("wrong", "size"), wrong=("wrong", "sum"), margin=("margin", "median")))
     pair = rows[rows.trust.isin(["fragile", "steady"])]
     print(pair.groupby([pd.qcut(pair.margin, 3), "trust"], observed=False).wrong.agg(["size", "sum"]))
@@ -51,6 +66,9 @@ def test_fragile_photographs_are_more_often_wrong_than_steady_ones(tmp_path):
     data, weights = program.real("data/deepdrid"), program.real("reference/real/resnet18")
     if not data or not weights:
         pytest.skip("FOVEA_DATA does not hold DeepDRiD and the reference ResNet-18")
-    program.run(CONFIG.format(images=data / "images", weights=weights), tmp_path / "out")
+    table, trained = DATA.format(folder=data), tmp_path / "trained"
+    program.run(TRAIN.format(weights=weights) + table, trained)
+    test_part = f'split = {{ run = "{trained}", part = "test" }}'
+    program.run(PREDICT.format(trained=trained) + table + test_part, tmp_path / "out")
     pair = report(pd.read_csv(tmp_path / "out/images.csv"), pd.read_csv(data / "labels.csv"))
     assert pair.wrong[pair.fragile].mean() > pair.wrong[~pair.fragile].mean()

@@ -114,7 +114,7 @@ def from_transformers(name: str, pretrained: bool, options: Config, folder: Path
     return model.float(), config | {"transformers_version": transformers.__version__}
 
 
-class Logits(torch.nn.Module):
+class Logits(torch.nn.Module):  # type: ignore[misc]
     """Takes them out of what a Transformers model returns."""
 
     def __init__(self, model: torch.nn.Module) -> None:

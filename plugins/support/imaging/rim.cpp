@@ -91,7 +91,8 @@ bool follow_outline(std::span<const Point> points, const Ellipse& ellipse, Exten
     constexpr double sector = 2 * std::numbers::pi / sectors;
     std::bitset<sectors> followed;
     for (const Point& point : points) {
-        const double angle = std::atan2((point.y - ellipse.y) / ellipse.half_height, (point.x - ellipse.x) / ellipse.half_width);
+        const double angle =
+            std::atan2((point.y - ellipse.y) / ellipse.half_height, (point.x - ellipse.x) / ellipse.half_width);
         followed.set((std::lround(angle / sector) + sectors) % sectors);
     }
     std::bitset<sectors> visible;
@@ -134,7 +135,9 @@ std::vector<Point> most_agreed(const std::vector<Point>& edges, Extent frame, bo
 std::optional<Ellipse> outline_of(const std::vector<Point>& edges, Extent frame) {
     if (edges.size() < lines) return std::nullopt;
     const std::vector<Point> on_circle = most_agreed(edges, frame, true);
-    const auto beats_circle = [&](const std::vector<Point>& points) { return 4 * points.size() > 5 * on_circle.size(); };
+    const auto beats_circle = [&](const std::vector<Point>& points) {
+        return 4 * points.size() > 5 * on_circle.size();
+    };
     const std::vector<Point> on_ellipse = beats_circle(edges) ? most_agreed(edges, frame, false) : on_circle;
     const bool circle = !beats_circle(on_ellipse);
     const std::vector<Point>& best = circle ? on_circle : on_ellipse;

@@ -143,7 +143,7 @@ ChosenNetwork choose_network(const std::vector<SavedDict>& dicts, const WantedNe
         const std::string path = network.dict->path + stored;
         const auto holds = [&](const std::string& root) { return path.starts_with(root); };
         if (!holds(within) || std::ranges::any_of(passed_over, holds)) continue;
-        const std::string& prefix = *std::find_if(enclosing.rbegin(), enclosing.rend(), holds);
+        const std::string& prefix = *std::ranges::find_if(enclosing.rbegin(), enclosing.rend(), holds);
         const std::string name = without_wrappers(path.substr(prefix.size()));
         const bool beside = prefix != network.path;
         if (serves_training(name, tensor) || (beside && is_lone_vector(stored, network.dict->tensors))) continue;

@@ -20,7 +20,8 @@ Session::Session(Host host, const recipe::Options& options)
       trainer_(predictor_.model()), suggested_(trainer_.training()),
       feed_(host, data_, predictor_, options.augmentation, options.batch_size) {
     if (!suggested_.obstacle.empty()) throw InputError(suggested_.obstacle);
-    if (const std::string problem = model_options(trainer_.options()).problem; !problem.empty() && problem != "multi-class")
+    if (const std::string problem = model_options(trainer_.options()).problem;
+        !problem.empty() && problem != "multi-class")
         throw InputError("a classifier is trained with one softmax, so it cannot be multi-label or ordinal\n"
                          "leave out model.problem");
     data_.skip_unlabelled();

@@ -3,7 +3,8 @@
 //   fovea::ModelInfo info() const;
 //   void forward(fovea::ConstBatch images, std::span<float> outputs);
 //
-// It may add `layers` with `features`, `gradient`, `map_info` with `map`, `reason` (see abi/model.h), and training.hpp's:
+// It may add `layers` with `features`, `gradient`, `map_info` with `map`, `reason` (see abi/model.h), and
+// training.hpp's:
 //
 //   std::vector<fovea::Layer> layers() const;
 //   void features(fovea::ConstBatch images, std::span<const std::string> layers,

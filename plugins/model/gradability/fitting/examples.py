@@ -4,15 +4,15 @@ Every picture is an array of SIDE x SIDE x 3 numbers in 0..1.
 """
 
 import io
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-Picture = NDArray[Any]
-Random = np.random.Generator
+Picture: TypeAlias = NDArray[Any]
+Random: TypeAlias = np.random.Generator
 
 SIDE = 224
 X, Y = np.meshgrid(*[(np.arange(SIDE, dtype=np.float32) + 0.5) * 2 / SIDE - 1] * 2)

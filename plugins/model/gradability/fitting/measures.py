@@ -1,12 +1,12 @@
 """What `gradability` measures of a photograph, in NumPy. ../measures.cpp does the same, and says what each means."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-Plane = NDArray[Any]
+Plane: TypeAlias = NDArray[Any]
 
 CELLS = 28
 X, Y = np.meshgrid(*[(np.arange(CELLS) + 0.5) * 2 / CELLS - 1] * 2)
