@@ -56,6 +56,7 @@ Options needed_options(const std::string& library, const Scratch& scratch) {
         return {"path=" + scratch.write("labels.csv", "image,label\nretina,normal\n").string(),
                 "images=" + photographs};
     if (library == "model-ganomaly") return {"size=16", "width=2", "latent=2", "kl_weight=0.3"};
+    if (library == "model-lesion-finder") return {"backbone.weights=" + toy, "size=64"};
     if (library == "model-masked") return {"classifier.weights=" + toy, "size=32", "width=2"};
     if (library == "model-onnx") return {model_file("onnx/graphs/plain.onnx"), mean, deviation};
     if (library == "model-patchcore") return {"backbone.weights=" + toy, "size=64", "patches=20"};

@@ -22,6 +22,8 @@ const std::set<std::string> exempt{
     // Training only stores them with the model.
     "model/ganomaly classes",
     "model/ganomaly output",
+    "model/lesion-finder classes",
+    "model/lesion-finder output",
     "model/patchcore classes",
     "model/patchcore output",
     // They need inputs that only the plugin's own tests make.

@@ -219,7 +219,7 @@ Outcome run(const Value& config, const fs::path& folder, bool fresh) {
     }
 }
 
-const Value& at(const Value& tree, std::span<const std::string> keys) {
+Value at(const Value& tree, std::span<const std::string> keys) {
     if (keys.empty()) return tree;
     return tree.is_list() && tree.size() > 0 ? at(tree.at(0), keys) : at(tree[keys.front()], keys.subspan(1));
 }

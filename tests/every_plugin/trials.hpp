@@ -42,7 +42,7 @@ Value wide_data();
 Outcome run(const Value& config, const harness::path& folder, bool fresh = true);
 
 /// A list stands for its first item.
-const Value& at(const Value& tree, std::span<const std::string> keys);
+Value at(const Value& tree, std::span<const std::string> keys);
 Value with(const Value& tree, std::span<const std::string> keys, const Value& leaf);
 
 } // namespace trials

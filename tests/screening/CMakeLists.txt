@@ -1,1 +1,2 @@
-fovea_add_test(screening SOURCES detectors.cpp tutorial.cpp PLUGINS model-ganomaly model-patchcore task-train task-explain)
+fovea_add_test(screening SOURCES detectors.cpp tutorial.cpp PLUGINS model-ganomaly model-lesion-finder
+  model-patchcore task-train task-explain)

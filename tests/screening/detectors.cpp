@@ -86,6 +86,14 @@ TEST_CASE("PatchCore finds the lesions, and keeps its scores in any batch and af
     check_scores_are_kept(scratch);
 }
 
+TEST_CASE("the lesion finder finds lesions, and keeps its scores in any batch and after its folder has moved") {
+    const Scratch scratch;
+    const std::string model = R"(model={type = "lesion-finder", size = 224, backbone.weights = "backbone"})";
+    CHECK(train(scratch, {model})["validation"]["auc"].number() > 0.9);
+    CHECK(pixel_auc(scratch) > 0.8);
+    check_scores_are_kept(scratch);
+}
+
 TEST_CASE("a trained folder that was changed, or is too new, is refused") {
     const Scratch scratch;
     train(scratch, {patchcore, "data.count=8"});

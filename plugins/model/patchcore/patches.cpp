@@ -108,16 +108,4 @@ at::Tensor coreset(const at::Tensor& patches, std::int64_t count, std::uint64_t 
     return rows_at(patches, chosen);
 }
 
-at::Tensor spreading(int pixels, int cells, double sigma) {
-    const at::Tensor matrix = at::empty({pixels, cells}, at::kFloat);
-    const double reach = std::numbers::sqrt2 * std::max(sigma, 1e-6);
-    for (int pixel = 0; pixel < pixels; ++pixel)
-        for (int cell = 0; cell < cells; ++cell) {
-            const double start = cell - (pixel + 0.5) * cells / pixels;
-            values_of(matrix)[pixel * cells + cell] =
-                static_cast<float>(std::erf((start + 1) / reach) - std::erf(start / reach));
-        }
-    return matrix.div(matrix.sum(1, true));
-}
-
 } // namespace fovea::patchcore

@@ -26,8 +26,4 @@ private:
 /// one near. As in the paper, distances are taken after a random projection to 128 dimensions.
 at::Tensor coreset(const at::Tensor& patches, std::int64_t count, std::uint64_t seed);
 
-/// The matrix that takes a line of `cells` to one of `pixels`: each cell is spread over its share of the line, and
-/// blurred by a Gaussian of `sigma` cells.
-at::Tensor spreading(int pixels, int cells, double sigma);
-
 } // namespace fovea::patchcore

@@ -55,7 +55,7 @@ public:
         }
         const auto agrees = [&](const auto& theirs_of, double tolerance) {
             return std::ranges::all_of(images_, [&](std::size_t image) {
-                const Row row = theirs_of(raw.at(image));
+                const Row& row = theirs_of(raw.at(image));
                 const Row& theirs = expected_->rows().at(image);
                 return row.size() == theirs.size() && difference(row, theirs) <= tolerance;
             });

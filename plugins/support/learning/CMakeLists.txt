@@ -1,3 +1,4 @@
 fovea_add_support(learning
-  SOURCES classifier.cpp initial.cpp solver.cpp tensor_file.cpp timm_folder.cpp trained_folder.cpp
+  SOURCES backbone.cpp classifier.cpp initial.cpp solver.cpp spreading.cpp tensor_file.cpp
+          timm_folder.cpp trained_folder.cpp
   PUBLIC support::networks support::files)

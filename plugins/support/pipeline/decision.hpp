@@ -86,6 +86,7 @@ private:
 
     void name_grades(const ModelInfo& model);
     void name_classes(const DecisionOptions& options, const ModelInfo& model);
+    void name_sides(const DecisionOptions& options, const std::vector<std::string>& given);
     void name_labels(const DecisionOptions& options);
     void group_classes(const DecisionOptions& options);
     void mark_healthy(const DecisionOptions& options);

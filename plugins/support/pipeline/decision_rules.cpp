@@ -101,8 +101,11 @@ void Decision::name_classes(const DecisionOptions& options, const ModelInfo& mod
         return;
     }
     form_ = Form::single;
-    if (scores_ && cuts_.empty()) return;
+    if (!scores_ || !cuts_.empty()) name_sides(options, given);
+}
 
+/// Of a single output, which its threshold or cuts divide.
+void Decision::name_sides(const DecisionOptions& options, const std::vector<std::string>& given) {
     const std::size_t count = scores_ ? cuts_.size() + 1 : 2;
     const bool unnamed = !selected_ && given == indices(given.size());
     if (unnamed || (given.size() == 1 && count > 2)) classes_ = indices(count);

@@ -65,8 +65,8 @@ void Track::begin_step() {
         const bool stop = !listed || options_->stop_at_verdict();
         Attack::Rules rules{stop, stop, seed};
         if (!listed) rules.patience = critical_patience;
-        if (!wrong_ && !(stop && finding.verdict == Verdict::broken))
-            attack_.emplace(*perturbation, plan_->optimizers[optimizer_], rules, memory_);
+        const bool settled = wrong_ || (stop && finding.verdict == Verdict::broken);
+        if (!settled) attack_.emplace(*perturbation, plan_->optimizers[optimizer_], rules, memory_);
         break;
     }
     case Step::audit:

@@ -13,12 +13,13 @@ namespace fovea::tables {
 
 std::string default_encoding(std::string_view bytes) {
     const auto size = static_cast<std::int32_t>(bytes.size());
+    const char* const start = bytes.data();
     UErrorCode status = U_ZERO_ERROR;
-    const char* marked = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+    const char* marked = ucnv_detectUnicodeSignature(start, size, nullptr, &status);
     if (marked != nullptr) return marked;
     // Release 0.1 read these without a key, and its configs must keep working.
     if (size > 1 && (bytes[0] == 0) != (bytes[1] == 0)) return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
-    u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), size, &status);
+    u_strFromUTF8(nullptr, 0, nullptr, start, size, &status);
     return std::string(status == U_INVALID_CHAR_FOUND ? assumed_code_page : "UTF-8");
 }
 

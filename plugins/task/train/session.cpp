@@ -134,7 +134,7 @@ void Session::conclude(Run run, int kept_epoch) {
         Indices healthy = validation_;
         std::erase_if(healthy, [&](std::size_t index) { return !is_healthy(index); });
         scale = map_scale(trainer_, feed_, healthy);
-        if (!scale)
+        if (!scale && !trainer_.map_info().scale)
             host_.warn(
                 "no healthy eye in the validation part fixes the scale of the maps, so each will be drawn on its own");
     }

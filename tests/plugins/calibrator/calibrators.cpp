@@ -3,6 +3,7 @@
 #include <fovea/calibrator.hpp>
 
 #include <algorithm>
+#include <numbers>
 
 using namespace fovea;
 using doctest::Approx;
@@ -68,7 +69,7 @@ TEST_CASE("beyond the fitted scores guess never turns back, unless the published
     Value fit = harness::toml("{variant = 2, prior_log_odds = 0, seen = [-3, 5]}");
     fit.set("healthy", harness::toml(R"({distribution = "normal", location = 0, scale = 2})"));
     fit.set("diseased", harness::toml(R"({distribution = "normal", location = 4, scale = 1})"));
-    const auto formula = [](double x) { return std::log(2) + x * x / 8 - (x - 4) * (x - 4) / 2; };
+    const auto formula = [](double x) { return std::numbers::ln2 + x * x / 8 - (x - 4) * (x - 4) / 2; };
     const Calibrator guess = make("guess");
     const Scores scores{-30, 0, 5, 5.2, 5.33, 6, 30, 1e300};
     const Scores odds = guess.log_odds(fit, scores);

@@ -104,8 +104,8 @@ TEST_CASE("auto's cells stay few when its samples crowd one corner of many dimen
     const fovea::Optimizer optimizer(harness::host(), harness::toml(R"({type = "auto", max_queries = 800})"));
     fovea::Search search = optimizer.begin(dimensions, 1, -1);
     for (auto round = search.ask(); !round.empty(); round = search.ask()) {
-        std::vector<double> values;
-        for (const Point& x : round) values.push_back(x[0] + x[1]);
+        std::vector<double> values(round.size());
+        std::ranges::transform(round, values.begin(), [](const Point& x) { return x[0] + x[1]; });
         search.tell(values);
     }
     CHECK(search.cells().size() < 20);

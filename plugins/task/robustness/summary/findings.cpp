@@ -69,12 +69,16 @@ std::vector<std::vector<std::size_t>> Findings::series() const {
     return all;
 }
 
+bool Findings::labels_are_grouped() const {
+    const std::vector<Item>& items = recorded_.items();
+    for (std::size_t i = 0; i < eyes_.size(); ++i)
+        if (!items[i].label.empty() && !pipeline::same_name(items[i].label, answer(eyes_[i].truth))) return true;
+    return false;
+}
+
 void Findings::write_images_csv() const {
     const std::vector<Item>& items = recorded_.items();
-    bool grouped = false;
-    for (std::size_t i = 0; i < eyes_.size(); ++i)
-        grouped = grouped || (!items[i].label.empty() && !pipeline::same_name(items[i].label, answer(eyes_[i].truth)));
-
+    const bool grouped = labels_are_grouped();
     const std::vector<std::string> parameters = parameter_names(cases_);
     std::vector<std::string> header{"image",       "label",        "perturbation", "strength",     "optimizer",
                                     "predicted",   "clean_margin", "verdict",      "worst_margin", "worst_prediction",

@@ -33,6 +33,9 @@ public:
     void write_images_csv() const;
 
 private:
+    /// Whether some label is not itself the answer that is expected for it.
+    bool labels_are_grouped() const;
+
     Run run_;
     std::vector<Eye> eyes_;
     std::map<std::size_t, std::size_t> eye_of_image_;

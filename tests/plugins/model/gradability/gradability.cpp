@@ -68,11 +68,12 @@ TEST_CASE_FIXTURE(Check, "a good photograph passes, also darker, lighter, on whi
 
 TEST_CASE_FIXTURE(Check, "a spoiled photograph is rejected, and the reason names the fault") {
     CHECK(answer(scaled(0.1)) == "dark");
-    CHECK(answer(painted([&](int c, int y, int x) {
-              double sum = 0;
-              for (int i = 0; i < 81; ++i) sum += pixel(c, y + i / 9 - 4, x + i % 9 - 4);
-              return sum / 81;
-          })) == "blurred");
+    const Picture blurred = painted([&](int c, int y, int x) {
+        double sum = 0;
+        for (int i = 0; i < 81; ++i) sum += pixel(c, y + i / 9 - 4, x + i % 9 - 4);
+        return sum / 81;
+    });
+    CHECK(answer(blurred) == "blurred");
     const auto veiled = [&](double veil) {
         return painted([&](int c, int y, int x) {
             return pixel(c, y, x) + (in_disc(y, x) ? veil * std::clamp((x - 110) / 70.0, 0.0, 1.0) : 0);

@@ -1,1 +1,1 @@
-fovea_add_test(patchcore SOURCES patches.cpp LIBRARIES patchcore-patches)
+fovea_add_test(patchcore SOURCES patches.cpp LIBRARIES patchcore-patches support::learning)

@@ -1,4 +1,5 @@
 #include "plugins/model/patchcore/patches.hpp"
+#include "learning/spreading.hpp"
 
 #include "networks/network_model.hpp"
 
@@ -47,6 +48,6 @@ TEST_CASE("the coreset of many copies of a few patches holds each") {
 
 TEST_CASE("without smoothing each pixel takes its own cell, and with it the normal distribution's shares") {
     std::array own{1.0F, 0.0F, 1.0F, 0.0F, 0.0F, 1.0F, 0.0F, 1.0F};
-    CHECK(patchcore::spreading(4, 2, 0).allclose(networks::borrow(own.data(), {4, 2})));
-    CHECK(patchcore::spreading(9, 9, 0.5)[4][4].item<double>() == doctest::Approx(0.682689)); // within one sigma
+    CHECK(learning::spreading(4, 2, 0).allclose(networks::borrow(own.data(), {4, 2})));
+    CHECK(learning::spreading(9, 9, 0.5)[4][4].item<double>() == doctest::Approx(0.682689)); // within one sigma
 }

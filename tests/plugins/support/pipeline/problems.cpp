@@ -3,6 +3,7 @@
 #include "tests/harness/harness.hpp"
 
 #include <cmath>
+#include <numbers>
 
 using namespace fovea;
 using doctest::Approx, harness::contains, pipeline::Decision;
@@ -94,8 +95,8 @@ TEST_CASE("an ordinal margin is the distance of the nearest logit that would cha
 TEST_CASE("log odds still differ where probabilities have rounded to 1") {
     const Decision decision = decide("outputs = 3");
     CHECK(decision.answer_probabilities(Outputs{50, 0, 0})[0] == decision.answer_probabilities(Outputs{60, 0, 0})[0]);
-    check_close(decision.answer_log_odds(Outputs{50, 0, 0}), {50 - std::log(2), -50, -50});
-    check_close(decision.answer_log_odds(Outputs{0, std::log(2.0F), 0}), {-std::log(3), 0, -std::log(3)});
+    check_close(decision.answer_log_odds(Outputs{50, 0, 0}), {50 - std::numbers::ln2, -50, -50});
+    check_close(decision.answer_log_odds(Outputs{0, std::numbers::ln2_v<float>, 0}), {-std::log(3), 0, -std::log(3)});
 }
 
 TEST_CASE("a class is explained by the outputs that stand for it") {

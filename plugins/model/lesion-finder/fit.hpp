@@ -1,0 +1,47 @@
+// The arithmetic of the lesion finder. An eye is a matrix, with a row of features for each patch.
+#pragma once
+
+#include "networks/parameters.hpp"
+
+namespace fovea::lesion_finder {
+
+/// What training leaves.
+struct Fit {
+    at::Tensor lesions;   ///< (features + 1, kinds): a linear regression, with its constant last
+    at::Tensor centre;    ///< of the healthy patches
+    at::Tensor whitening; ///< (features, features): gives those a covariance of 1
+    at::Tensor levels;    ///< (2, 2): the mean, then the deviation, of `evidence` among healthy eyes
+
+    /// Throws an InputError unless the file holds one for this many features.
+    static Fit read(const weights::StateDict& file, int features);
+    networks::Parameters tensors() const;
+
+    /// For each patch, about 0 if it is healthy and 1 if it holds a lesion.
+    at::Tensor likeness(const at::Tensor& eye) const;
+    /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.
+    at::Tensor evidence(const at::Tensor& eye) const;
+    /// Their sum in deviations from healthy eyes, where the second weighs `whole_eye`.
+    double score(const at::Tensor& eye, double whole_eye) const;
+};
+
+/// What a Fit needs of the training eyes, in a size that does not grow with their number.
+class Sums {
+public:
+    explicit Sums(int features);
+
+    /// `drawn_on` is the healthy eye with made-up lesions, and `marks` (patches, kinds) says where those are.
+    void add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks);
+    Fit fit() const;
+
+    std::string checkpoint() const;
+    void load(std::string_view checkpoint);
+
+private:
+    // Products of the rows with themselves and with their marks, each row followed by a 1.
+    at::Tensor healthy_;
+    at::Tensor drawn_on_;
+    at::Tensor marked_;
+    std::vector<at::Tensor> eyes_; ///< the first few healthy ones, for `levels`
+};
+
+} // namespace fovea::lesion_finder

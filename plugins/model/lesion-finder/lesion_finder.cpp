@@ -1,0 +1,174 @@
+#include "drawing.hpp"
+#include "evening.hpp"
+#include "files/hash.hpp"
+#include "fit.hpp"
+#include "learning/backbone.hpp"
+#include "learning/spreading.hpp"
+#include "learning/tensor_file.hpp"
+#include "maps/overlay.hpp"
+#include "networks/device.hpp"
+#include "networks/network_model.hpp"
+
+#include <fovea/random.hpp>
+
+#include <ATen/ops/adaptive_avg_pool2d.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/layer_norm.h>
+#include <ATen/ops/zeros.h>
+
+namespace fovea::lesion_finder {
+namespace {
+
+constexpr const char* architecture = "lesion-finder";
+/// A patch counts as a lesion in full once this share of it is covered.
+constexpr double full_cover = 0.04;
+/// Of the map's blur, in patches.
+constexpr double smoothing = 0.5;
+/// Of the map's colours, where no validation part has set one.
+constexpr Range usual_scale{0.2, 0.8};
+
+at::Tensor planes_of(ConstImage image) {
+    return networks::borrow(image.data, {ConstImage::channels, image.height, image.width});
+}
+
+at::Tensor lit_disc_of(ConstImage image) {
+    const std::vector<bool> lit = maps::lit_pixels(image);
+    const std::vector<float> plane(lit.begin(), lit.end());
+    return networks::borrow(plane.data(), {image.height, image.width}).clone();
+}
+
+/// Draws lesions on healthy eyes, and learns by linear regression how they move a backbone's features. What is no
+/// lesion, such as a cataract, shows in how far the eye's mean feature lies from the healthy ones.
+class LesionFinder {
+public:
+    struct Options : learning::BackboneOptions {
+        double whole_eye = 0.3;
+    };
+
+    static void declare(Params<Options>& params) {
+        params.about("An anomaly detector that learns from lesions which it draws on healthy eyes");
+        Options::declare_backbone(params);
+        params
+            .add("whole_eye", &Options::whole_eye,
+                 "Weight in the score of how unusual the whole eye looks; the lesions weigh 1")
+            .range(0, 100);
+    }
+
+    static bool accepts(Host host, const std::string& weights) {
+        return learning::holds_architecture(host, weights, architecture);
+    }
+
+    LesionFinder(const Options& options, Host host)
+        : backbone_(host, options, architecture), info_(backbone_.detector_info("A lesion finder")),
+          whole_eye_(options.whole_eye), evening_(info_.size), spreading_(backbone_.grid(), info_.size, smoothing),
+          sums_(backbone_.channels()) {
+        if (const auto& folder = backbone_.folder()) {
+            const weights::StateDict file(folder->source.file);
+            fit_ = Fit::read(file, backbone_.channels());
+            info_.hash = files::sha256(file.hash() + info_.hash + std::to_string(whole_eye_));
+        }
+    }
+
+    ModelInfo info() const { return info_; }
+    MapInfo map_info() const { return {"likeness to a lesion", backbone_.map_scale().value_or(usual_scale)}; }
+    TrainingInfo training() const {
+        return {.detector = true,
+                .trained = fit_.has_value(),
+                .epochs = 1,
+                .obstacle = backbone_.folder()
+                                ? "a trained lesion finder cannot learn more\ngive a `backbone` in place of `weights`"
+                                : ""};
+    }
+
+    void forward(ConstBatch images, std::span<float> outputs) const { map(images, outputs, {}); }
+
+    void map(ConstBatch images, std::span<float> outputs, std::span<float> maps) const {
+        if (!fit_) throw InputError("this lesion finder has not been trained\ngive model.weights");
+        const std::vector<at::Tensor> lit = lit_discs(images);
+        const std::vector<at::Tensor> eyes = patches_of(images, lit);
+        for (int i = 0; i < images.count; ++i) {
+            const at::Tensor within = patches_within(lit[i], backbone_.grid());
+            const at::Tensor eye = eyes[i].index_select(0, within);
+            outputs[i] = static_cast<float>(fit_->score(eye, whole_eye_));
+            if (maps.empty()) continue;
+            const at::Tensor cells = at::zeros({eyes[i].size(0)}).index_copy_(0, within, fit_->likeness(eye));
+            spreading_(cells, maps.subspan(i * images.extent().area()));
+        }
+    }
+
+    void begin(const TrainingPlan& /*plan*/) {}
+
+    Losses accumulate(const Examples& examples) {
+        if (!examples.d_images.empty()) throw InputError("a lesion finder gives no gradient for its images");
+        const auto [data, count, height, width] = examples.images;
+        std::vector<float> pixels(data, data + count * examples.images[0].size());
+        const Batch drawn_on{pixels.data(), count, height, width};
+        std::vector<at::Tensor> marks(count);
+        for (int i = 0; i < count; ++i)
+            marks[i] = marks_of(draw_lesions(drawn_on[i], seed_for(examples.seed, std::to_string(i))));
+
+        const std::vector<at::Tensor> lit = lit_discs(examples.images);
+        const std::vector<at::Tensor> before = patches_of(examples.images, lit);
+        const std::vector<at::Tensor> after = patches_of(drawn_on, lit);
+        for (int i = 0; i < count; ++i) {
+            const at::Tensor within = patches_within(lit[i], backbone_.grid());
+            sums_.add(before[i].index_select(0, within), after[i].index_select(0, within),
+                      marks[i].index_select(0, within));
+        }
+        return {};
+    }
+
+    void update(double /*rate*/) {}
+    void finish() { fit_ = sums_.fit(); }
+    std::string checkpoint() const { return sums_.checkpoint(); }
+    void load(std::string_view checkpoint) { sums_.load(checkpoint); }
+
+    Value save(const WriteFile& write) const {
+        if (!fit_) throw Error("this lesion finder has not been trained");
+        write(learning::tensors_file, learning::write_tensors(fit_->tensors()));
+        return backbone_.save(write);
+    }
+
+private:
+    static std::vector<at::Tensor> lit_discs(ConstBatch images) {
+        std::vector<at::Tensor> lit(images.count);
+        for (int i = 0; i < images.count; ++i) lit[i] = lit_disc_of(images[i]);
+        return lit;
+    }
+
+    /// For each image, a row for each patch. Each layer is normalised, so that all weigh alike.
+    std::vector<at::Tensor> patches_of(ConstBatch images, const std::vector<at::Tensor>& lit) const {
+        const at::Tensor evened = at::zeros({images.count, ConstImage::channels, images.height, images.width});
+        for (int i = 0; i < images.count; ++i) evened[i].copy_(evening_(planes_of(images[i]), lit[i]));
+        const Extent grid = backbone_.grid();
+        std::vector<at::Tensor> patches(images.count);
+        const auto join = [&](int image, std::vector<at::Tensor> layers) {
+            for (at::Tensor& layer : layers) {
+                const at::Tensor rows = at::adaptive_avg_pool2d(layer, {grid.height, grid.width})[0].flatten(1).t();
+                layer = at::layer_norm(rows, {rows.size(1)});
+            }
+            patches[image] = at::cat(layers, 1);
+        };
+        backbone_.for_each_image({evened.const_data_ptr<float>(), images.count, images.height, images.width}, join);
+        return patches;
+    }
+
+    at::Tensor marks_of(const std::vector<float>& opacities) const {
+        const at::Tensor planes = networks::borrow(opacities.data(), {kinds, info_.size.height, info_.size.width});
+        const Extent grid = backbone_.grid();
+        return at::adaptive_avg_pool2d(planes, {grid.height, grid.width}).div(full_cover).clamp_max(1).flatten(1).t();
+    }
+
+    learning::Backbone backbone_;
+    ModelInfo info_;
+    double whole_eye_;
+    Evening evening_;
+    learning::Spreading spreading_;
+    Sums sums_;
+    std::optional<Fit> fit_;
+};
+
+} // namespace
+} // namespace fovea::lesion_finder
+
+FOVEA_MODEL(fovea::lesion_finder::LesionFinder, "lesion-finder")

@@ -1,0 +1,92 @@
+"""configs/screening/recommended.toml on real photographs, beside a colour baseline. With -s it prints the figures of
+docs/results.md. IDRiD's test part and its masks chose nothing."""
+
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from peers.program import ROOT, measure, run
+from sklearn.metrics import roc_auc_score
+from test_screening import colours, data
+
+RECOMMENDED = (ROOT / "configs/screening/recommended.toml").read_text()
+
+
+def copied(files, folder):
+    folder.mkdir()
+    for file in files:
+        shutil.copy(file, folder)
+    return folder
+
+
+def train(healthy, folder):
+    done = measure(RECOMMENDED, folder / "trained", f"data.path={copied(healthy, folder / 'healthy')}")
+    print(f"\nfitted {len(healthy)} eyes in {done.seconds:.0f} s and {done.megabytes:.0f} MB")
+    assert done.megabytes < 2000
+    return folder / "trained/model"
+
+
+def with_scores(table, model, healthy, folder):
+    """Adds the detector's `score`, and `colour`: the Mahalanobis distance from the same healthy eyes' colours."""
+    config = f'task.type = "predict"\ndata.path = "{copied(table.file, folder / "new")}"\nmodel.weights = "{model}"'
+    print(f"scored an eye in {measure(config, folder / 'scores').seconds / len(table):.2f} s")
+    scores = pd.read_csv(folder / "scores/images.csv").set_index("image").score
+    known = np.array([colours(file) for file in healthy])
+    away = np.array([colours(file) for file in table.file]) - known.mean(0)
+    colour = (away @ np.linalg.inv(np.cov(known.T)) * away).sum(1)
+    return table.assign(score=[scores[file.name] for file in table.file], colour=colour)
+
+
+def compare(title, rows):
+    """The detector's AUC, and the low end of its gain over the baseline when patients are resampled."""
+
+    def figures(rows):
+        ours, theirs = (roc_auc_score(rows.grade > 0, rows[column]) for column in ("score", "colour"))
+        return ours, theirs, ours - theirs
+
+    random = np.random.default_rng(0)
+    patients = list(rows.groupby("patient").indices.values())
+    chosen = random.integers(len(patients), size=(500, len(patients)))
+    draws = [figures(rows.iloc[np.concatenate([patients[i] for i in draw])]) for draw in chosen]
+    low, high = np.percentile(draws, [2.5, 97.5], axis=0)
+    cells = (f"{x:.2f} ({a:.2f} to {b:.2f})" for x, a, b in zip(figures(rows), low, high, strict=True))
+    print(f"| {title} | {(rows.grade > 0).sum()} of {len(rows)} |", " | ".join(cells), "|")
+    return figures(rows)[0], low[2]
+
+
+def idrid(part):
+    table = pd.read_csv(data("idrid-grading") / f"{part}.csv")
+    files = [data("idrid-grading") / part / f"{name}.jpg" for name in table["Image name"]]
+    return pd.DataFrame({"file": files, "grade": table["Retinopathy grade"], "patient": table.index})
+
+
+@pytest.fixture(scope="module")
+def on_idrid(tmp_path_factory):
+    healthy = idrid("train").query("grade == 0").file
+    return train(healthy, tmp_path_factory.mktemp("idrid")), healthy
+
+
+def test_it_finds_retinopathy_in_idrids_test_part(on_idrid, tmp_path):
+    assert compare("IDRiD", with_scores(idrid("test"), *on_idrid, tmp_path))[0] >= 0.88
+
+
+@pytest.mark.xfail(reason="it reaches 0.85: the aim is not yet met")
+def test_its_maps_lie_on_the_lesions(on_idrid, tmp_path):
+    config = f"""task.type = "explain"
+        data = {{ path = "{data("idrid/images")}", masks = "{data("idrid/lesions")}" }}
+        model.weights = "{on_idrid[0]}"
+        explainer.type = "model-map" """
+    result = run(config, tmp_path / "maps")["results"][0]
+    print("pixel AUC:", result["pixel_auc"], "within each image:", result["mean_pixel_auc"])
+    assert result["pixel_auc"] >= 0.88
+
+
+@pytest.mark.parametrize("frame", [pytest.param("A", marks=pytest.mark.xfail(reason="the gain may be chance")), "B"])
+def test_it_beats_colour_within_a_camera(frame, tmp_path):
+    table = pd.read_csv(data("deepdrid") / "labels.csv").query("frame == @frame").rename(columns={"dr_grade": "grade"})
+    table["file"] = [data("deepdrid/images") / name for name in table.image]
+    table["worst"] = table.groupby("patient").grade.transform("max")
+    healthy = table.query("grade == 0 and patient % 2 == 0").sort_values("worst", kind="stable").file[:100]
+    rows = with_scores(table[table.patient % 2 == 1], train(healthy, tmp_path), healthy, tmp_path)
+    assert compare(f"DeepDRiD {frame}", rows)[1] > 0

@@ -1,0 +1,72 @@
+// The expected values are worked out by hand.
+#include "networks/network_model.hpp"
+#include "plugins/model/lesion-finder/drawing.hpp"
+#include "plugins/model/lesion-finder/evening.hpp"
+#include "plugins/model/lesion-finder/fit.hpp"
+#include "tests/harness/harness.hpp"
+
+#include <ATen/ops/ones.h>
+
+using namespace fovea;
+using namespace fovea::lesion_finder;
+using doctest::Approx;
+
+namespace {
+
+at::Tensor rows(const std::vector<float>& values) {
+    return networks::borrow(values.data(), {std::ssize(values) / 2, 2}).clone();
+}
+
+} // namespace
+
+TEST_CASE("a drawn lesion changes just the pixels that it marks, dark ones down and bright ones up") {
+    Picture picture({200, 300});
+    std::ranges::fill(picture.view().values(), 0.4F);
+    const std::vector<float> opacities = draw_lesions(picture, 1);
+    const std::span<const float> green = picture.view().plane(1);
+    std::map<std::string, int> counts;
+    for (std::size_t i = 0; i < green.size(); ++i) {
+        const bool dark = opacities[i] > 0.01;
+        const bool bright = opacities[green.size() + i] > 0.01;
+        if (dark && !bright) ++counts[green[i] < 0.4F ? "dark" : "wrong"];
+        if (bright && !dark) ++counts[green[i] > 0.4F ? "bright" : "wrong"];
+        if (!dark && !bright) ++counts[std::abs(green[i] - 0.4F) < 0.01 ? "clear" : "wrong"];
+    }
+    CHECK(counts["wrong"] == 0);
+    CHECK(counts["dark"] > 50);
+    CHECK(counts["bright"] > 50);
+    CHECK(counts["clear"] > 0.9 * green.size());
+}
+
+TEST_CASE("evening gives one ground to a disc of any colour, up to its rim, and black to the surround") {
+    const at::Tensor lit = at::ones({50, 60});
+    lit.slice(1, 0, 20).zero_();
+    const Evening evening({50, 60});
+    for (const double level : {0.2, 0.9}) {
+        const at::Tensor evened = evening(at::ones({3, 50, 60}).mul(lit.mul(level - 1).add(1)), lit);
+        CHECK(evened[0][25][20].item<double>() == Approx(0.6).epsilon(0.01));
+        CHECK(evened[2][0][59].item<double>() == Approx(0.2).epsilon(0.01));
+        CHECK(evened.slice(2, 0, 20).max().item<double>() == 0);
+    }
+    CHECK(patches_within(lit, {1, 3}).equal(rows({1, 2})[0].to(at::kLong)));
+    CHECK(patches_within(lit.mul(0), {1, 3}).numel() == 3);
+}
+
+TEST_CASE("the fit is a ridge regression on the marks, and a Mahalanobis distance from the healthy patches") {
+    // The first feature is 1 in a dark lesion, and the second varies anyway.
+    Sums sums(2);
+    sums.add(rows({0, -1, 0, 1}), rows({1, -1, 1, 1}), rows({1, 0, 1, 0}));
+    Sums resumed(2);
+    resumed.load(sums.checkpoint());
+    const Fit fit = resumed.fit();
+
+    // Over all four rows the variances are 1/4 and 1, and the ridge adds a hundredth of their mean.
+    const double slope = 0.25 / (0.25 + 0.00625);
+    CHECK(fit.likeness(rows({1, 5})).item<double>() == Approx(0.5 + slope / 2));
+    CHECK(fit.likeness(rows({0, 5})).item<double>() == Approx(0.5 - slope / 2));
+    // Over the healthy rows they are 0 and 1.
+    const double distance = 3 / std::sqrt(1.005);
+    CHECK(fit.evidence(rows({0, 2, 0, 4}))[1].item<double>() == Approx(distance));
+    CHECK(fit.score(rows({0, 2, 0, 4}), 0.5) == Approx(distance / 2));
+    CHECK(fit.score(rows({1, 0, 0, 0}), 0) == Approx(slope));
+}
