@@ -19,3 +19,5 @@ fovea_add_support(imaging
           lit_disc.cpp rim.cpp masks.cpp png.cpp pnm.cpp raster.cpp
           opencv_resample.cpp resample.cpp tiff.cpp webp.cpp
   PRIVATE fovea_codecs Eigen3::Eigen)
+# Each query with a camera fault runs these, and their loops vectorise only at this level.
+set_source_files_properties(lit_disc.cpp resample.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)

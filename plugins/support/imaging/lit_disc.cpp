@@ -1,6 +1,6 @@
 #include "imaging/lit_disc.hpp"
 
-#include "imaging/rim.hpp"
+#include "simd/vectorised.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -37,9 +37,35 @@ Lines within_rim(Lines lit, double centre, double radius) {
     return {first, end - first};
 }
 
+/// Counts a row's lit pixels, and adds each to its column's count.
+template <class Sample> int count_lit(const Pixels<Sample>& pixels, int y, float dark, std::span<int> columns) {
+    int count = 0;
+    for (int x = 0; x < pixels.extent.width; ++x) {
+        const Sample* pixel = pixels.at(y, x);
+        const int lit = std::max({pixel[0], pixel[pixels.channel], pixel[2 * pixels.channel]}) > dark ? 1 : 0;
+        count += lit;
+        columns[x] += lit;
+    }
+    return count;
+}
+
+/// The same for planes of floats, as each query with a camera fault has them.
+FOVEA_VECTORISED int count_lit(const float* red, std::ptrdiff_t plane, float dark, std::span<int> columns) {
+    int count = 0;
+    FOVEA_INDEPENDENT
+    for (std::ptrdiff_t x = 0; x < std::ssize(columns); ++x) {
+        const int lit = static_cast<int>(red[x] > dark) | static_cast<int>(red[plane + x] > dark) |
+                        static_cast<int>(red[2 * plane + x] > dark);
+        count += lit;
+        columns[x] += lit;
+    }
+    return count;
+}
+
 } // namespace
 
-template <class Sample> std::optional<Window> lit_disc(const Pixels<Sample>& pixels) {
+template <class Sample>
+std::optional<Window> lit_disc(const Pixels<Sample>& pixels, const std::optional<Ellipse>& outline) {
     const auto [height, width] = pixels.extent;
     const auto brightness = [&](int y, int x) {
         const Sample* pixel = pixels.at(y, x);
@@ -48,19 +74,21 @@ template <class Sample> std::optional<Window> lit_disc(const Pixels<Sample>& pix
     double total = 0;
     for (int y = 0; y < height; ++y) total += brightness(y, width / 2);
     // Relative to the disc, for underexposed photographs; but above the noise of a JPEG's black.
-    const double dark = std::max(0.15 * total / height, 0.03 * pixels.white);
+    const auto dark = static_cast<float>(std::max(0.15 * total / height, 0.03 * pixels.white));
 
     std::vector<int> lit_in_row(height);
     std::vector<int> lit_in_column(width);
-    for (int y = 0; y < height; ++y)
-        for (int x = 0; x < width; ++x) {
-            const int lit = brightness(y, x) > dark ? 1 : 0;
-            lit_in_row[y] += lit;
-            lit_in_column[x] += lit;
-        }
+    for (int y = 0; y < height; ++y) {
+        if constexpr (std::is_same_v<Sample, float>)
+            if (pixels.across == 1) {
+                lit_in_row[y] = count_lit(pixels.at(y, 0), pixels.channel, dark, lit_in_column);
+                continue;
+            }
+        lit_in_row[y] = count_lit(pixels, y, dark, lit_in_column);
+    }
     Lines rows = longest_lit_run(lit_in_row);
     Lines columns = longest_lit_run(lit_in_column);
-    if (const std::optional<Ellipse> outline = rim(pixels)) {
+    if (outline) {
         rows = within_rim(rows, outline->y, outline->half_height);
         columns = within_rim(columns, outline->x, outline->half_width);
     } else if (std::reduce(lit_in_row.begin(), lit_in_row.end(), 0.0) >= 0.995 * pixels.extent.area()) {
@@ -70,8 +98,8 @@ template <class Sample> std::optional<Window> lit_disc(const Pixels<Sample>& pix
     return Window{rows.first, columns.first, {rows.count, columns.count}};
 }
 
-template std::optional<Window> lit_disc(const Pixels<std::uint8_t>&);
-template std::optional<Window> lit_disc(const Pixels<std::uint16_t>&);
-template std::optional<Window> lit_disc(const Pixels<float>&);
+template std::optional<Window> lit_disc(const Pixels<std::uint8_t>&, const std::optional<Ellipse>&);
+template std::optional<Window> lit_disc(const Pixels<std::uint16_t>&, const std::optional<Ellipse>&);
+template std::optional<Window> lit_disc(const Pixels<float>&, const std::optional<Ellipse>&);
 
 } // namespace fovea::imaging

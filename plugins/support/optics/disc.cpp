@@ -44,9 +44,10 @@ FOVEA_VECTORISED void divide_within(std::span<const float> in, const float* cove
 Disc::Disc(ConstImage image) {
     const auto area = static_cast<std::ptrdiff_t>(image.extent().area());
     const imaging::Pixels<float> pixels{image.data, image.extent(), image.width, 1, area};
-    const std::optional<imaging::Window> lit = imaging::lit_disc(pixels);
+    const std::optional<imaging::Ellipse> rim = imaging::rim(pixels);
+    const std::optional<imaging::Window> lit = imaging::lit_disc(pixels, rim);
     const imaging::Window window = lit.value_or(imaging::Window{0, 0, image.extent()});
-    const imaging::Ellipse outline = imaging::rim(pixels).value_or(circle_across(window));
+    const imaging::Ellipse outline = rim.value_or(circle_across(window));
     diameter = 2 * std::sqrt(outline.half_height * outline.half_width);
     u = coordinates(image.width, outline.x, outline.half_width);
     v = coordinates(image.height, outline.y, outline.half_height);
