@@ -42,6 +42,20 @@ def with_includes(source: Path, seen: set[Path]) -> set[Path]:
     return seen
 
 
+def changed_since(commit: str, sources: list[Path]) -> list[Path]:
+    """The sources that differ from the commit's, and one that includes each header that does. All, without history."""
+    listing = subprocess.run(["git", "diff", "-z", "--name-only", commit], cwd=ROOT, capture_output=True, check=False)
+    changed = {ROOT / name for name in listing.stdout.decode().split("\0")}
+    if listing.returncode != 0 or any(file.name == ".clang-tidy" for file in changed):
+        return sources
+    chosen, uncovered = [], set(changed)
+    for source in sorted(sources, key=lambda source: source not in changed):
+        if covered := uncovered & with_includes(source, set()):
+            chosen.append(source)
+            uncovered -= covered
+    return chosen
+
+
 def tidy(source: Path, command: str, cache: Path) -> bool:
     digest = hashlib.sha256(f"{shutil.which('clang-tidy')} {command}".replace(str(ROOT), "").encode())
     settings = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)]
@@ -84,6 +98,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev lint")
     parser.add_argument("paths", nargs="*", type=Path, help="files or folders (default: the whole project)")
     parser.add_argument("--fix", action="store_true", help="only format the files, in place")
+    parser.add_argument("--since", metavar="COMMIT", help="run clang-tidy only on what has changed since")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--cache", type=Path, required=True)
     options = parser.parse_args()
@@ -98,6 +113,8 @@ def main() -> int:
         fixes = [(["clang-format", "-i"], code), (["ruff", "check", "-q", "--fix-only"], python)]
         return 0 if sum(not passes(*fix) for fix in [*fixes, (["ruff", "format", "-q"], python)]) == 0 else 1
 
+    if options.since:
+        sources = changed_since(options.since, sources)
     subprocess.run(["ninja", "-C", "build", "--quiet", "build.ninja"], cwd=ROOT, check=True)
     results = {
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], code),

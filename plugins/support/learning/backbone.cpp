@@ -82,6 +82,7 @@ void Backbone::for_each_image(ConstBatch images, const std::function<void(int, s
     networks::share_images(images.count, 1, [&](int first, int count) {
         for (int image = first; image < first + count; ++image) {
             std::vector<at::Tensor> layers;
+            layers.reserve(layers_.size());
             for (const Layer& layer : layers_)
                 layers.push_back(networks::borrow(&features[layers.size()][image * layer.size()],
                                                   {1, layer.channels, layer.extent.height, layer.extent.width}));
