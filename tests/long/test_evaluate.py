@@ -12,7 +12,7 @@ def test_the_figures_equal_scikit_learns_on_fives(tmp_path):
     data, weights = program.real("data/fives/test"), program.real("reference/robustness/model")
     if not data or not weights:
         pytest.skip("FOVEA_DATA does not hold FIVES and the reference model")
-    config = f"""task = {{ type = "evaluate" }}
+    config = f"""task = {{ type = "evaluate", grades = {CLASSES} }}
         data = {{ type = "folder", path = "{data}" }}
         model = {{ weights = "{weights}" }}"""
     summary = program.run(config, tmp_path / "out")

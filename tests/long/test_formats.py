@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 # pydicom needs further packages for these two. Both hold the picture of SC_rgb_rle.dcm: the first without loss, and
 # the second with the error of up to 2 steps that its JPEG-LS header allows.
 SAME_PICTURE = {"SC_rgb_jpeg_gdcm.dcm": "SC_rgb_rle.dcm", "SC_rgb_jls_lossy_line.dcm": "SC_rgb_rle.dcm"}
-REFUSED = {"SC_rgb_gdcm_KY.dcm": "JPEG 2000", "SC_rgb_rle_2frame.dcm": "2 frames"}
+REFUSED = {"SC_rgb_rle_2frame.dcm": "2 frames"}
 
 
 def need(name):
