@@ -78,10 +78,6 @@ Extent resized_extent(Extent image, const Fit& how) {
     return {side(least.width * height / width), least.width};
 }
 
-Pixels<float> pixels_of(ConstImage image) {
-    return {image.data, image.extent(), image.width, 1, static_cast<std::ptrdiff_t>(image.extent().area())};
-}
-
 template <class Sample>
 Window window_of(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::string>& warnings) {
     if (how.mode == "fundus") {

@@ -42,6 +42,10 @@ template <class Sample> struct Pixels {
     }
 };
 
+inline Pixels<float> pixels_of(ConstImage image) {
+    return {image.data, image.extent(), image.width, 1, static_cast<std::ptrdiff_t>(image.extent().area())};
+}
+
 template <class Sample> Picture picture_of(const Pixels<Sample>& pixels) {
     Picture picture(pixels.extent);
     const Image out = picture.view();

@@ -18,8 +18,7 @@ Range own_scale(const std::vector<double>& values) {
 
 /// Leaves out a flare, or a surround that is not dark. A caption or a camera's tab is too small to count.
 void keep_within_rim(std::vector<bool>& lit, ConstImage image) {
-    const auto outline =
-        imaging::rim(imaging::Pixels<float>{image.data, image.extent(), image.width, 1, std::ssize(lit)});
+    const auto outline = imaging::rim(imaging::pixels_of(image));
     if (!outline) return;
     std::vector<bool> within = lit;
     std::ptrdiff_t beyond = 0;

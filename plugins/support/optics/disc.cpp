@@ -42,8 +42,7 @@ FOVEA_VECTORISED void divide_within(std::span<const float> in, const float* cove
 } // namespace
 
 Disc::Disc(ConstImage image) {
-    const auto area = static_cast<std::ptrdiff_t>(image.extent().area());
-    const imaging::Pixels<float> pixels{image.data, image.extent(), image.width, 1, area};
+    const imaging::Pixels<float> pixels = imaging::pixels_of(image);
     const std::optional<imaging::Ellipse> rim = imaging::rim(pixels);
     const std::optional<imaging::Window> lit = imaging::lit_disc(pixels, rim);
     const imaging::Window window = lit.value_or(imaging::Window{0, 0, image.extent()});
@@ -51,7 +50,7 @@ Disc::Disc(ConstImage image) {
     diameter = 2 * std::sqrt(outline.half_height * outline.half_width);
     u = coordinates(image.width, outline.x, outline.half_width);
     v = coordinates(image.height, outline.y, outline.half_height);
-    cover.assign(area, lit ? 0 : 1);
+    cover.assign(image.extent().area(), lit ? 0 : 1);
     if (lit) cover_window(*this, window);
 }
 

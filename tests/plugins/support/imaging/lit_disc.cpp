@@ -6,7 +6,7 @@
 #include <fovea/random.hpp>
 
 using namespace fovea;
-using imaging::Ellipse;
+using imaging::Ellipse, imaging::pixels_of;
 
 namespace {
 
@@ -33,11 +33,6 @@ struct Eye {
         return samples::picture(level, frame);
     }
 };
-
-imaging::Pixels<float> pixels_of(const Picture& picture) {
-    const ConstImage image = picture;
-    return {image.data, image.extent(), image.width, 1, std::ssize(image.plane(0))};
-}
 
 /// In pixels, of the side of the box that is furthest off.
 double box_error(const Eye& eye) {
