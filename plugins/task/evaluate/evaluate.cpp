@@ -92,7 +92,10 @@ public:
 
     Summary summarise(Run run) const {
         const pipeline::Predictions predictions(run, options_.decision);
-        const pipeline::Predictions all(run, options_.decision, pipeline::Rejected::included);
+        std::optional<pipeline::Predictions> with_rejected;
+        if (!predictions.recorded().left_out().empty())
+            with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
+        const pipeline::Predictions& all = with_rejected ? *with_rejected : predictions;
         all.write_images_csv();
         const Question question = question_of(predictions);
         const Cases cases = cases_of(predictions, question);

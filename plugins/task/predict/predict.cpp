@@ -141,7 +141,10 @@ public:
 
     Summary summarise(Run run) const {
         const Predictions predictions(run, options_.decision);
-        const Predictions all(run, options_.decision, pipeline::Rejected::included);
+        std::optional<Predictions> with_rejected;
+        if (!predictions.recorded().left_out().empty())
+            with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
+        const Predictions& all = with_rejected ? *with_rejected : predictions;
         const std::vector<predict::Trust> trust = predict::trust_of(run, all);
         if (trust.empty()) all.write_images_csv();
         else
