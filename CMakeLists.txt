@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Fovea VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FOVEA_TESTS "Build the tests" ON)
-option(FOVEA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(FOVEA_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 option(FOVEA_FUZZ "With FOVEA_SANITIZE and Clang: build the fuzzers too" OFF)
 option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -19,12 +19,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
-add_link_options(LINKER:--as-needed)
+add_compile_options(-ffunction-sections)
+add_link_options(LINKER:--as-needed,--gc-sections)
 if(FOVEA_SANITIZE)
+  string(REGEX REPLACE "^(ON|1)$" "address,undefined" FOVEA_SANITIZE ${FOVEA_SANITIZE})
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=${FOVEA_SANITIZE} -fno-sanitize-recover=all)
   add_compile_options($<$<BOOL:${FOVEA_FUZZ}>:-fsanitize=fuzzer-no-link>)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${FOVEA_SANITIZE})
 endif()
 
 # The build tree has the shape of an installation: `fovea` finds its plugins at ../lib/fovea/plugins.
@@ -35,6 +37,8 @@ find_package(Boost 1.83 CONFIG REQUIRED COMPONENTS filesystem program_options)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+include(sdk/cmake/quick_build.cmake)
+
 # Adds each folder below the current one that has a CMakeLists.txt, so that a new plugin touches nothing else.
 function(fovea_add_folders pattern)
   file(GLOB lists CONFIGURE_DEPENDS ${pattern}/CMakeLists.txt)
@@ -44,12 +48,14 @@ function(fovea_add_folders pattern)
   endforeach()
 endfunction()
 
-# Installs a folder of the source tree as `place`. The build tree gets a link there, so that an edit shows at once.
+# Installs a folder as `place`, with any further options of install(DIRECTORY). The build tree gets a link there, so
+# that an edit shows at once.
 function(fovea_ship_folder folder place)
   cmake_path(GET place PARENT_PATH above)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${above})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${place} SYMBOLIC)
-  install(DIRECTORY ${folder}/ DESTINATION ${place})
+  cmake_path(ABSOLUTE_PATH folder)
+  file(CREATE_LINK ${folder} ${PROJECT_BINARY_DIR}/${place} SYMBOLIC)
+  install(DIRECTORY ${folder}/ DESTINATION ${place} ${ARGN})
 endfunction()
 
 fovea_ship_folder(configs share/fovea/configs)
@@ -57,6 +63,8 @@ install(FILES CITATION.cff LICENSE README.md THIRD_PARTY_NOTICES.md DESTINATION 
 install(DIRECTORY docs DESTINATION share/doc/fovea)
 
 add_subdirectory(sdk)
+fovea_add_headers(usual)
+fovea_add_headers(light OPTIONS ${FOVEA_LIGHT_OPTIMISATION})
 add_subdirectory(kernel)
 add_subdirectory(plugins)
 if(FOVEA_TESTS)

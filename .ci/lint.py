@@ -1,13 +1,15 @@
 """Runs every linter; `./dev lint` calls this with them on PATH.
 
 clang-tidy is slow, so a pass is remembered under a hash of all that it depends on: the command, the settings, and
-the project's files that the source includes. A change then costs only the sources that it can affect.
+the project's files that the source includes. A change then costs only the sources that it can affect. It reads the
+product as the compiler does, a folder's sources at once, since most of its time goes to the standard headers.
 """
 
 import argparse
 import hashlib
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -56,11 +58,22 @@ def changed_since(commit: str, sources: list[Path]) -> list[Path]:
     return chosen
 
 
+def compile_commands() -> dict[Path, str]:
+    """Without the precompiled headers, which are GCC's."""
+    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
+    return {Path(entry["file"]): re.sub(r" -include \S+/cmake_pch\.hx*", "", entry["command"]) for entry in entries}
+
+
+def sources_of(unit: Path) -> set[Path]:
+    """What the compiler reads at once: one source, or those that CMake has joined."""
+    return set(map(Path, INCLUDE.findall(unit.read_text()))) if unit.parent.name == "Unity" else {unit}
+
+
 def tidy(source: Path, command: str, cache: Path) -> bool:
     digest = hashlib.sha256(f"{shutil.which('clang-tidy')} {command}".replace(str(ROOT), "").encode())
     settings = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)]
     for file in [*filter(Path.exists, settings), *sorted(with_includes(source, set()))]:
-        digest.update(file.read_bytes())
+        digest.update(file.read_bytes().replace(bytes(ROOT), b""))
     passed = cache / digest.hexdigest()
     if passed.exists():
         return True
@@ -73,7 +86,9 @@ def tidy(source: Path, command: str, cache: Path) -> bool:
         "-Wno-c2y-extensions",
     ]
     extra += [f"--sysroot={sysroot}" for sysroot in prefix.glob("*/sysroot")]
-    call = ["clang-tidy", "--quiet", "-p", "build", *(f"--extra-arg={flag}" for flag in extra), str(source)]
+    flags = shlex.split(command.partition(" -o ")[0])
+    start = next(i for i, flag in enumerate(flags) if flag.startswith("-"))
+    call = ["clang-tidy", "--quiet", str(source), "--", *flags[start:], *extra]
     result = subprocess.run(call, cwd=ROOT, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
@@ -83,14 +98,15 @@ def tidy(source: Path, command: str, cache: Path) -> bool:
 
 
 def tidy_all(sources: list[Path], jobs: int, cache: Path) -> bool:
-    entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    commands = {Path(entry["file"]): entry["command"] for entry in entries}
-    unbuilt = [source for source in sources if source not in commands]
+    commands = compile_commands()
+    unit_of = {source: unit for unit in commands if unit.exists() for source in sources_of(unit)}
+    unbuilt = [source for source in sources if source not in unit_of]
+    units = {unit_of[source] for source in sources if source in unit_of}
     for source in unbuilt:
         print(f"{source}: no CMake target builds this file")
     cache.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(jobs) as pool:
-        results = list(pool.map(lambda source: tidy(source, commands[source], cache), set(sources) - set(unbuilt)))
+        results = list(pool.map(lambda unit: tidy(unit, commands[unit], cache), units))
     return all(results) and not unbuilt
 
 

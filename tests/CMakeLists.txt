@@ -7,16 +7,23 @@ add_custom_target(sanitized-tests)
 add_custom_target(benchmarks)
 # Optimising the tests themselves would double the time to build them, and save none of the time to run them.
 set(CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE} -O0")
+fovea_add_headers(tests HEADERS <doctest/doctest.h> <fovea/plugin.hpp> LIBRARIES doctest::doctest)
+get_property(decoders GLOBAL PROPERTY FOVEA_PLUGINS)
+list(FILTER decoders INCLUDE REGEX "^decoder-")
 
 # fovea_add_test(NAME SOURCES file... [LIBRARIES library...] [PLUGINS target...] [SANITIZED] [NETWORK])
 #
-# SANITIZED suites also run under ASan and UBSan, with only the PLUGINS that they name built.
+# SANITIZED suites also run under ASan and UBSan, with only the PLUGINS that they name built, and the decoders.
 # NETWORK suites download, and exit with 77, which counts as skipped, if they cannot.
 function(fovea_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "SANITIZED;NETWORK" "" "SOURCES;LIBRARIES;PLUGINS")
   add_executable(test-${name} ${test_SOURCES})
   target_link_libraries(test-${name} PRIVATE harness ${test_LIBRARIES})
-  add_dependencies(test-${name} fovea ${test_PLUGINS})
+  # LibTorch has a CHECK of its own, so its headers must come before doctest's.
+  if(NOT test_LIBRARIES MATCHES "found::torch|support::learning")
+    target_precompile_headers(test-${name} REUSE_FROM headers-tests)
+  endif()
+  add_dependencies(test-${name} fovea ${decoders} ${test_PLUGINS})
   add_dependencies(tests test-${name})
   add_test(NAME ${name} COMMAND test-${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)

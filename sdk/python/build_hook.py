@@ -28,7 +28,9 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
         settings = Path(self.root, "build/CMakeCache.txt").read_text()
         environment = Path(re.findall(r"^CMAKE_PREFIX_PATH:PATH=(.*)", settings, re.MULTILINE)[0])
 
-        shutil.copytree(whole, engine, ignore=shutil.ignore_patterns("*.so", "*.so.*", "doc"))
+        shutil.copytree(
+            whole, engine, ignore=shutil.ignore_patterns("*.so", "*.so.*", "doc", "support", "fovea-support")
+        )
         binaries = list(whole.glob("bin/*"))
         for plugin in sorted(whole.glob("lib/fovea/plugins/*.so")):
             if any("libtorch" in name for name in libraries_of([plugin], whole / RUNTIME)):
@@ -83,7 +85,7 @@ def copy_binaries(
 
 
 def blank_locales(library: Path) -> None:
-    """Fills ICU's locales and word lists with zeros, which saves a fifth of the wheel. Fovea only normalises text.
+    """Fills ICU's locales and word lists with zeros, which saves a fifth of the wheel. Fovea only converts text.
 
     The library holds one package: a header that starts with its own length, a count, and for each item the offsets
     of its name and of its data, both from the count.
@@ -94,7 +96,7 @@ def blank_locales(library: Path) -> None:
     (count,) = struct.unpack_from("<I", data, start)
     offsets = [start + offset for offset in struct.unpack_from(f"<{2 * count}I", data, start + 4)]
     for name, begin, end in zip(offsets[::2], offsets[1::2], offsets[3::2], strict=False):
-        if data[name : data.index(0, name)].endswith((b".res", b".dict", b".brk", b".cnv")):
+        if data[name : data.index(0, name)].endswith((b".res", b".dict", b".brk")):
             data[begin:end] = bytes(end - begin)
     library.write_bytes(data)
 

@@ -1,5 +1,5 @@
 #include "clinic.hpp"
-#include "clinic/strata.hpp"
+#include "tasks/clinic/strata.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,5 +1,5 @@
 #include "clinic.hpp"
-#include "files/hash.hpp"
+#include "io/hash.hpp"
 
 using harness::contains;
 

@@ -1,8 +1,9 @@
 #include "trials.hpp"
 
-#include "kernel/config/overrides.hpp"
-#include "kernel/run/experiment.hpp"
-#include "kernel/run/json.hpp"
+#include "kernel/core/config/overrides.hpp"
+#include "kernel/core/io/json.hpp"
+#include "kernel/core/run/experiment.hpp"
+#include "kernel/tools/console.hpp"
 #include "tests/contract/needed_options.hpp"
 #include "tests/harness/program.hpp"
 #include "tests/plugins/support/imaging/samples.hpp"
@@ -156,7 +157,8 @@ Value as_in_a_file(Value config) {
 
 std::vector<kernel::Entry> built_in_plugins() {
     std::vector<kernel::Entry> plugins = kernel::Catalogue({harness::build_path("lib/fovea/plugins")}).entries();
-    std::erase_if(plugins, [](const kernel::Entry& plugin) { return plugin.name == "python"; });
+    // No config names a decoder.
+    std::erase_if(plugins, [](const kernel::Entry& each) { return each.name == "python" || each.kind == "decoder"; });
     return plugins;
 }
 

@@ -1,7 +1,7 @@
 // Small experiments in which a plugin takes part, made from its manifest, and run within the test's process.
 #pragma once
 
-#include "kernel/plugins/catalogue.hpp"
+#include "kernel/core/plugins/catalogue.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <span>

@@ -1,4 +1,5 @@
-#include "kernel/host/services.hpp"
+#include "kernel/core/host/services.hpp"
+#include "kernel/tools/console.hpp"
 #include "tests/harness/program.hpp"
 
 #include <fovea/perturbation.hpp>

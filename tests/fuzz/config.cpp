@@ -1,7 +1,7 @@
 // A config with one override, which is the input's first line.
 #include "fuzz.hpp"
-#include "kernel/config/overrides.hpp"
-#include "kernel/config/toml.hpp"
+#include "kernel/core/config/overrides.hpp"
+#include "kernel/core/config/toml.hpp"
 
 void parse(std::string_view bytes) {
     using namespace fovea::kernel;

@@ -1,6 +1,6 @@
 // CSV in every dialect and encoding, workbooks, headers and numbers.
 #include "fuzz.hpp"
-#include "tables/read.hpp"
+#include "io/tables/read.hpp"
 
 void parse(std::string_view bytes) {
     const fovea::tables::Table table = fovea::tables::read(as_file(bytes), {"score"});

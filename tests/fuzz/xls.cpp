@@ -1,7 +1,7 @@
 // The compound file of an .xls, and the formulas in its records. FreeXL reads the rest.
 #include "fuzz.hpp"
-#include "tables/compound_file.hpp"
-#include "tables/workbook.hpp"
+#include "io/tables/compound_file.hpp"
+#include "io/tables/workbook.hpp"
 
 void parse(std::string_view bytes) try {
     std::vector<fovea::tables::Row> rows(3, {0, {"", ""}});

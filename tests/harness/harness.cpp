@@ -1,10 +1,11 @@
 #include "tests/harness/harness.hpp"
 
-#include "kernel/config/toml.hpp"
-#include "kernel/host/process.hpp"
-#include "kernel/host/services.hpp"
-#include "kernel/run/files.hpp"
-#include "kernel/run/json.hpp"
+#include "kernel/core/config/toml.hpp"
+#include "kernel/core/host/services.hpp"
+#include "kernel/core/io/files.hpp"
+#include "kernel/core/io/json.hpp"
+#include "kernel/tools/console.hpp"
+#include "kernel/tools/process.hpp"
 
 #include <cstdlib>
 #include <fstream>

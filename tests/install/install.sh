@@ -53,3 +53,29 @@ cd test
 user bash -ec 'cmake -B build && cmake --build build --target plugin && fovea run experiment.toml --plugin-dir build'
 holds runs/experiment/images.csv red_gain
 holds build/CMakeCache.txt "Fovea_DIR:PATH=$prefix/lib/cmake/Fovea"
+
+# A built-in task can do nothing that an outsider's cannot: `predict` builds from its own folder and the installed SDK.
+mkdir ../predict
+cd ../predict
+cp "$root"/plugins/task/predict/*pp .
+cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.22)
+project(predict VERSION 7.0.0 LANGUAGES CXX)
+find_package(Fovea REQUIRED)
+set(FOVEA_PLUGIN_VERSION ${PROJECT_VERSION})
+file(GLOB sources *.cpp)
+fovea_add_plugin(predict SOURCES ${sources} LIBRARIES Fovea::tasks)
+END
+user bash -ec 'cmake -B build && cmake --build build'
+quickstart=$prefix/share/fovea/configs/quickstart
+cat >predict.toml <<END
+task.type = "predict"
+data = { path = "$quickstart/images", label_map = { normal = "well" }, sample = 1 }
+model = { weights = "$quickstart/model", fit = "fundus", filter = { type = "equalise" } }
+END
+user fovea run predict.toml --out built-in
+user fovea run predict.toml --out own --plugin-dir build
+holds own/summary.json '"task/predict": "7.0.0"'
+holds own/images.csv retina.jpg,well,
+cmp own/images.csv built-in/images.csv
+if grep -rF "${tools%/bin}/" "$prefix/lib/cmake"; then fail "the SDK names the build's environment"; fi

@@ -1,5 +1,5 @@
 // What `fovea plugin new` writes and refuses. plugins_page.sh builds and runs the projects.
-#include "kernel/cluster/job_scripts.hpp"
+#include "kernel/tools/cluster/job_scripts.hpp"
 #include "tests/harness/program.hpp"
 
 #include <set>
@@ -58,7 +58,7 @@ TEST_CASE("a bad kind or name is refused, and nothing is written") {
     CHECK(refused("optimiser", "mine") == contains("did you mean \"optimizer\"?"));
     for (const char* kind : {"project", "..", "", "model/"})
         CHECK(refused(kind, "mine") ==
-              contains("calibrator, dataset, explainer, model, optimizer, perturbation, reporter, task\n"));
+              contains("calibrator, dataset, decoder, explainer, model, optimizer, perturbation, reporter, task\n"));
     for (const char* name : {"", "Mine", "2d", "my plugin", "a/b", "../up", "a.b", "café", "a\"b"})
         CHECK(refused("model", name) == contains("cannot name a plugin"));
     CHECK(refused("model", std::string(41, 'a')) == contains("up to 40"));

@@ -12,17 +12,26 @@ if [ -n "${CCACHE_DIR:-}" ] && [ -x "$2/ccache" ]; then
 fi
 as_outsider "$1/bin" "$2" env "${quick[@]}" bash -eux "$scratch/page.sh" 2>&1 | tee "$scratch/log"
 
-[ "$(grep -c '^100% tests passed.* out of 2$' "$scratch/log")" = 8 ] || fail "not every project passed its two tests"
+[ "$(grep -c '^100% tests passed.* out of 2$' "$scratch/log")" = 9 ] || fail "not every project passed its two tests"
 holds "$scratch/log" "The thickest veil"
 holds tint/runs/experiment/images.csv red_gain,blue_gain
 holds tint/runs/experiment/report.html tint
 grep -Eq ',(robust|broken),' tint/runs/experiment/images.csv || fail "the perturbation was never searched"
 holds tint/runs/veil/images.csv thickness
-for kind in model dataset optimizer calibrator explainer task; do
+for kind in model dataset decoder optimizer calibrator explainer task; do
     holds "my-$kind/runs/experiment/report.html" "my-$kind"
     holds "my-$kind/runs/experiment/summary.json" "$kind/my-$kind\": \"0.1.0\""
 done
 holds my-reporter/runs/experiment/report.md '|---|'
+
+# A decoder's files are listed by their extension or their first bytes, and a table finds them by name.
+cp my-decoder/sample.eye my-decoder/unnamed
+printf 'image,label\nsample,normal\n' >labels.csv
+decode() { "$1/bin/fovea" run my-decoder/experiment.toml --plugin-dir my-decoder/build --out decoded --fresh "${@:2}"; }
+decode "$1" data.path=my-decoder data.labelled=false 'data.exclude=build'
+holds decoded/images.csv unnamed
+decode "$1" 'data={ type = "table", path = "labels.csv", images = "my-decoder" }'
+holds decoded/images.csv sample.eye,normal
 
 # Branin's function has the least value 0.3979. Half of the 12 phantom eyes have lesions, two to a patient.
 holds my-optimizer/runs/experiment/summary.json '"best": 0.39'

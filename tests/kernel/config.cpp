@@ -1,6 +1,6 @@
-#include "kernel/config/config.hpp"
-#include "kernel/config/overrides.hpp"
-#include "kernel/config/toml.hpp"
+#include "kernel/core/config/config.hpp"
+#include "kernel/core/config/overrides.hpp"
+#include "kernel/core/config/toml.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <fovea/random.hpp>

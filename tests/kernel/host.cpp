@@ -1,4 +1,4 @@
-#include "kernel/host/console.hpp"
+#include "kernel/tools/console.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "kernel/run/json.hpp"
+#include "kernel/core/io/json.hpp"
 #include "tests/harness/program.hpp"
 
 using namespace harness;

@@ -1,4 +1,4 @@
-#include "kernel/run/requirements.hpp"
+#include "kernel/core/run/gates.hpp"
 #include "tests/harness/program.hpp"
 
 using namespace fovea;

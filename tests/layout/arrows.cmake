@@ -1,4 +1,4 @@
-# The arrows point one way: kernel -> sdk <- plugins.
+# The arrows point one way: tools -> core -> sdk <- plugins, and from each layer to those before it.
 
 function(refuse_libraries binary pattern)
   execute_process(COMMAND ldd ${binary} OUTPUT_VARIABLE libraries COMMAND_ERROR_IS_FATAL ANY)
@@ -25,7 +25,7 @@ endfunction()
 refuse_libraries(${PROGRAM} "libtorch|libc10|libopencv")
 file(GLOB plugins ${PLUGINS}/*.so)
 foreach(plugin IN LISTS plugins)
-  refuse_libraries(${plugin} "fovea_kernel|(model|task|dataset|perturbation|optimizer)-[a-z-]+\\.so")
+  refuse_libraries(${plugin} "fovea_(core|tools)|(decoder|model|task|dataset|perturbation|optimizer)-[a-z-]+\\.so")
   if(NOT plugin MATCHES "/model-[^/]*$")
     refuse_libraries(${plugin} "libtorch|libc10")
   endif()
@@ -33,4 +33,41 @@ endforeach()
 
 refuse_includes(plugins "kernel/")
 refuse_includes(kernel "plugins/|ATen|torch|opencv")
+refuse_includes(kernel/core "kernel/tools|iostream|csignal|signal.h|boost/program_options")
 refuse_includes(sdk/include "kernel/|plugins/|ATen|torch|opencv|boost|fmt|nlohmann|Eigen")
+
+# Each folder in `parent` must be among the layers, and may include none that comes after it.
+function(check_layers parent prefix)
+  file(GLOB folders RELATIVE ${SOURCE}/${parent} ${SOURCE}/${parent}/*)
+  list(REMOVE_ITEM folders CMakeLists.txt ${ARGN})
+  if(folders)
+    message(SEND_ERROR "${parent} has ${folders}, which is no layer")
+  endif()
+  while(ARGN MATCHES ";")
+    list(POP_FRONT ARGN layer)
+    list(JOIN ARGN "|" later)
+    refuse_includes(${parent}/${layer} "${prefix}(${later})/")
+  endwhile()
+endfunction()
+
+check_layers(kernel/core kernel/core/ io plugins config store host run)
+check_layers(plugins/support "" io numerics imaging weights torch tasks)
+# These are in the SDK's Fovea::tasks, so they may lean on nothing that is not.
+refuse_includes(plugins/support/tasks "weights/|torch/")
+
+# The core knows no task, and stays short enough to read.
+file(GLOB_RECURSE files ${SOURCE}/kernel/core/*pp)
+set(lines 0)
+foreach(file IN LISTS files)
+  file(READ ${file} text)
+  string(TOLOWER "${text}" text)
+  if(text MATCHES "perturbation|optimizer|robust|verdict|strength")
+    message(SEND_ERROR "${file} speaks of ${CMAKE_MATCH_0}")
+  endif()
+  string(REGEX REPLACE "[^\n]" "" ends "${text}")
+  string(LENGTH "${ends}" count)
+  math(EXPR lines "${lines} + ${count}")
+endforeach()
+if(lines GREATER_EQUAL 4000)
+  message(SEND_ERROR "kernel/core has ${lines} lines")
+endif()

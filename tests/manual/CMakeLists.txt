@@ -1,9 +1,5 @@
 # The manual describes every plugin, so all of them must be built.
-get_directory_property(folders DIRECTORY ${PROJECT_SOURCE_DIR}/plugins SUBDIRECTORIES)
-foreach(folder IN LISTS folders)
-  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-  list(APPEND plugins ${targets})
-endforeach()
+get_property(plugins GLOBAL PROPERTY FOVEA_PLUGINS)
 
 fovea_add_test(manual SOURCES configs.cpp links.cpp markdown.cpp starters.cpp tutorials.cpp PLUGINS ${plugins})
 

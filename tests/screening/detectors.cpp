@@ -94,6 +94,31 @@ TEST_CASE("the lesion finder finds lesions, and keeps its scores in any batch an
     check_scores_are_kept(scratch);
 }
 
+TEST_CASE("the lesion finder learns from diseased eyes if asked, which lowers no score") {
+    const Scratch scratch;
+    const std::string model =
+        R"(model={type = "lesion-finder", size = 96, known_disease = 1, backbone.weights = "backbone"})";
+    train(scratch, {model, "task.checkpoint_seconds=0"});
+    check_scores_are_kept(scratch);
+    const auto scores = [&](const std::string& weight) {
+        run(scratch, "predict", {"model.weights=moved", "model.known_disease=" + weight, "data.seed=1"}, "scores");
+        return read_csv(scratch / "scores/images.csv").rows;
+    };
+    const auto without = scores("0");
+    const auto with = scores("1");
+    std::map<bool, double> gains;
+    for (std::size_t i = 0; i < with.size(); ++i) {
+        const double gain = std::stod(with[i].at("score")) - std::stod(without[i].at("score"));
+        CHECK(gain >= 0);
+        gains[with[i].at("label") == "normal"] += gain;
+    }
+    CHECK(gains[false] > 2 * gains[true]);
+
+    std::filesystem::copy(source_path("configs/quickstart/model"), scratch / "backbone");
+    CHECK(run_config(scratch, eyes, {"task.type=train", model, "data.diseased=0"}).err ==
+          contains("the train part has none"));
+}
+
 TEST_CASE("a trained folder that was changed, or is too new, is refused") {
     const Scratch scratch;
     train(scratch, {patchcore, "data.count=8"});

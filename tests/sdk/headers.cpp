@@ -3,6 +3,7 @@
 #include <fovea/boundary.hpp>
 #include <fovea/calibrator.hpp>
 #include <fovea/dataset.hpp>
+#include <fovea/decoder.hpp>
 #include <fovea/error.hpp>
 #include <fovea/host.hpp>
 #include <fovea/image.hpp>
@@ -14,8 +15,11 @@
 #include <fovea/plugin.hpp>
 #include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
+#include <fovea/record.hpp>
 #include <fovea/reporter.hpp>
+#include <fovea/result_keys.hpp>
 #include <fovea/run.hpp>
 #include <fovea/shared_options.hpp>
+#include <fovea/stored_run.hpp>
 #include <fovea/task.hpp>
 #include <fovea/value.hpp>

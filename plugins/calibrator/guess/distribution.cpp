@@ -14,7 +14,6 @@ using std::numbers::pi;
 namespace policies = boost::math::policies;
 using InDouble = policies::policy<policies::promote_double<false>, policies::overflow_error<policies::ignore_error>>;
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::array<std::string_view, 7> names{"normal",  "logistic", "t",         "exponential",
                                                 "weibull", "gamma",    "log-normal"};
 

@@ -4,6 +4,8 @@
 
 namespace fovea::guess {
 
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
 enum class Family { normal, logistic, student, exponential, weibull, gamma, log_normal };
 
 /// A member of one of seven families. Everything is in logarithms, which far tails need.

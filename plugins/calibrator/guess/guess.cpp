@@ -9,8 +9,6 @@
 namespace fovea::guess {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 Distribution fit_class(std::span<const double> scores, const char* name) {
     if (std::ranges::min(scores) == std::ranges::max(scores))
         throw InputError(fmt::format("calibrator \"guess\" can fit no distribution to {} scores that are all {}\n"

@@ -10,16 +10,15 @@ struct Line {
 
     double log_odds(double score) const { return slope * score + intercept; }
 
-    Value to_value() const { return Value::table({{"slope", slope}, {"intercept", intercept}}); }
-    static Line from_value(const Value& value) { return {value["slope"].number(), value["intercept"].number()}; }
+    FOVEA_RECORD(Line, slope, intercept)
 };
 
-struct Case {
+struct Example {
     double score;
     double target;
 };
 
-double cross_entropy(const Line& line, const std::vector<Case>& cases) {
+double cross_entropy(const Line& line, const std::vector<Example>& cases) {
     double sum = 0;
     for (const auto& [score, target] : cases) {
         const double odds = line.log_odds(score);
@@ -29,7 +28,7 @@ double cross_entropy(const Line& line, const std::vector<Case>& cases) {
 }
 
 /// What Newton's method would subtract from the line.
-Line newton_step(const Line& line, const std::vector<Case>& cases) {
+Line newton_step(const Line& line, const std::vector<Example>& cases) {
     Line gradient;
     double xx = 1e-12;
     double x1 = 0;
@@ -47,7 +46,7 @@ Line newton_step(const Line& line, const std::vector<Case>& cases) {
 }
 
 /// Newton's method with backtracking (Lin, Lin and Weng, Machine Learning 68, 2007).
-Line regress(const std::vector<Case>& cases) {
+Line regress(const std::vector<Example>& cases) {
     Line line;
     for (int round = 0; round < 100; ++round) {
         const double loss = cross_entropy(line, cases);
@@ -74,17 +73,17 @@ struct Platt {
     }
 
     Fit fit(std::span<const double> healthy, std::span<const double> diseased) const {
-        std::vector<Case> cases;
+        std::vector<Example> cases;
         for (const double score : healthy) cases.push_back({score, 1 / (healthy.size() + 2.0)});
         for (const double score : diseased) cases.push_back({score, 1 - 1 / (diseased.size() + 2.0)});
 
         // Standardised, so that the scores' unit does not matter.
         double mean = 0;
         double spread = 0;
-        for (const Case& each : cases) mean += each.score / cases.size();
-        for (const Case& each : cases) spread += std::abs(each.score - mean) / cases.size();
+        for (const Example& each : cases) mean += each.score / cases.size();
+        for (const Example& each : cases) spread += std::abs(each.score - mean) / cases.size();
         if (spread == 0) spread = 1;
-        for (Case& each : cases) each.score = (each.score - mean) / spread;
+        for (Example& each : cases) each.score = (each.score - mean) / spread;
         const Line line = regress(cases);
         return {line.slope / spread, line.intercept - line.slope * mean / spread};
     }

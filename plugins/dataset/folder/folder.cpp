@@ -1,7 +1,7 @@
 #include "class_folders.hpp"
 #include "imaging/listing.hpp"
 #include "imaging/masks.hpp"
-#include "naming/name_pattern.hpp"
+#include "imaging/name_pattern.hpp"
 
 #include <fovea/dataset.hpp>
 
@@ -11,7 +11,7 @@
 
 namespace fovea {
 
-using naming::NamePattern;
+using imaging::NamePattern;
 
 /// The images in a folder. The folders directly below it are the classes, unless a pattern takes them from the names.
 class Folder {
@@ -39,7 +39,7 @@ public:
         PatientOptions::declare_patient_keys(params);
     }
 
-    Folder(Options options, Host host) : options_(std::move(options)), host_(host) {}
+    Folder(Options options, Host host) : options_(std::move(options)), host_(host), formats_(host) {}
 
     std::vector<Item> list() const {
         const bool single = std::filesystem::is_regular_file(options_.path);
@@ -50,13 +50,13 @@ public:
         imaging::attach_masks(items, options_, host_);
         if (options_.labelled && options_.pattern.find("{label}") == std::string::npos)
             folder::label_by_folder(items, options_.path, options_.label_map, host_);
-        if (!options_.pattern.empty()) naming::read_names(items, options_.pattern, options_.path);
+        if (!options_.pattern.empty()) imaging::read_names(items, options_.pattern, options_.path, formats_);
         return items;
     }
 
 private:
     std::vector<std::string> chosen_names() const {
-        std::vector<std::string> names = imaging::list_images(options_.path);
+        std::vector<std::string> names = imaging::list_images(options_.path, formats_);
         if (names.empty())
             throw InputError(fmt::format("there is no image in {}\npoint `path` at a folder of photographs",
                                          options_.path.string()));
@@ -78,7 +78,7 @@ private:
                                          const std::vector<std::string>& names) const {
         std::vector<NamePattern> patterns;
         for (const std::string& text : texts) {
-            const NamePattern& pattern = patterns.emplace_back(text);
+            const NamePattern& pattern = patterns.emplace_back(text, formats_);
             if (std::ranges::none_of(names, [&](const std::string& name) { return pattern.covers(name); }))
                 host_.warn(
                     fmt::format("`{}` has \"{}\", which matches nothing in {}\nit is matched with names such as {}",
@@ -89,6 +89,7 @@ private:
 
     Options options_;
     Host host_;
+    imaging::Formats formats_;
 };
 
 } // namespace fovea

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "image_index.hpp"
-#include "tables/read.hpp"
+#include "io/tables/read.hpp"
 
 #include <fovea/dataset.hpp>
 

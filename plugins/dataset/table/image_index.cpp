@@ -1,8 +1,8 @@
 #include "image_index.hpp"
 
 #include "imaging/listing.hpp"
+#include "io/tables/text.hpp"
 #include "labels.hpp"
-#include "tables/text.hpp"
 
 #include <fovea/error.hpp>
 
@@ -14,7 +14,6 @@
 namespace fovea::label_table {
 namespace {
 
-using imaging::without_extension;
 using tables::folded;
 
 /// Empty unless the text is all digits.
@@ -31,8 +30,9 @@ std::string tail_of(const std::string& path) {
 
 } // namespace
 
-ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern)
-    : folder_(std::move(folder)), pattern_(std::move(pattern)), names_(imaging::list_images(folder_)) {
+ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern, imaging::Formats formats)
+    : folder_(std::move(folder)), pattern_(std::move(pattern)), formats_(std::move(formats)),
+      names_(imaging::list_images(folder_, formats_)) {
     if (pattern_.find("{}") == std::string::npos)
         throw InputError(
             fmt::format("`image_name` is \"{}\", with no place for the id\nwrite it like \"{{}}_left\"", pattern_));
@@ -41,7 +41,7 @@ ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern)
             fmt::format("there is no image in {}\npoint `images` at the folder of photographs", folder_.string()));
     const std::string root = (std::filesystem::absolute(folder_) / "").lexically_normal().parent_path().filename();
     for (std::size_t image = 0; image < names_.size(); ++image) {
-        const std::string path = folded(root + '/' + std::string(without_extension(names_[image])));
+        const std::string path = folded(root + '/' + std::string(formats_.without_extension(names_[image])));
         by_path_[path].push_back(image);
         for (std::string tail = path; !tail.empty(); tail = tail_of(tail)) by_tail_[tail].push_back(image);
         if (const std::string key = number_key(imaging::file_name(path)); !key.empty())
@@ -64,7 +64,7 @@ std::vector<std::size_t> ImageIndex::find(std::string_view id) const {
 }
 
 std::vector<std::size_t> ImageIndex::find_name(const std::string& name) const {
-    const std::string key = folded(without_extension(name));
+    const std::string key = folded(formats_.without_extension(name));
     if (by_tail_.contains(key)) return closest(by_tail_.at(key), name);
     // A path from another machine must end with all of the path here, so that test/1.png is not taken for train/1.png.
     for (std::string tail = tail_of(key); !tail.empty(); tail = tail_of(tail))
@@ -81,7 +81,7 @@ std::vector<std::size_t> ImageIndex::closest(std::vector<std::size_t> found, con
     prefer([&](std::size_t image) { return names_[image] == name; });
     prefer([&](std::size_t image) { return imaging::file_name(names_[image]) == file; });
     prefer([&](std::size_t image) { return folded(imaging::file_name(names_[image])) == folded(file); });
-    prefer([&](std::size_t image) { return without_extension(names_[image]) == name; });
+    prefer([&](std::size_t image) { return formats_.without_extension(names_[image]) == name; });
     return found;
 }
 

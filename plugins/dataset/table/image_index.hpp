@@ -1,7 +1,7 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include "imaging/formats.hpp"
+
 #include <unordered_map>
 #include <vector>
 
@@ -12,12 +12,13 @@ namespace fovea::label_table {
 class ImageIndex {
 public:
     /// In `pattern`, `{}` stands for the id.
-    ImageIndex(std::filesystem::path folder, std::string pattern);
+    ImageIndex(std::filesystem::path folder, std::string pattern, imaging::Formats formats);
 
     /// Positions in `names()`: none if the image is missing, and several if the id does not tell them apart.
     std::vector<std::size_t> find(std::string_view id) const;
 
     const std::filesystem::path& folder() const { return folder_; }
+    const imaging::Formats& formats() const { return formats_; }
     const std::vector<std::string>& names() const { return names_; }
 
 private:
@@ -28,6 +29,7 @@ private:
 
     std::filesystem::path folder_;
     std::string pattern_;
+    imaging::Formats formats_;
     std::vector<std::string> names_;
     Lookup by_tail_;   ///< "c", "b/c" and "folder/b/c" for b/c.png
     Lookup by_path_;   ///< the last of those alone

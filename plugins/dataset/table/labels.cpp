@@ -1,6 +1,6 @@
 #include "labels.hpp"
 
-#include "tables/text.hpp"
+#include "io/tables/text.hpp"
 
 #include <fovea/error.hpp>
 

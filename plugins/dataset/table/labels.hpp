@@ -1,7 +1,7 @@
 // What the cells of a label table mean.
 #pragma once
 
-#include "tables/read.hpp"
+#include "io/tables/read.hpp"
 
 #include <unordered_map>
 

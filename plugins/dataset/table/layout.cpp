@@ -1,8 +1,7 @@
 #include "layout.hpp"
 
-#include "imaging/listing.hpp"
+#include "io/tables/text.hpp"
 #include "labels.hpp"
-#include "tables/text.hpp"
 
 #include <fovea/error.hpp>
 
@@ -26,20 +25,21 @@ Rows sample(Rows rows, std::size_t first) {
     return rows.subspan(first, std::min(sample_size, rows.size() - first));
 }
 
-bool looks_like_an_id(std::string_view cell) {
-    return cell.find_first_of("0123456789") != std::string_view::npos || imaging::without_extension(cell) != cell;
+bool looks_like_an_id(std::string_view cell, const ImageIndex& images) {
+    return cell.find_first_of("0123456789") != std::string_view::npos ||
+           images.formats().without_extension(cell) != cell;
 }
 
 /// The number of rows above the data, given that the data has started by row `known`. Rows above that one are data too
 /// while they look like it, so that a missing image is reported and not taken for a heading.
-std::size_t count_headings(Rows rows, std::size_t known, std::size_t column) {
+std::size_t count_headings(Rows rows, std::size_t known, std::size_t column, const ImageIndex& images) {
     const Rows body = sample(rows, known);
     const auto is_data = [&](std::size_t index) {
         const Row& row = rows[index];
         const bool top = index == 0;
-        if (looks_like_an_id(row[column])) return true;
+        if (looks_like_an_id(row[column], images)) return true;
         // Where ids are mere words, nothing tells a second header from a row whose image is missing.
-        const bool plain_ids = !looks_like_an_id(body.front()[column]);
+        const bool plain_ids = !looks_like_an_id(body.front()[column], images);
         if (top && !plain_ids) return false;
         if (!top && plain_ids && rows[index - 1].filled() >= row.filled() && row.filled() > 1) return true;
         for (std::size_t other = 0; other < row.cells.size(); ++other) {
@@ -96,7 +96,7 @@ Layout by_name(tables::Sheet sheet, const ImageIndex& images, const std::string&
     const std::size_t least = header - top.begin() + 1;
     const std::size_t known = first_image(sheet.rows, least, column, images);
     const std::size_t headings =
-        known < sheet.rows.size() ? std::max(least, count_headings(sheet.rows, known, column)) : least;
+        known < sheet.rows.size() ? std::max(least, count_headings(sheet.rows, known, column, images)) : least;
     Layout layout = laid_out(std::move(sheet), column, headings);
     layout.image_column = layout.table.column(name);
     return layout;
@@ -118,7 +118,7 @@ Layout find_layout(tables::Sheet sheet, const ImageIndex& images, const std::str
                         tables::quoted_list(table.rows().front().cells, 4), images.names().front()));
     }
     const std::size_t headings =
-        count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front());
+        count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front(), images);
     Layout layout = laid_out(std::move(sheet), columns.front(), headings);
     const auto is_index = [&](std::size_t column) { return is_unnamed(layout.table, column); };
     if (!std::ranges::all_of(columns, is_index)) std::erase_if(columns, is_index);

@@ -1,6 +1,6 @@
 #include "row_filter.hpp"
 
-#include "tables/text.hpp"
+#include "io/tables/text.hpp"
 
 #include <fmt/format.h>
 

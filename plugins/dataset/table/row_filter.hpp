@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tables/read.hpp"
+#include "io/tables/read.hpp"
 
 #include <fovea/host.hpp>
 

@@ -1,6 +1,6 @@
 #include "strata.hpp"
 
-#include "tables/text.hpp"
+#include "io/tables/text.hpp"
 
 #include <fmt/format.h>
 

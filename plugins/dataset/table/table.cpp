@@ -1,8 +1,8 @@
 #include "entries.hpp"
 #include "imaging/masks.hpp"
+#include "imaging/name_pattern.hpp"
 #include "labels.hpp"
 #include "layout.hpp"
-#include "naming/name_pattern.hpp"
 #include "row_filter.hpp"
 #include "strata.hpp"
 
@@ -81,7 +81,7 @@ public:
 
     std::vector<Item> list() const {
         tables::Sheet sheet = read_sheet();
-        const ImageIndex images(options_.images, options_.image_name);
+        const ImageIndex images(options_.images, options_.image_name, imaging::Formats(host_));
         const Layout layout = find_layout(std::move(sheet), images, options_.image_column);
         Strata strata(layout.table, options_.strata);
         const Columns columns = columns_of(layout, strata);
@@ -106,7 +106,7 @@ public:
             throw InputError(
                 fmt::format("`include` and `exclude` leave no row of {}\ncompare their values with the table's",
                             layout.table.origin()));
-        if (!options_.pattern.empty()) naming::read_names(items, options_.pattern, options_.images);
+        if (!options_.pattern.empty()) imaging::read_names(items, options_.pattern, options_.images, images.formats());
         imaging::attach_masks(items, options_, host_);
         return items;
     }

@@ -1,5 +1,5 @@
-#include "maps/baseline.hpp"
-#include "maps/variations.hpp"
+#include "imaging/maps/baseline.hpp"
+#include "imaging/maps/variations.hpp"
 
 #include <boost/math/special_functions/legendre.hpp>
 #include <fmt/format.h>

@@ -1,5 +1,5 @@
-#include "maps/overlay.hpp"
-#include "metrics/bootstrap.hpp"
+#include "imaging/maps/overlay.hpp"
+#include "numerics/metrics/bootstrap.hpp"
 
 #include <fovea/explainer.hpp>
 

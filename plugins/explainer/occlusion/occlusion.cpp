@@ -1,6 +1,6 @@
-#include "maps/baseline.hpp"
-#include "maps/patches.hpp"
-#include "maps/variations.hpp"
+#include "imaging/maps/baseline.hpp"
+#include "imaging/maps/patches.hpp"
+#include "imaging/maps/variations.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "attention.hpp"
 
-#include "networks/network_model.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <fovea/trainer.hpp>
 

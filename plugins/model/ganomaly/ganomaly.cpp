@@ -1,11 +1,11 @@
 #include "attention.hpp"
-#include "learning/solver.hpp"
-#include "learning/spinning.hpp"
-#include "learning/tensor_file.hpp"
-#include "learning/trained_folder.hpp"
 #include "network.hpp"
-#include "networks/device.hpp"
-#include "networks/network_model.hpp"
+#include "torch/learning/solver.hpp"
+#include "torch/learning/spinning.hpp"
+#include "torch/learning/tensor_file.hpp"
+#include "torch/learning/trained_folder.hpp"
+#include "torch/networks/device.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <fovea/model.hpp>
 #include <fovea/random.hpp>

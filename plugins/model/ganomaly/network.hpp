@@ -3,7 +3,7 @@
 // its last convolution covers whatever is left.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 #include <fovea/image.hpp>
 

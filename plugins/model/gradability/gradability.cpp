@@ -1,4 +1,4 @@
-#include "files/hash.hpp"
+#include "io/hash.hpp"
 #include "weights.hpp"
 
 #include <fovea/model.hpp>

@@ -1,7 +1,7 @@
 #include "evening.hpp"
 
-#include "learning/spreading.hpp"
-#include "networks/network_model.hpp"
+#include "torch/learning/spreading.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <ATen/ops/adaptive_avg_pool2d.h>
 #include <ATen/ops/max_pool2d.h>

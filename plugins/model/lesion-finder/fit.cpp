@@ -1,8 +1,10 @@
 #include "fit.hpp"
 
 #include "drawing.hpp"
-#include "learning/tensor_file.hpp"
+#include "known_disease.hpp"
+#include "torch/learning/tensor_file.hpp"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/linalg_cholesky.h>
 #include <ATen/ops/stack.h>
@@ -38,25 +40,33 @@ struct Moments {
     at::Tensor covariance;
 };
 
-std::string eye_name(std::size_t index) {
-    return "eye " + std::to_string(index);
+std::string eye_name(const char* kind, std::size_t index) {
+    return kind + (' ' + std::to_string(index));
+}
+
+std::int64_t suspects_in(const at::Tensor& eye) {
+    return std::max(1L, std::lround(suspect_share * static_cast<double>(eye.size(0))));
 }
 
 } // namespace
 
-Fit Fit::read(const weights::StateDict& file, int features) {
+Fit Fit::read(const weights::StateDict& file, int features, bool with_known) {
     networks::Inventory inventory(file, {});
     inventory.expect("lesions", {features + 1, kinds});
     inventory.expect("centre", {features});
     inventory.expect("whitening", {features, features});
     inventory.expect("levels", {2, 2});
+    if (with_known) inventory.expect("known", {2 * features + 1});
     inventory.check("lesion finder");
     const networks::Parameters tensors = inventory.load(at::kCPU);
-    return {tensors.at("lesions"), tensors.at("centre"), tensors.at("whitening"), tensors.at("levels")};
+    return {tensors.at("lesions"), tensors.at("centre"), tensors.at("whitening"), tensors.at("levels"),
+            with_known ? tensors.at("known") : at::Tensor()};
 }
 
 networks::Parameters Fit::tensors() const {
-    return {{"lesions", lesions}, {"centre", centre}, {"whitening", whitening}, {"levels", levels}};
+    networks::Parameters all{{"lesions", lesions}, {"centre", centre}, {"whitening", whitening}, {"levels", levels}};
+    if (known.defined()) all["known"] = known;
+    return all;
 }
 
 at::Tensor Fit::likeness(const at::Tensor& eye) const {
@@ -64,13 +74,20 @@ at::Tensor Fit::likeness(const at::Tensor& eye) const {
 }
 
 at::Tensor Fit::evidence(const at::Tensor& eye) const {
-    const std::int64_t suspects = std::max(1L, std::lround(suspect_share * static_cast<double>(eye.size(0))));
-    return at::stack({std::get<0>(likeness(eye).topk(suspects)).mean(), whitening.mv(eye.mean(0).sub(centre)).norm()});
+    return at::stack(
+        {std::get<0>(likeness(eye).topk(suspects_in(eye))).mean(), whitening.mv(eye.mean(0).sub(centre)).norm()});
 }
 
-double Fit::score(const at::Tensor& eye, double whole_eye) const {
+at::Tensor Fit::summary(const at::Tensor& eye) const {
+    const at::Tensor suspects = eye.index_select(0, std::get<1>(likeness(eye).topk(suspects_in(eye))));
+    return at::stack({suspects.mean(0), eye.mean(0)}).sub(centre).mm(whitening.t()).flatten();
+}
+
+double Fit::score(const at::Tensor& eye, double whole_eye, double known_disease) const {
     const at::Tensor deviations = evidence(eye).sub(levels[0]).div(levels[1]);
-    return deviations[0].item<double>() + whole_eye * deviations[1].item<double>();
+    const double like_known = known.defined() ? with_ones(summary(eye)).dot(known).item<double>() : 0;
+    return deviations[0].item<double>() + whole_eye * deviations[1].item<double>() +
+           known_disease * std::max(0.0, like_known);
 }
 
 Sums::Sums(int features)
@@ -84,6 +101,10 @@ void Sums::add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::
     drawn_on_.addmm_(after.t(), after);
     marked_.addmm_(after.t(), marks);
     if (eyes_.size() < eyes_kept) eyes_.push_back(healthy);
+}
+
+void Sums::add_diseased(const at::Tensor& eye) {
+    if (diseased_.size() < eyes_kept) diseased_.push_back(eye);
 }
 
 Fit Sums::fit() const {
@@ -106,19 +127,29 @@ Fit Sums::fit() const {
     const at::Tensor deviation = rows.sub(rows.mean(0)).square().mean(0).sqrt();
     // One eye, or its copies, has none.
     fit.levels = at::stack({rows.mean(0), deviation.masked_fill(deviation.lt(1e-6), 1)});
+    if (diseased_.empty()) return fit;
+
+    std::vector<at::Tensor> summaries;
+    for (const auto* eyes : {&eyes_, &diseased_})
+        for (const at::Tensor& eye : *eyes) summaries.push_back(fit.summary(eye));
+    fit.known = fit_known_disease(at::stack(summaries),
+                                  at::cat({at::zeros({std::ssize(eyes_)}), at::zeros({std::ssize(diseased_)}).add(1)}));
     return fit;
 }
 
 std::string Sums::checkpoint() const {
     networks::Parameters tensors{{"healthy", healthy_}, {"drawn on", drawn_on_}, {"marked", marked_}};
-    for (std::size_t i = 0; i < eyes_.size(); ++i) tensors[eye_name(i)] = eyes_[i];
+    for (std::size_t i = 0; i < eyes_.size(); ++i) tensors[eye_name("eye", i)] = eyes_[i];
+    for (std::size_t i = 0; i < diseased_.size(); ++i) tensors[eye_name("diseased", i)] = diseased_[i];
     return learning::write_tensors(tensors);
 }
 
 void Sums::load(std::string_view checkpoint) {
     learning::fill_tensors({{"healthy", healthy_}, {"drawn on", drawn_on_}, {"marked", marked_}}, checkpoint);
     const networks::Parameters tensors = learning::read_tensors(checkpoint);
-    for (eyes_.clear(); tensors.contains(eye_name(eyes_.size()));) eyes_.push_back(tensors.at(eye_name(eyes_.size())));
+    for (const auto& [kind, eyes] : {std::pair{"eye", &eyes_}, std::pair{"diseased", &diseased_}})
+        for (eyes->clear(); tensors.contains(eye_name(kind, eyes->size()));)
+            eyes->push_back(tensors.at(eye_name(kind, eyes->size())));
 }
 
 } // namespace fovea::lesion_finder

@@ -1,27 +1,31 @@
 // The arithmetic of the lesion finder. An eye is a matrix, with a row of features for each patch.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 namespace fovea::lesion_finder {
 
 /// What training leaves.
 struct Fit {
-    at::Tensor lesions;   ///< (features + 1, kinds): a linear regression, with its constant last
-    at::Tensor centre;    ///< of the healthy patches
-    at::Tensor whitening; ///< (features, features): gives those a covariance of 1
-    at::Tensor levels;    ///< (2, 2): the mean, then the deviation, of `evidence` among healthy eyes
+    at::Tensor lesions;    ///< (features + 1, kinds): a linear regression, with its constant last
+    at::Tensor centre;     ///< of the healthy patches
+    at::Tensor whitening;  ///< (features, features): gives those a covariance of 1
+    at::Tensor levels;     ///< (2, 2): the mean, then the deviation, of `evidence` among healthy eyes
+    at::Tensor known = {}; ///< see known_disease.hpp; undefined unless it learned from diseased eyes
 
     /// Throws an InputError unless the file holds one for this many features.
-    static Fit read(const weights::StateDict& file, int features);
+    static Fit read(const weights::StateDict& file, int features, bool with_known = false);
     networks::Parameters tensors() const;
 
     /// For each patch, about 0 if it is healthy and 1 if it holds a lesion.
     at::Tensor likeness(const at::Tensor& eye) const;
     /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.
     at::Tensor evidence(const at::Tensor& eye) const;
-    /// Their sum in deviations from healthy eyes, where the second weighs `whole_eye`.
-    double score(const at::Tensor& eye, double whole_eye) const;
+    /// The mean of the most suspect patches, and then that of all, both whitened.
+    at::Tensor summary(const at::Tensor& eye) const;
+    /// The sum of the evidence in deviations from healthy eyes, where the second weighs `whole_eye`. Likeness to the
+    /// known diseased eyes only ever adds to it, so a disease that is not among them loses nothing.
+    double score(const at::Tensor& eye, double whole_eye, double known_disease = 1) const;
 };
 
 /// What a Fit needs of the training eyes, in a size that does not grow with their number.
@@ -31,6 +35,7 @@ public:
 
     /// `drawn_on` is the healthy eye with made-up lesions, and `marks` (patches, kinds) says where those are.
     void add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks);
+    void add_diseased(const at::Tensor& eye);
     Fit fit() const;
 
     std::string checkpoint() const;
@@ -41,7 +46,8 @@ private:
     at::Tensor healthy_;
     at::Tensor drawn_on_;
     at::Tensor marked_;
-    std::vector<at::Tensor> eyes_; ///< the first few healthy ones, for `levels`
+    std::vector<at::Tensor> eyes_;     ///< the first few healthy ones, for `levels`
+    std::vector<at::Tensor> diseased_; ///< the first few
 };
 
 } // namespace fovea::lesion_finder

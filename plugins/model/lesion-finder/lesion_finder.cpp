@@ -1,13 +1,13 @@
 #include "drawing.hpp"
 #include "evening.hpp"
-#include "files/hash.hpp"
 #include "fit.hpp"
-#include "learning/backbone.hpp"
-#include "learning/spreading.hpp"
-#include "learning/tensor_file.hpp"
-#include "maps/overlay.hpp"
-#include "networks/device.hpp"
-#include "networks/network_model.hpp"
+#include "imaging/maps/overlay.hpp"
+#include "io/hash.hpp"
+#include "torch/learning/backbone.hpp"
+#include "torch/learning/spreading.hpp"
+#include "torch/learning/tensor_file.hpp"
+#include "torch/networks/device.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <fovea/random.hpp>
 
@@ -43,6 +43,7 @@ class LesionFinder {
 public:
     struct Options : learning::BackboneOptions {
         double whole_eye = 0.3;
+        std::optional<double> known_disease;
     };
 
     static void declare(Params<Options>& params) {
@@ -52,6 +53,10 @@ public:
             .add("whole_eye", &Options::whole_eye,
                  "Weight in the score of how unusual the whole eye looks; the lesions weigh 1")
             .range(0, 100);
+        params
+            .add("known_disease", &Options::known_disease,
+                 "Above 0 it also learns from the diseased training eyes, and likeness to them has this weight; try 1")
+            .range(0, 100);
     }
 
     static bool accepts(Host host, const std::string& weights) {
@@ -60,12 +65,18 @@ public:
 
     LesionFinder(const Options& options, Host host)
         : backbone_(host, options, architecture), info_(backbone_.detector_info("A lesion finder")),
-          whole_eye_(options.whole_eye), evening_(info_.size), spreading_(backbone_.grid(), info_.size, smoothing),
-          sums_(backbone_.channels()) {
+          whole_eye_(options.whole_eye), known_disease_(options.known_disease.value_or(0)), evening_(info_.size),
+          spreading_(backbone_.grid(), info_.size, smoothing), sums_(backbone_.channels()) {
         if (const auto& folder = backbone_.folder()) {
             const weights::StateDict file(folder->source.file);
-            fit_ = Fit::read(file, backbone_.channels());
-            info_.hash = files::sha256(file.hash() + info_.hash + std::to_string(whole_eye_));
+            const Value& stored = folder->config["known_disease"];
+            if (known_disease_ > 0 && !stored.is_number())
+                throw InputError("it learned from no diseased eye, so `known_disease` has nothing to weigh\nleave it "
+                                 "out, or train with it");
+            if (!options.known_disease && stored.is_number()) known_disease_ = stored.number();
+            fit_ = Fit::read(file, backbone_.channels(), stored.is_number());
+            info_.hash = files::sha256(file.hash() + info_.hash + std::to_string(whole_eye_) +
+                                       (known_disease_ > 0 ? ' ' + std::to_string(known_disease_) : ""));
         }
     }
 
@@ -77,7 +88,8 @@ public:
                 .epochs = 1,
                 .obstacle = backbone_.folder()
                                 ? "a trained lesion finder cannot learn more\ngive a `backbone` in place of `weights`"
-                                : ""};
+                                : "",
+                .takes_diseased = known_disease_ > 0};
     }
 
     void forward(ConstBatch images, std::span<float> outputs) const { map(images, outputs, {}); }
@@ -89,7 +101,7 @@ public:
         for (int i = 0; i < images.count; ++i) {
             const at::Tensor within = patches_within(lit[i], backbone_.grid());
             const at::Tensor eye = eyes[i].index_select(0, within);
-            outputs[i] = static_cast<float>(fit_->score(eye, whole_eye_));
+            outputs[i] = static_cast<float>(fit_->score(eye, whole_eye_, known_disease_));
             if (maps.empty()) continue;
             const at::Tensor cells = at::zeros({eyes[i].size(0)}).index_copy_(0, within, fit_->likeness(eye));
             spreading_(cells, maps.subspan(i * images.extent().area()));
@@ -112,8 +124,11 @@ public:
         const std::vector<at::Tensor> after = patches_of(drawn_on, lit);
         for (int i = 0; i < count; ++i) {
             const at::Tensor within = patches_within(lit[i], backbone_.grid());
-            sums_.add(before[i].index_select(0, within), after[i].index_select(0, within),
-                      marks[i].index_select(0, within));
+            if (!examples.labels.empty() && examples.labels[i] == 1)
+                sums_.add_diseased(before[i].index_select(0, within));
+            else
+                sums_.add(before[i].index_select(0, within), after[i].index_select(0, within),
+                          marks[i].index_select(0, within));
         }
         return {};
     }
@@ -126,7 +141,8 @@ public:
     Value save(const WriteFile& write) const {
         if (!fit_) throw Error("this lesion finder has not been trained");
         write(learning::tensors_file, learning::write_tensors(fit_->tensors()));
-        return backbone_.save(write);
+        return backbone_.save(write).update(
+            Value::table({{"known_disease", fit_->known.defined() ? Value(known_disease_) : Value()}}));
     }
 
 private:
@@ -162,6 +178,7 @@ private:
     learning::Backbone backbone_;
     ModelInfo info_;
     double whole_eye_;
+    double known_disease_;
     Evening evening_;
     learning::Spreading spreading_;
     Sums sums_;

@@ -1,7 +1,7 @@
 #include "classifier.hpp"
 
-#include "files/json.hpp"
-#include "learning/nested.hpp"
+#include "io/json.hpp"
+#include "torch/learning/nested.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ Value save_classifier(const Trainer& classifier, const ModelInfo& info, const Wr
     const auto within = [&](const std::string& name, std::string_view bytes) {
         write(fmt::format("{}/{}", folder_name, name), bytes);
     };
-    within("config.json", files::write_json(recipe::model_config(classifier.save(within), info), 2) + '\n');
+    within("config.json", files::write_json(weights::model_config(classifier.save(within), info), 2) + '\n');
     // The device belongs to the machine; this only notes that the classifier takes one.
     return Value::table(
         {{"type", classifier.type()}, {"device", classifier.options().has("device") ? "auto" : Value()}});

@@ -1,7 +1,7 @@
 // The classifier behind the mask. A trained one is a model's folder of its own, classifier/.
 #pragma once
 
-#include "learning/trained_folder.hpp"
+#include "torch/learning/trained_folder.hpp"
 
 #include <fovea/trainer.hpp>
 

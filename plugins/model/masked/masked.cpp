@@ -1,11 +1,11 @@
 #include "classifier.hpp"
-#include "files/hash.hpp"
-#include "learning/solver.hpp"
-#include "learning/spinning.hpp"
-#include "learning/tensor_file.hpp"
+#include "io/hash.hpp"
 #include "masking.hpp"
-#include "networks/device.hpp"
-#include "networks/network_model.hpp"
+#include "torch/learning/solver.hpp"
+#include "torch/learning/spinning.hpp"
+#include "torch/learning/tensor_file.hpp"
+#include "torch/networks/device.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <c10/core/GradMode.h>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "masking.hpp"
 
-#include "networks/device.hpp"
-#include "networks/network_model.hpp"
+#include "torch/networks/device.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <c10/core/GradMode.h>
 

@@ -3,7 +3,7 @@
 // Ours are those of Ho et al. (2020), with group norm, so that a mask never depends on its batch.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 namespace fovea::masked {
 

@@ -1,5 +1,5 @@
-#include "files/hash.hpp"
 #include "graph.hpp"
+#include "io/hash.hpp"
 #include "weights/model_config.hpp"
 #include "weights/onnx_file.hpp"
 #include "weights/output_kind.hpp"

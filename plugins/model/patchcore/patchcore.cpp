@@ -1,8 +1,8 @@
-#include "files/hash.hpp"
-#include "learning/backbone.hpp"
-#include "learning/spreading.hpp"
-#include "learning/tensor_file.hpp"
+#include "io/hash.hpp"
 #include "patches.hpp"
+#include "torch/learning/backbone.hpp"
+#include "torch/learning/spreading.hpp"
+#include "torch/learning/tensor_file.hpp"
 
 #include <ATen/ops/cat.h>
 

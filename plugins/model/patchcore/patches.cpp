@@ -1,6 +1,6 @@
 #include "patches.hpp"
 
-#include "networks/device.hpp"
+#include "torch/networks/device.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,7 +1,7 @@
 // The arithmetic of PatchCore (Roth et al., 2022). Patches are the rows of a matrix.
 #pragma once
 
-#include "networks/layers.hpp"
+#include "torch/networks/layers.hpp"
 
 namespace fovea::patchcore {
 

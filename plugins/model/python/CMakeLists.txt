@@ -1,1 +1,1 @@
-fovea_add_plugin(model-python SOURCES python.cpp LIBRARIES support::python support::weights)
+fovea_add_plugin(model-python SOURCES python.cpp LIBRARIES support::files support::weights)

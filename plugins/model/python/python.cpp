@@ -1,4 +1,4 @@
-#include "python/channel.hpp"
+#include "io/channel.hpp"
 #include "weights/output_kind.hpp"
 
 #include <fovea/preprocess.hpp>

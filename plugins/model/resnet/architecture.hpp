@@ -2,7 +2,7 @@
 // ones of Xie et al. (2017). As in torchvision, a bottleneck strides in its 3 x 3 convolution.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 namespace fovea::resnet {
 

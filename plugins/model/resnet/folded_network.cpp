@@ -1,6 +1,6 @@
 #include "folded_network.hpp"
 
-#include "networks/pixel_loops.hpp"
+#include "torch/networks/pixel_loops.hpp"
 
 namespace fovea::resnet {
 namespace {

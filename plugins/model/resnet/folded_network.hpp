@@ -1,8 +1,8 @@
 #pragma once
 
 #include "architecture.hpp"
-#include "networks/layers.hpp"
-#include "networks/network.hpp"
+#include "torch/networks/layers.hpp"
+#include "torch/networks/network.hpp"
 
 namespace fovea::resnet {
 

@@ -1,7 +1,7 @@
 #include "learner.hpp"
 
 #include "folded_network.hpp"
-#include "learning/initial.hpp"
+#include "torch/learning/initial.hpp"
 
 #include <ATen/ops/batch_norm.h>
 #include <ATen/ops/conv2d.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "architecture.hpp"
-#include "learning/timm_folder.hpp"
+#include "torch/learning/timm_folder.hpp"
 
 namespace fovea::resnet {
 

@@ -1,6 +1,6 @@
 #include "learner.hpp"
 
-#include "learning/initial.hpp"
+#include "torch/learning/initial.hpp"
 
 #include <ATen/Context.h>
 #include <c10/core/GradMode.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "learning/classifier.hpp"
 #include "script_network.hpp"
+#include "torch/learning/classifier.hpp"
 
 namespace fovea::torchscript {
 

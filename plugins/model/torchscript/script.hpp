@@ -1,7 +1,7 @@
 // One TorchScript module. Only script.cpp includes the interpreter's headers, which are slow to compile.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 namespace fovea::torchscript {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "networks/network.hpp"
 #include "script.hpp"
+#include "torch/networks/network.hpp"
 
 namespace fovea::torchscript {
 

@@ -1,6 +1,6 @@
-#include "files/hash.hpp"
+#include "io/hash.hpp"
 #include "learner.hpp"
-#include "networks/device.hpp"
+#include "torch/networks/device.hpp"
 #include "weights/model_config.hpp"
 #include "weights/output_kind.hpp"
 #include "weights/source.hpp"

@@ -2,7 +2,7 @@
 // uses, and the layer scale of Touvron et al. (2021), which DINOv2 uses.
 #pragma once
 
-#include "networks/parameters.hpp"
+#include "torch/networks/parameters.hpp"
 
 #include <fovea/image.hpp>
 

@@ -1,7 +1,7 @@
 #include "learner.hpp"
 
 #include "folded_network.hpp"
-#include "learning/initial.hpp"
+#include "torch/learning/initial.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "kriging/search.hpp"
+#include "search.hpp"
 
 namespace {
 

@@ -1,4 +1,4 @@
-#include "partition/direct.hpp"
+#include "numerics/partition/direct.hpp"
 
 namespace {
 

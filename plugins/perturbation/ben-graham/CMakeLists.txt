@@ -1,2 +1,1 @@
-find_package(OpenCV REQUIRED COMPONENTS core imgproc)
 fovea_add_plugin(perturbation-ben-graham SOURCES ben_graham.cpp LIBRARIES opencv_core opencv_imgproc)

@@ -1,7 +1,7 @@
 // Cameras differ in their white balance, their tone curve and how vivid they make a colour. These follow in that order.
-#include "optics/colour.hpp"
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/colour.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 namespace fovea::optics {
 namespace {

@@ -1,4 +1,4 @@
-#include "box/steps.hpp"
+#include "numerics/box/steps.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,6 +1,6 @@
-#include "optics/colour.hpp"
-#include "optics/exposure.hpp"
-#include "optics/side.hpp"
+#include "imaging/optics/colour.hpp"
+#include "imaging/optics/exposure.hpp"
+#include "imaging/optics/side.hpp"
 
 namespace {
 

@@ -1,6 +1,6 @@
 // A Gaussian blur, as in Shen et al. (IEEE TMI 40, 2021). The rim is the camera's own stop, so it stays sharp.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 namespace fovea::optics {
 namespace {

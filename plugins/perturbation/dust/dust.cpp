@@ -1,7 +1,7 @@
 // The retinal artifacts of Shen et al. (IEEE TMI 40, 2021): soft round spots at random places. Dust on the front lens
 // reflects the flash and is pale, like an exudate. Dust further in casts a shadow, like a haemorrhage.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <fovea/random.hpp>
 

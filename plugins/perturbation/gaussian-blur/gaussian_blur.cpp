@@ -1,4 +1,4 @@
-#include "optics/side.hpp"
+#include "imaging/optics/side.hpp"
 
 #include <opencv2/imgproc.hpp>
 

@@ -1,5 +1,5 @@
-#include "optics/side.hpp"
-#include "optics/warp.hpp"
+#include "imaging/optics/side.hpp"
+#include "warp.hpp"
 
 namespace {
 

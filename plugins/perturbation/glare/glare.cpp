@@ -1,7 +1,7 @@
 // A camera that is off the pupil's centre catches the flash's reflection from the iris. The crescent is what a copy of
 // the disc, moved away from that side, leaves uncovered.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <numbers>
 

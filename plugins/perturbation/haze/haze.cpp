@@ -1,8 +1,8 @@
 // Peli and Peli (IEEE TMI 8, 1989) model a cataract as a cloud: part of the retina's light passes, and a veil takes the
 // place of the rest. Here the veil is the photograph's own mean colour, a little paler, as the camera's exposure would
 // leave it. The blur of what passes, and a lens that absorbs blue, are additions.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
-#include "optics/exposure.hpp"
-#include "optics/side.hpp"
+#include "imaging/optics/exposure.hpp"
+#include "imaging/optics/side.hpp"
 
 namespace {
 

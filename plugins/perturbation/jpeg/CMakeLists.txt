@@ -1,2 +1,1 @@
-find_package(OpenCV REQUIRED QUIET COMPONENTS core imgcodecs)
 fovea_add_plugin(perturbation-jpeg SOURCES jpeg.cpp LIBRARIES support::fault opencv_core opencv_imgcodecs)

@@ -1,6 +1,6 @@
 // Saves the photograph with libjpeg, with its standard tables and halved chroma, and reads it again.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <opencv2/imgcodecs.hpp>
 

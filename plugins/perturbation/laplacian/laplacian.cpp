@@ -1,4 +1,4 @@
-#include "optics/blur.hpp"
+#include "imaging/optics/blur.hpp"
 
 #include <fovea/perturbation.hpp>
 

@@ -1,5 +1,5 @@
-#include "optics/blur.hpp"
-#include "optics/side.hpp"
+#include "imaging/optics/blur.hpp"
+#include "imaging/optics/side.hpp"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // A handheld camera, or the setting for small pupils, sees less of the retina: a smaller stop, with black around it.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 namespace fovea::optics {
 namespace {

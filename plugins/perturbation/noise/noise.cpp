@@ -1,7 +1,7 @@
 // A sensor's noise, whose variance has a constant part and one that grows with the signal (Foi et al., IEEE TIP 17,
 // 2008). It is stated for a disc of 512 pixels, and scaled so that the same is left of it at any other size.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "onnx/session.hpp"
+#include "weights/onnx/session.hpp"
 
 #include <fovea/image.hpp>
 

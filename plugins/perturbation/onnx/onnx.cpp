@@ -1,5 +1,5 @@
-#include "box/given_box.hpp"
 #include "graph.hpp"
+#include "numerics/box/given_box.hpp"
 #include "weights/onnx_file.hpp"
 
 #include <fovea/perturbation.hpp>

@@ -1,1 +1,1 @@
-fovea_add_plugin(perturbation-python SOURCES python.cpp LIBRARIES support::box support::python)
+fovea_add_plugin(perturbation-python SOURCES python.cpp LIBRARIES support::box support::files)

@@ -1,5 +1,5 @@
-#include "box/given_box.hpp"
-#include "python/channel.hpp"
+#include "io/channel.hpp"
+#include "numerics/box/given_box.hpp"
 
 namespace fovea::python {
 namespace {

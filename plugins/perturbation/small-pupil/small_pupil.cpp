@@ -1,7 +1,7 @@
 // A narrow pupil blocks the ring of the flash, which leaves a shadow, mostly on the macula. It is a Gaussian spot, as
 // in the light transmission disturbance of Shen et al. (IEEE TMI 40, 2021).
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 namespace fovea::optics {
 namespace {

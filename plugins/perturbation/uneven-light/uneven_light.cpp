@@ -1,6 +1,6 @@
 // The light transmission disturbance of Shen et al. (IEEE TMI 40, 2021), as a slope of the light, not a spot.
-#include "optics/disc.hpp"
-#include "optics/fault.hpp"
+#include "imaging/optics/disc.hpp"
+#include "imaging/optics/fault.hpp"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 #include "pictures.hpp"
 
-#include "files/base64.hpp"
-#include "files/bytes.hpp"
+#include "io/base64.hpp"
+#include "io/bytes.hpp"
 #include "markup.hpp"
 
 #include <fmt/format.h>

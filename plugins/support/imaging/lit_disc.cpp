@@ -1,6 +1,6 @@
 #include "imaging/lit_disc.hpp"
 
-#include "simd/vectorised.hpp"
+#include "numerics/vectorised.hpp"
 
 #include <algorithm>
 #include <numeric>

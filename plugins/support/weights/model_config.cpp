@@ -1,7 +1,7 @@
 #include "weights/model_config.hpp"
 
-#include "files/bytes.hpp"
-#include "files/json.hpp"
+#include "io/bytes.hpp"
+#include "io/json.hpp"
 #include "weights/preprocessor.hpp"
 
 #include <fmt/ranges.h>
@@ -77,7 +77,7 @@ public:
 private:
     template <class T> static Value unless_empty(const T& value) { return value.empty() ? Value() : Value(value); }
 
-    Value declarations_ = shared_parameters("model");
+    Value declarations_ = detail::parameters_of<ModelOptions>();
     Value found_;
 };
 

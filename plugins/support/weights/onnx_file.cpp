@@ -1,8 +1,8 @@
 // ONNX Runtime does not say which files it read, so this walks the graph's protocol buffer, by onnx.proto's numbers.
 #include "weights/onnx_file.hpp"
 
-#include "hub/address.hpp"
 #include "weights/byte_reader.hpp"
+#include "weights/hub/address.hpp"
 #include "weights/mapped_file.hpp"
 
 #include <fmt/format.h>

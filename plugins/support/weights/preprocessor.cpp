@@ -1,5 +1,7 @@
 #include "weights/preprocessor.hpp"
 
+#include "io/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -44,7 +46,7 @@ bool is_one_of(const std::string& family, std::initializer_list<std::string_view
 std::string family_of(const Value& processor, const std::string& model_type) {
     std::string family =
         processor["image_processor_type"].value_or(processor["feature_extractor_type"].value_or(model_type));
-    std::ranges::transform(family, family.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    family = files::lower_case(family);
     return family;
 }
 

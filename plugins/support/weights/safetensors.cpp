@@ -1,6 +1,6 @@
 #include "weights/safetensors.hpp"
 
-#include "files/json.hpp"
+#include "io/json.hpp"
 
 #include <fmt/format.h>
 

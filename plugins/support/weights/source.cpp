@@ -1,6 +1,7 @@
 #include "weights/source.hpp"
 
-#include "hub/repository.hpp"
+#include "io/text.hpp"
+#include "weights/hub/repository.hpp"
 #include "weights/onnx_file.hpp"
 #include "weights/state_dict.hpp"
 
@@ -37,7 +38,7 @@ Names with_extension(const Names& names, const std::string& extension) {
     Names found;
     for (const std::string& name : names) {
         std::string lower = name;
-        std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
+        lower = files::lower_case(lower);
         if (lower.ends_with(extension) && !lower.starts_with('.') && !is_training_state(lower)) found.push_back(name);
     }
     return found;

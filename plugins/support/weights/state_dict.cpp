@@ -1,8 +1,8 @@
 #include "weights/state_dict.hpp"
 
-#include "files/bytes.hpp"
-#include "files/hash.hpp"
-#include "files/json.hpp"
+#include "io/bytes.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
 #include "weights/safetensors.hpp"
 #include "weights/torch_file.hpp"
 

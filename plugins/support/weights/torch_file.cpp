@@ -24,12 +24,12 @@ const ElementType& type_of(const PickledObject& storage) {
     return *type;
 }
 
-std::string_view key_of(const PickledObject& storage) {
+std::string_view storage_key(const PickledObject& storage) {
     return storage.item(2).text;
 }
 
 std::string_view bytes_of(const PickledObject& storage, const Storages& storages) {
-    const auto found = storages.find(key_of(storage));
+    const auto found = storages.find(storage_key(storage));
     if (found == storages.end()) throw InputError("its storage is missing from the file");
     ByteReader bytes(found->second);
     if (storage.items.size() > 5 && storage.item(5).kind == Kind::sequence)
@@ -116,7 +116,7 @@ SavedFile read_legacy(std::string_view bytes) {
     std::map<std::string_view, std::int64_t> widths;
     for (const PickledObject& object : content.objects())
         if (object.kind == Kind::persistent && object.item(0).text == "storage")
-            widths.emplace(key_of(object), type_of(object).width);
+            widths.emplace(storage_key(object), type_of(object).width);
     Storages storages;
     for (const PickledObject* key : keys.root().items) {
         if (!widths.contains(key->text)) throw InputError("it holds a storage of unknown type");

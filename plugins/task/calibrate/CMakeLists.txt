@@ -1,1 +1,1 @@
-fovea_add_plugin(task-calibrate SOURCES calibrate.cpp fitting.cpp inputs.cpp plots.cpp report.cpp sample.cpp LIBRARIES support::calibration support::clinic support::metrics support::pipeline support::tables)
+fovea_add_plugin(task-calibrate SOURCES calibrate.cpp fitting.cpp inputs.cpp plots.cpp report.cpp sample.cpp LIBRARIES support::pipeline support::tasks support::metrics support::tables)

@@ -1,11 +1,11 @@
-#include "files/json.hpp"
 #include "inputs.hpp"
-#include "pipeline/figure_keys.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/ledger.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/predict_images.hpp"
+#include "io/json.hpp"
 #include "report.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
+#include "tasks/pipeline/records/predict_images.hpp"
 
 #include <fmt/format.h>
 
@@ -105,17 +105,17 @@ private:
             return in_brief(
                 fmt::format("probabilities.csv answers {}.", pipeline::counted(inputs["apply"].size(), "score")));
 
-        std::vector<std::string> doubts;
+        std::vector<std::string> warnings;
         if (fitted.is_of_other(model.hash))
-            doubts.emplace_back("the calibrator was fitted to other weights than this model's");
+            warnings.emplace_back("the calibrator was fitted to other weights than this model's");
         std::optional<HeldOut> held;
         try {
             held = inputs.has("fitted") ? apply(host_, fitted, sample)
                                         : out_of_fold(host_, {host_, options_.method}, sample, target(), options_.seed);
         } catch (const InputError&) {
-            doubts.emplace_back("there are too few patients or distinct scores to test the fit out of fold");
+            warnings.emplace_back("there are too few patients or distinct scores to test the fit out of fold");
         }
-        return report(host_, fitted, sample, held, doubts, options_.confidence.value_or(0.95), options_.seed);
+        return report(host_, fitted, sample, held, warnings, options_.confidence.value_or(0.95), options_.seed);
     }
 
     Fitted fit_anew(const Sample& sample, const ModelInfo& model) const {

@@ -1,7 +1,7 @@
 #include "fitting.hpp"
 
-#include "metrics/intervals.hpp"
-#include "metrics/ranking.hpp"
+#include "numerics/metrics/intervals.hpp"
+#include "numerics/metrics/ranking.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/setup.hpp"
+#include "tasks/pipeline/setup.hpp"
 
 namespace fovea::calibrate {
 

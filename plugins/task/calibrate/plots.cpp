@@ -1,7 +1,7 @@
 #include "plots.hpp"
 
-#include "metrics/bootstrap.hpp"
-#include "metrics/wording.hpp"
+#include "numerics/metrics/bootstrap.hpp"
+#include "numerics/metrics/wording.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "calibration/calibration.hpp"
 #include "sample.hpp"
+#include "tasks/pipeline/calibration.hpp"
 
 namespace fovea::calibrate {
 

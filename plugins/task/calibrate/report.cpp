@@ -1,10 +1,10 @@
 #include "report.hpp"
 
-#include "clinic/referrals.hpp"
-#include "metrics/ranking.hpp"
-#include "metrics/reliability.hpp"
-#include "metrics/wording.hpp"
+#include "numerics/metrics/ranking.hpp"
+#include "numerics/metrics/reliability.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "plots.hpp"
+#include "tasks/clinic/referrals.hpp"
 
 #include <algorithm>
 
@@ -57,18 +57,18 @@ bool falls(const Series& curve) {
     return false;
 }
 
-void add_doubts(std::vector<std::string>& doubts, const Sample& sample, const Estimates& estimates,
-                const Series& curve) {
+void add_warnings(std::vector<std::string>& warnings, const Sample& sample, const Estimates& estimates,
+                  const Series& curve) {
     const std::size_t fewest = std::min(sample.of_class(false).size(), sample.of_class(true).size());
     if (fewest < enough_of_each)
-        doubts.push_back(
+        warnings.push_back(
             fmt::format("one class has only {} scores, so the probabilities and the threshold are rough", fewest));
     if (estimates.find("auc")->value < 0.5)
-        doubts.emplace_back("diseased eyes mostly score lower than healthy ones, but the threshold calls high scores "
-                            "diseased; check the labels and the score's sign");
+        warnings.emplace_back("diseased eyes mostly score lower than healthy ones, but the threshold calls high scores "
+                              "diseased; check the labels and the score's sign");
     else if (falls(curve))
-        doubts.emplace_back("the curve is not monotone: in places a higher score gives a lower probability; the "
-                            "calibrators platt and isotonic, and variant 1 of guess, always rise");
+        warnings.emplace_back("the curve is not monotone: in places a higher score gives a lower probability; the "
+                              "calibrators platt and isotonic, and variant 1 of guess, always rise");
 }
 
 std::string finding(const Estimates& estimates, const calibration::Fitted& fitted, double prevalence) {
@@ -106,7 +106,7 @@ void add_threshold(Summary& summary, const Estimates& estimates, const metrics::
 } // namespace
 
 Summary report(Host host, const calibration::Fitted& fitted, const Sample& sample, const std::optional<HeldOut>& held,
-               std::vector<std::string> doubts, double confidence, std::uint64_t seed) {
+               std::vector<std::string> warnings, double confidence, std::uint64_t seed) {
     const double prevalence = fitted.prevalence.value_or(fitted.diseased_share);
     const Estimates estimates = measure(sample, held, prevalence, seed);
     const Series curve = curve_of(host, fitted, sample);
@@ -125,8 +125,8 @@ Summary report(Host host, const calibration::Fitted& fitted, const Sample& sampl
     summary.figures.update(calibration::threshold_figures(fitted.threshold, fitted.of_classifier)).update(estimates);
     std::vector<Value>& blocks = summary.blocks;
     blocks.emplace_back(Text{finding(estimates, fitted, prevalence), "finding"});
-    add_doubts(doubts, sample, estimates, curve);
-    for (const std::string& doubt : doubts) blocks.emplace_back(Text{doubt, "warning"});
+    add_warnings(warnings, sample, estimates, curve);
+    for (const std::string& warning : warnings) blocks.emplace_back(Text{warning, "warning"});
 
     const std::string about = fitted.fit.has("about") ? " (" + fitted.fit["about"].text() + ')' : "";
     blocks.insert(blocks.end(),

@@ -1,7 +1,7 @@
 #include "sample.hpp"
 
-#include "tables/read.hpp"
-#include "tables/text.hpp"
+#include "io/tables/read.hpp"
+#include "io/tables/text.hpp"
 
 #include <fmt/format.h>
 
@@ -25,15 +25,6 @@ std::vector<double> Sample::of_class(bool is_diseased) const {
     for (std::size_t i = 0; i < size(); ++i)
         if ((diseased[i] != 0) == is_diseased) chosen.push_back(scores[i]);
     return chosen;
-}
-
-Value Sample::to_value() const {
-    return Value::table({{"scores", scores}, {"labels", diseased}, {"groups", groups}});
-}
-
-Sample Sample::from_value(const Value& value) {
-    return {value["scores"].as<std::vector<double>>(), value["labels"].as<std::vector<char>>(),
-            value["groups"].as<std::vector<int>>()};
 }
 
 Sample read_sample(const std::filesystem::path& file) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/predictions.hpp"
+#include "tasks/pipeline/records/predictions.hpp"
 
 namespace fovea::calibrate {
 
@@ -14,8 +14,7 @@ struct Sample {
     std::size_t size() const { return scores.size(); }
     std::vector<double> of_class(bool is_diseased) const;
 
-    Value to_value() const;
-    static Sample from_value(const Value& value);
+    FOVEA_RECORD(Sample, scores, stored_as("labels", diseased), groups)
 };
 
 /// From a table with the columns `score` and `label` (1 is diseased), and perhaps `group`.

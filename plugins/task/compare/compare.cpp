@@ -36,13 +36,9 @@ void check_mode(const Options& options) {
 }
 
 void warn_of_training_keys(Host host, const Options& options) {
-    const auto keys_of = [](const recipe::Options& recipe) {
-        return Value(recipe.config_of_fold(0)["task"]).set("fold", recipe.fold);
-    };
-    const Value given = keys_of(options);
-    const Value usual = keys_of({});
-    for (const std::string& key : given.keys())
-        if (given[key] != usual[key])
+    for (const Value declared = Options::parameters(); const Value& parameter : declared.items())
+        if (const std::string& key = parameter["name"].text();
+            !parameter.has("top_level") && options.table[key] != parameter["default"])
             host.warn("task." + key + " is not used, because finished runs are not trained again\nleave it out");
 }
 

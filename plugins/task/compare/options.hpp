@@ -1,6 +1,6 @@
 #pragma once
 
-#include "recipe/options.hpp"
+#include "tasks/recipe.hpp"
 
 #include <algorithm>
 

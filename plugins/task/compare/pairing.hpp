@@ -1,7 +1,7 @@
 // What variants and finished runs share: which are tested against which.
 #pragma once
 
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,3 +1,3 @@
 fovea_add_plugin(task-document
   SOURCES document.cpp evidence.cpp limits.cpp methods.cpp results.cpp
-  LIBRARIES support::clinic support::pipeline support::runs)
+  LIBRARIES support::tasks support::pipeline)

@@ -1,9 +1,9 @@
-#include "clinic/tables.hpp"
-#include "files/hash.hpp"
-#include "files/json.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/names.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "sections.hpp"
+#include "tasks/clinic/tables.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/chrono.h>
 
@@ -25,7 +25,7 @@ std::vector<Value> editions_in(Run run) {
 std::string on_accuracy(const Runs& runs) {
     const Runs evaluations = of_task(runs, "evaluate");
     if (evaluations.empty()) return "";
-    const Evidence& run = evaluations.front();
+    const DocumentedRun& run = evaluations.front();
     const bool by_patient = run.summary.has("patients");
     const Value& figures = by_patient ? run.summary["patients"] : run.summary;
     const std::string among =
@@ -65,7 +65,7 @@ public:
         runs_ = gather(host_, options_.runs);
         std::vector<std::string> plan;
         plan.reserve(runs_.size());
-        for (const Evidence& run : runs_) plan.push_back(fmt::format("run: {}: {}", run.folder, run.task()));
+        for (const DocumentedRun& run : runs_) plan.push_back(fmt::format("run: {}: {}", run.folder, run.task()));
         return plan;
     }
 
@@ -83,8 +83,7 @@ public:
         const std::vector<Value> editions = editions_in(run);
         if (editions.empty()) throw Error("the run has no records to summarise");
         const Value& edition = editions.back();
-        if (edition["format"] != edition_format)
-            throw InputError("the document was written by a newer Fovea\nupgrade Fovea to open it");
+        refuse_newer_format(edition, edition_format, "the document");
         const auto runs = edition["runs"].as<Runs>();
 
         Summary summary{fmt::format("{}, {}", options_.title, edition["date"].text()),
@@ -94,7 +93,7 @@ public:
         Value listed = Value::list();
         std::size_t met = 0;
         std::size_t gates = 0;
-        for (const Evidence& each : runs) {
+        for (const DocumentedRun& each : runs) {
             listed.push(
                 Value::table({{"path", each.folder}, {"task", each.task()}, {"hashes", each.summary["hashes"]}}));
             summary.table.rows.push_back({each.name(), each.task(), each.summary["warnings"].size()});
@@ -121,13 +120,13 @@ public:
 
 private:
     static void add_warnings(Summary& summary, const Runs& runs) {
-        const auto warn = [&](const Evidence& run, const std::string& text) {
+        const auto warn = [&](const DocumentedRun& run, const std::string& text) {
             // A comparison repeats the warnings of its runs, and has named them already.
             const bool named = run.task() == "compare" && text.starts_with("in ");
             add(summary, {blocks::Text{named ? text : fmt::format("in {}: {}", run.name(), text), "warning"}});
         };
         const Value* answer = nullptr;
-        for (const Evidence& run : runs) {
+        for (const DocumentedRun& run : runs) {
             for (const Value& warning : run.summary["warnings"].items()) warn(run, warning.text());
             if (!run.summary.has("warnings"))
                 warn(run, "an earlier Fovea made this run, and kept neither its warnings nor its gates\nrun its config "

@@ -1,13 +1,15 @@
 #include "evidence.hpp"
 
-#include "metrics/ranking.hpp"
-#include "metrics/reliability.hpp"
-#include "pipeline/predictions.hpp"
-#include "runs/stored_run.hpp"
+#include "numerics/metrics/ranking.hpp"
+#include "numerics/metrics/reliability.hpp"
+#include "tasks/pipeline/records/predictions.hpp"
+#include "tasks/run_folders.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include <fovea/stored_run.hpp>
 
 namespace fovea::document {
 namespace fs = std::filesystem;
@@ -18,7 +20,7 @@ bool runs_the_model(const std::string& task) {
     return task == "evaluate" || task == "robustness" || task == "calibrate" || task == "predict" || task == "explain";
 }
 
-Value data_of(const pipeline::Recorded& recorded) {
+Value data_of(const pipeline::ImageRecords& recorded) {
     std::map<std::string, int> labels;
     for (const Item& item : recorded.items())
         if (!item.label.empty()) ++labels[item.label];
@@ -54,11 +56,12 @@ std::vector<Value> blocks_of(const pipeline::Predictions& predictions, const Val
     return blocks;
 }
 
-Evidence read(const fs::path& folder, const Value& config) {
-    const runs::StoredRun stored(folder);
-    Evidence evidence{folder.string(), config, stored.summary()};
-    if (stored.records().find("setup").is_null()) return evidence;
-    const pipeline::Recorded recorded(stored.records(), [](const Value&) {});
+DocumentedRun read(Host host, const fs::path& folder) {
+    const StoredRun stored(host, folder);
+    const Value& config = stored.config();
+    DocumentedRun evidence{folder.string(), config, stored.summary()};
+    if (stored.records().find(pipeline::setup_key).is_null()) return evidence;
+    const pipeline::ImageRecords recorded(stored.records(), [](const pipeline::ImageRecord&) {});
     evidence.data = data_of(recorded);
     if (!runs_the_model(evidence.task())) return evidence;
     evidence.model = recorded.model();
@@ -69,7 +72,7 @@ Evidence read(const fs::path& folder, const Value& config) {
 }
 
 /// Whether a run that did not use the model itself is its training, or rests on one of its runs.
-bool concerns(const Evidence& other, const Evidence& own) {
+bool concerns(const DocumentedRun& other, const DocumentedRun& own) {
     const auto is_own = [&](const Value& folder) {
         std::error_code missing;
         return folder.is_text() && fs::equivalent(folder.text(), own.folder, missing);
@@ -87,9 +90,9 @@ bool concerns(const Evidence& other, const Evidence& own) {
 }
 
 void refuse_other_models(const Runs& runs) {
-    const Evidence& first = first_of_model(runs);
-    for (const Evidence& run : runs) {
-        const auto concerned = [&](const Evidence& own) { return !own.model.is_null() && concerns(run, own); };
+    const DocumentedRun& first = first_of_model(runs);
+    for (const DocumentedRun& run : runs) {
+        const auto concerned = [&](const DocumentedRun& own) { return !own.model.is_null() && concerns(run, own); };
         if (run.model.is_null() ? std::ranges::any_of(runs, concerned) : run.model["hash"] == first.model["hash"])
             continue;
         throw InputError(
@@ -101,33 +104,19 @@ void refuse_other_models(const Runs& runs) {
 
 } // namespace
 
-Value Evidence::to_value() const {
-    return Value::table({{"folder", folder},
-                         {"config", config},
-                         {"summary", summary},
-                         {"model", model},
-                         {"data", data},
-                         {"answer", answer},
-                         {"blocks", blocks}});
-}
-
-Evidence Evidence::from_value(const Value& value) {
-    return {value["folder"].text(), value["config"], value["summary"],       value["model"],
-            value["data"],          value["answer"], value["blocks"].items()};
-}
-
 Runs gather(Host host, const std::vector<fs::path>& patterns) {
     Runs runs;
     for (const fs::path& pattern : patterns) {
         bool any = false;
         for (const fs::path& folder : runs::folders_matching(pattern)) {
             host.throw_if_cancelled();
-            const Value config = runs::config_of_run(folder);
+            const Value config = StoredRun::config_in(host, folder);
             // A document usually lies among the runs that it is about.
             if (config.is_null() || config["task"]["type"] == "document") continue;
             any = true;
-            if (std::ranges::none_of(runs, [&](const Evidence& run) { return fs::equivalent(run.folder, folder); }))
-                runs.push_back(read(folder, config));
+            if (std::ranges::none_of(runs,
+                                     [&](const DocumentedRun& run) { return fs::equivalent(run.folder, folder); }))
+                runs.push_back(read(host, folder));
         }
         if (!any)
             throw InputError(
@@ -142,12 +131,13 @@ Runs gather(Host host, const std::vector<fs::path>& patterns) {
 
 Runs of_task(const Runs& runs, std::string_view task) {
     Runs chosen;
-    std::ranges::copy_if(runs, std::back_inserter(chosen), [&](const Evidence& run) { return run.task() == task; });
+    std::ranges::copy_if(runs, std::back_inserter(chosen),
+                         [&](const DocumentedRun& run) { return run.task() == task; });
     return chosen;
 }
 
-const Evidence& first_of_model(const Runs& runs) {
-    return *std::ranges::find_if(runs, [](const Evidence& run) { return !run.model.is_null(); });
+const DocumentedRun& first_of_model(const Runs& runs) {
+    return *std::ranges::find_if(runs, [](const DocumentedRun& run) { return !run.model.is_null(); });
 }
 
 } // namespace fovea::document

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <fovea/host.hpp>
+#include <fovea/record.hpp>
 
 #include <filesystem>
 
 namespace fovea::document {
 
-struct Evidence {
+struct DocumentedRun {
     std::string folder;
     Value config;
     Value summary;
@@ -19,11 +20,10 @@ struct Evidence {
     std::string name() const { return std::filesystem::path(folder).filename(); }
     std::string task() const { return summary["task"].text(); }
 
-    Value to_value() const;
-    static Evidence from_value(const Value& value);
+    FOVEA_RECORD(DocumentedRun, folder, config, summary, model, data, answer, blocks)
 };
 
-using Runs = std::vector<Evidence>;
+using Runs = std::vector<DocumentedRun>;
 
 /// Throws an InputError unless the patterns match finished runs that are all about one model.
 Runs gather(Host host, const std::vector<std::filesystem::path>& patterns);
@@ -31,6 +31,6 @@ Runs gather(Host host, const std::vector<std::filesystem::path>& patterns);
 Runs of_task(const Runs& runs, std::string_view task);
 
 /// The first run that the model itself made. `gather` sees to it that there is one.
-const Evidence& first_of_model(const Runs& runs);
+const DocumentedRun& first_of_model(const Runs& runs);
 
 } // namespace fovea::document

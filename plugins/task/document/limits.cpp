@@ -10,7 +10,7 @@ namespace {
 using namespace blocks;
 
 bool any_has(const Runs& runs, const char* figure) {
-    return std::ranges::any_of(runs, [&](const Evidence& run) { return run.summary.has(figure); });
+    return std::ranges::any_of(runs, [&](const DocumentedRun& run) { return run.summary.has(figure); });
 }
 
 std::vector<std::string> limits_of(const Runs& runs) {
@@ -29,7 +29,7 @@ std::vector<std::string> limits_of(const Runs& runs) {
            "The model's training images are not known, so the test may include some.");
     unless(!any_has(evaluations, "trained_on"),
            "A training image is recognised only as the very same file, and not as a copy or as the fellow eye.");
-    for (const Evidence& run : runs)
+    for (const DocumentedRun& run : runs)
         if (const Value& quality = run.summary["quality"]; !quality.is_null())
             limits.push_back(
                 fmt::format("In “{}” a quality check ({}) rejected {} of {} photographs. Its figures are for "
@@ -47,8 +47,8 @@ std::vector<std::string> limits_of(const Runs& runs) {
 
 /// A threshold looks better on the photographs that chose it.
 void warn_of_reused_data(Summary& summary, const Runs& runs) {
-    for (const Evidence& calibration : of_task(runs, "calibrate"))
-        for (const Evidence& evaluation : of_task(runs, "evaluate"))
+    for (const DocumentedRun& calibration : of_task(runs, "calibrate"))
+        for (const DocumentedRun& evaluation : of_task(runs, "evaluate"))
             if (!calibration.config["calibrator"].has("fitted") &&
                 calibration.summary["hashes"]["data"] == evaluation.summary["hashes"]["data"])
                 add(summary,

@@ -1,7 +1,7 @@
-#include "calibration/calibration.hpp"
-#include "clinic/tables.hpp"
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "sections.hpp"
+#include "tasks/clinic/tables.hpp"
+#include "tasks/pipeline/calibration.hpp"
 
 #include <fovea/model_info.hpp>
 
@@ -22,7 +22,7 @@ void add_statements(Summary& summary, const Statements& statements) {
 }
 
 void add_model(Summary& summary, const Runs& runs) {
-    const Evidence& run = first_of_model(runs);
+    const DocumentedRun& run = first_of_model(runs);
     const auto model = run.model.as<ModelInfo>();
     Table table{.columns = {{"Property"}, {"Value"}}};
     const auto row = [&](const char* name, const std::string& text) {
@@ -38,7 +38,7 @@ void add_model(Summary& summary, const Runs& runs) {
             fmt::format("mean {:.4g}; deviation {:.4g}", fmt::join(model.mean, ", "), fmt::join(model.std, ", ")));
     for (const Value& filter : model.filter) row("Filter", filter["type"].value_or(""));
     row("Classes", fmt::format("{:.400}", fmt::to_string(fmt::join(model.classes, ", "))));
-    for (const Evidence& training : of_task(runs, "train"))
+    for (const DocumentedRun& training : of_task(runs, "train"))
         if (training.summary.has("trained_on"))
             row("Training", fmt::format("“{}”: {} images, {} epochs, seed {}", training.name(),
                                         training.summary["trained_on"].number(), training.summary["epochs"].size(),
@@ -57,7 +57,7 @@ void add_data(Summary& summary, const Runs& runs) {
                   {"Patients", "integer"},
                   {"Labels"}}};
     Table origins{"Where they came from", {{"Run"}, {"Data"}, {"Fovea"}, {"SHA-256 of the names, labels and images"}}};
-    for (const Evidence& run : runs) {
+    for (const DocumentedRun& run : runs) {
         if (run.data.is_null()) continue;
         std::vector<std::string> labels;
         for (const std::string& label : run.data["labels"].keys())
@@ -77,7 +77,7 @@ void add_data(Summary& summary, const Runs& runs) {
     add(summary, {Heading{"The data"}, counts, origins});
 }
 
-std::string how_chosen(const Evidence& calibration) {
+std::string how_chosen(const DocumentedRun& calibration) {
     const Value& task = calibration.config["task"];
     std::string aim = "the greatest sum of sensitivity and specificity";
     if (task.has("sensitivity")) aim = fmt::format("a sensitivity of {:g}%", 100 * task["sensitivity"].number());
@@ -89,9 +89,9 @@ std::string how_chosen(const Evidence& calibration) {
 
 void add_operating_point(Summary& summary, const Runs& runs) {
     add(summary, {Heading{"The operating point"}});
-    const auto answered = std::ranges::find_if(runs, [](const Evidence& run) { return !run.answer.is_null(); });
+    const auto answered = std::ranges::find_if(runs, [](const DocumentedRun& run) { return !run.answer.is_null(); });
     add(summary, {Text{"The model's answer is " + answered->answer.text() + '.'}});
-    for (const Evidence& run : of_task(runs, "calibrate")) {
+    for (const DocumentedRun& run : of_task(runs, "calibrate")) {
         if (!run.summary.has("threshold") || run.config["calibrator"].has("fitted")) continue;
         if (run.summary["calibrator"]["fit"] != answered->summary["calibrator"]["fit"] ||
             run.summary["threshold"] != answered->summary["calibrator"]["threshold"]) {

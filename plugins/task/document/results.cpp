@@ -1,5 +1,5 @@
-#include "clinic/tables.hpp"
 #include "sections.hpp"
+#include "tasks/clinic/tables.hpp"
 
 #include <fmt/ranges.h>
 
@@ -12,7 +12,7 @@ using namespace blocks;
 Table table_of(const std::string& title, const Runs& runs, const clinic::Columns& columns) {
     Table table{title, {{"Run"}}};
     std::vector<Value> figures;
-    for (const Evidence& run : runs) {
+    for (const DocumentedRun& run : runs) {
         table.rows.push_back({run.name()});
         figures.push_back(run.summary);
     }
@@ -20,7 +20,7 @@ Table table_of(const std::string& title, const Runs& runs, const clinic::Columns
     return table;
 }
 
-void add_evaluation(Summary& summary, const Evidence& run) {
+void add_evaluation(Summary& summary, const DocumentedRun& run) {
     const Value& figures = run.summary;
     add(summary, {Heading{run.name(), 2}});
     if (figures.has("sensitivity") || figures.has("specificity")) add(summary, {clinic::referral_table(figures)});
@@ -40,11 +40,11 @@ void add_accuracy(Summary& summary, const Runs& evaluations) {
                                                  {"auc", {"AUC", "number"}},
                                                  {"disease_auc", {"AUC of any disease", "number"}},
                                                  {"mcc", {"MCC", "number"}}})});
-    for (const Evidence& run : evaluations) add_evaluation(summary, run);
+    for (const DocumentedRun& run : evaluations) add_evaluation(summary, run);
 }
 
 void add_calibration(Summary& summary, Runs runs) {
-    std::erase_if(runs, [](const Evidence& run) { return !run.summary.has("ece"); });
+    std::erase_if(runs, [](const DocumentedRun& run) { return !run.summary.has("ece"); });
     if (runs.empty()) return;
     Table table =
         table_of("", runs,
@@ -59,7 +59,7 @@ void add_calibration(Summary& summary, Runs runs) {
     add(summary, {Heading{"Calibration"}, table});
 }
 
-void add_searches(Summary& summary, const Evidence& run) {
+void add_searches(Summary& summary, const DocumentedRun& run) {
     const std::vector<Value>& results = run.summary["results"].items();
     Table table{
         "Photographs under attack",
@@ -83,9 +83,9 @@ void add_robustness(Summary& summary, const Runs& runs) {
     const Runs searches = of_task(runs, "robustness");
     if (searches.empty()) return;
     add(summary, {Heading{"Robustness"}});
-    for (const Evidence& run : searches) add_searches(summary, run);
+    for (const DocumentedRun& run : searches) add_searches(summary, run);
     Runs reviews = of_task(runs, "review");
-    std::erase_if(reviews, [](const Evidence& run) { return !run.summary.has("gradable"); });
+    std::erase_if(reviews, [](const DocumentedRun& run) { return !run.summary.has("gradable"); });
     if (reviews.empty()) return;
     add(summary, {table_of("The worst cases, as reviewers graded them", reviews,
                            {{"images", {"Pictures", "integer"}},
@@ -96,7 +96,7 @@ void add_robustness(Summary& summary, const Runs& runs) {
 void add_comparisons(Summary& summary, const Runs& comparisons) {
     if (comparisons.empty()) return;
     add(summary, {Heading{"Comparison"}});
-    for (const Evidence& run : comparisons) {
+    for (const DocumentedRun& run : comparisons) {
         const Value& figures = run.summary;
         add(summary, {Heading{run.name(), 2}});
         if (!figures.has("no_worse")) {
@@ -112,7 +112,7 @@ void add_comparisons(Summary& summary, const Runs& comparisons) {
 
 void add_gates(Summary& summary, const Runs& runs) {
     Table table{.columns = {{"Run"}, {"Requirement"}, {"Found"}, {"Outcome"}}};
-    for (const Evidence& run : runs) {
+    for (const DocumentedRun& run : runs) {
         for (const Value& gate : run.summary["gates"].items())
             table.rows.push_back({run.name(), gate["requirement"],
                                   fmt::format("{:.4g}", fmt::join(gate["values"].as<std::vector<double>>(), ", ")),

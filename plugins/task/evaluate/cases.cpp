@@ -5,7 +5,7 @@
 namespace fovea::evaluate {
 namespace {
 
-void weigh_disease(Case& each, const pipeline::Decision& decision, std::span<const float> outputs) {
+void weigh_disease(LabelledAnswer& each, const pipeline::Decision& decision, std::span<const float> outputs) {
     each.diseased = !decision.healthy(each.truth);
     each.flagged = !decision.healthy(each.answer);
     double probability = 0;
@@ -25,15 +25,15 @@ void weigh_disease(Case& each, const pipeline::Decision& decision, std::span<con
 
 } // namespace
 
-Cases cases_of(const pipeline::Predictions& predictions, const Question& question) {
+LabelledAnswers cases_of(const pipeline::Predictions& predictions, const Evaluation& question) {
     const pipeline::Decision& decision = question.decision;
     const std::vector<int> groups = predictions.recorded().groups();
-    Cases cases;
+    LabelledAnswers cases;
     for (std::size_t i = 0; i < predictions.items().size(); ++i) {
         const std::span<const float> outputs = predictions.outputs(i);
         const std::string& label = predictions.items()[i].label;
-        Case each{i, label, groups.empty() ? static_cast<int>(i) : groups[i], decision.answer_for(label).value(),
-                  decision.answer(outputs)};
+        LabelledAnswer each{i, label, groups.empty() ? static_cast<int>(i) : groups[i],
+                            decision.answer_for(label).value(), decision.answer(outputs)};
         each.margin = decision.judge(outputs, each.truth).margin;
         if (decision.scores()) {
             each.score = decision.score(outputs);
@@ -53,8 +53,8 @@ Cases cases_of(const pipeline::Predictions& predictions, const Question& questio
     return cases;
 }
 
-Cases subset(const Cases& cases, const std::vector<std::size_t>& images) {
-    Cases chosen;
+LabelledAnswers subset(const LabelledAnswers& cases, const std::vector<std::size_t>& images) {
+    LabelledAnswers chosen;
     chosen.reserve(images.size());
     for (const std::size_t image : images) chosen.push_back(cases[image]);
     return chosen;

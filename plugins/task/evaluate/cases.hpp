@@ -1,11 +1,11 @@
 #pragma once
 
-#include "pipeline/predictions.hpp"
+#include "tasks/pipeline/records/predictions.hpp"
 
 namespace fovea::evaluate {
 
 /// An image's truth beside what the model made of it.
-struct Case {
+struct LabelledAnswer {
     std::size_t image = 0; ///< its place in the Predictions
     std::string label;
     int group = 0;
@@ -23,10 +23,10 @@ struct Case {
     double disease_probability = undefined;
 };
 
-using Cases = std::vector<Case>;
+using LabelledAnswers = std::vector<LabelledAnswer>;
 
 /// What the model is asked.
-struct Question {
+struct Evaluation {
     bool decides;                ///< false for a score with no cut, which only ranks
     pipeline::Decision decision; ///< for such a score, one that tells healthy labels from diseased ones
     bool knows_patients = false;
@@ -36,14 +36,14 @@ struct Question {
     bool refers() const { return decides && decision.knows_health(); }
 };
 
-Cases cases_of(const pipeline::Predictions& predictions, const Question& question);
-Cases subset(const Cases& cases, const std::vector<std::size_t>& images);
+LabelledAnswers cases_of(const pipeline::Predictions& predictions, const Evaluation& question);
+LabelledAnswers subset(const LabelledAnswers& cases, const std::vector<std::size_t>& images);
 
 /// One value for each case.
-template <class T, class Read> std::vector<T> column(const Cases& cases, const Read& read) {
+template <class T, class Read> std::vector<T> column(const LabelledAnswers& cases, const Read& read) {
     std::vector<T> values;
     values.reserve(cases.size());
-    for (const Case& each : cases) values.push_back(static_cast<T>(std::invoke(read, each)));
+    for (const LabelledAnswer& each : cases) values.push_back(static_cast<T>(std::invoke(read, each)));
     return values;
 }
 

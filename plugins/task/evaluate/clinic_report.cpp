@@ -1,30 +1,31 @@
 #include "clinic_report.hpp"
 
-#include "clinic/strata.hpp"
-#include "clinic/tables.hpp"
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "tasks/clinic/strata.hpp"
+#include "tasks/clinic/tables.hpp"
 
 namespace fovea::evaluate {
 namespace {
 
 using namespace blocks;
 
-std::vector<clinic::Outcomes> outcomes_of(const Cases& cases, const Question& question) {
+std::vector<clinic::Outcomes> outcomes_of(const LabelledAnswers& cases, const Evaluation& question) {
     using Hit = std::optional<bool>;
     if (!question.decides) return {};
     std::vector<clinic::Outcomes> outcomes{
-        {"accuracy", column<Hit>(cases, [](const Case& each) { return each.answer == each.truth; })}};
+        {"accuracy", column<Hit>(cases, [](const LabelledAnswer& each) { return each.answer == each.truth; })}};
     if (!question.decision.knows_health()) return outcomes;
     for (const bool diseased : {true, false})
-        outcomes.push_back({diseased ? "sensitivity" : "specificity", column<Hit>(cases, [&](const Case& each) {
-                                return each.diseased == diseased ? Hit(each.flagged == diseased) : Hit();
-                            })});
+        outcomes.push_back(
+            {diseased ? "sensitivity" : "specificity", column<Hit>(cases, [&](const LabelledAnswer& each) {
+                 return each.diseased == diseased ? Hit(each.flagged == diseased) : Hit();
+             })});
     return outcomes;
 }
 
 } // namespace
 
-void add_operating_point(Summary& summary, const Question& question, const Figures& figures) {
+void add_operating_point(Summary& summary, const Evaluation& question, const Figures& figures) {
     if (!question.refers()) return;
     if (const std::optional<double> threshold = question.decision.threshold())
         summary.figures.update(calibration::threshold_figures(*threshold, !question.decision.scores()));
@@ -40,8 +41,8 @@ void add_operating_point(Summary& summary, const Question& question, const Figur
                                         metrics::share_in_words(*patients.find("specificity")));
 }
 
-void add_strata(Summary& summary, const pipeline::Recorded& recorded, const Cases& cases, const Question& question,
-                std::uint64_t seed) {
+void add_strata(Summary& summary, const pipeline::ImageRecords& recorded, const LabelledAnswers& cases,
+                const Evaluation& question, std::uint64_t seed) {
     const std::vector<clinic::Stratum> strata = clinic::strata_of(recorded.items());
     if (strata.empty()) return;
     const Value figures = clinic::by_stratum(strata, [&](const clinic::Stratum& stratum) {

@@ -6,9 +6,9 @@
 namespace fovea::evaluate {
 
 /// The threshold, and what it means photograph by photograph and patient by patient.
-void add_operating_point(Summary& summary, const Question& question, const Figures& figures);
+void add_operating_point(Summary& summary, const Evaluation& question, const Figures& figures);
 
-void add_strata(Summary& summary, const pipeline::Recorded& recorded, const Cases& cases, const Question& question,
-                std::uint64_t seed);
+void add_strata(Summary& summary, const pipeline::ImageRecords& recorded, const LabelledAnswers& cases,
+                const Evaluation& question, std::uint64_t seed);
 
 } // namespace fovea::evaluate

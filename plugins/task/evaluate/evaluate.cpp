@@ -1,13 +1,14 @@
+#include "baseline.hpp"
 #include "clinic_report.hpp"
-#include "expectation/expectation.hpp"
 #include "mistakes.hpp"
-#include "pipeline/class_order.hpp"
-#include "pipeline/figure_keys.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/predict_images.hpp"
-#include "pipeline/quality_report.hpp"
 #include "rejected.hpp"
 #include "report.hpp"
+#include "tasks/expectation/expectation.hpp"
+#include "tasks/pipeline/class_order.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/predict_images.hpp"
+#include "tasks/pipeline/records/quality_report.hpp"
 
 namespace fovea::evaluate {
 namespace {
@@ -51,6 +52,7 @@ public:
                                                         "patients",
                                                         "strata",
                                                         "worst_strata",
+                                                        "colour_baseline",
                                                         "quality"}));
         Options::declare_setup(params);
         Options::declare_quality(params);
@@ -76,17 +78,18 @@ public:
         if (pipeline::grades_of(setup.decision, options_.grades).size() < setup.decision.answers().size())
             pipeline::ask_for_grades(host_, setup.decision);
         expectation_ = {host_, options_, setup};
+        record_baseline_ = baseline_recorder(host_, setup);
         return setup.plan();
     }
 
     std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
-        pipeline::predict_images(host_, run, *setup_, options_.batch_size);
+        pipeline::predict_images(host_, run, *setup_, options_.batch_size, record_baseline_);
         expectation_.compare(host_, run, *setup_);
         pipeline::save_rejected(run, *setup_);
         const pipeline::Predictions predictions(run, options_.decision);
-        const Question question = question_of(predictions);
+        const Evaluation question = question_of(predictions);
         if (question.decides) save_mistakes(run, *setup_, predictions, cases_of(predictions, question));
     }
 
@@ -96,15 +99,15 @@ public:
         if (!predictions.recorded().left_out().empty())
             with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
         const pipeline::Predictions& all = with_rejected ? *with_rejected : predictions;
-        all.write_images_csv();
-        const Question question = question_of(predictions);
-        const Cases cases = cases_of(predictions, question);
+        all.write_images_csv(baseline_column(all));
+        const Evaluation question = question_of(predictions);
+        const LabelledAnswers cases = cases_of(predictions, question);
         const Figures figures(cases, question, options_.seed);
 
         Value by_source;
         std::vector<Estimates> sources;
         for (const auto& [name, images] : predictions.recorded().sources()) {
-            const Cases own = subset(cases, images);
+            const LabelledAnswers own = subset(cases, images);
             const Figures of_source = own.size() == cases.size() ? figures : Figures(own, question, options_.seed);
             by_source.append(name, of_source);
             sources.emplace_back(of_source.overall).name = name;
@@ -115,6 +118,7 @@ public:
         add_operating_point(summary, question, figures);
         // As it was typed, and not back from its log odds.
         if (options_.decision.threshold) summary.figures.set("threshold", options_.decision.threshold);
+        add_baseline(summary, predictions, cases, options_.seed);
         add_rejected(summary, run, all, question, options_.seed);
         add_strata(summary, predictions.recorded(), cases, question, options_.seed);
         if (const std::vector<Value> cards = show_mistakes(run, predictions, cases); !cards.empty()) {
@@ -131,9 +135,9 @@ public:
     }
 
 private:
-    Question question_of(const pipeline::Predictions& predictions) const {
+    Evaluation question_of(const pipeline::Predictions& predictions) const {
         const bool decides = !predictions.decision().answers().empty();
-        const pipeline::Recorded& recorded = predictions.recorded();
+        const pipeline::ImageRecords& recorded = predictions.recorded();
         return {decides,
                 decides ? predictions.decision() : pipeline::healthy_or_not(options_.decision, recorded.model()),
                 !recorded.groups().empty(),
@@ -145,6 +149,7 @@ private:
     Host host_;
     std::optional<pipeline::Setup> setup_;
     expectation::Expectation expectation_;
+    pipeline::Annotate record_baseline_;
 };
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "figures.hpp"
 
-#include "metrics/agreement.hpp"
-#include "metrics/intervals.hpp"
-#include "metrics/reliability.hpp"
+#include "numerics/metrics/agreement.hpp"
+#include "numerics/metrics/intervals.hpp"
+#include "numerics/metrics/reliability.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -15,15 +15,15 @@ using metrics::Ranking;
 using metrics::Weights;
 
 /// Measures one set of cases. Every bootstrap sees the same resamples.
-class Meter {
+class FigureMeasurer {
 public:
-    Meter(const Cases& cases, std::uint64_t seed)
-        : cases_(&cases), groups_(column<int>(cases, &Case::group)), seed_(seed) {}
+    FigureMeasurer(const LabelledAnswers& cases, std::uint64_t seed)
+        : cases_(&cases), groups_(column<int>(cases, &LabelledAnswer::group)), seed_(seed) {}
 
     template <class Among, class Hit> blocks::Estimate share(const Among& among, const Hit& hit) const {
         std::vector<char> hits;
         std::vector<int> groups;
-        for (const Case& each : *cases_) {
+        for (const LabelledAnswer& each : *cases_) {
             if (!std::invoke(among, each)) continue;
             hits.push_back(std::invoke(hit, each) ? 1 : 0);
             groups.push_back(each.group);
@@ -53,37 +53,39 @@ public:
     }
 
 private:
-    const Cases* cases_;
+    const LabelledAnswers* cases_;
     std::vector<int> groups_;
     std::uint64_t seed_;
 };
 
-bool any(const Case& /*each*/) {
+bool any(const LabelledAnswer& /*each*/) {
     return true;
 }
 
-std::vector<int> shown_answers(const Cases& cases, std::size_t count) {
+std::vector<int> shown_answers(const LabelledAnswers& cases, std::size_t count) {
     std::set<int> shown;
     for (int answer = 0; count <= 12 && std::cmp_less(answer, count); ++answer) shown.insert(answer);
-    for (const Case& each : cases) shown.insert({each.truth, each.answer});
+    for (const LabelledAnswer& each : cases) shown.insert({each.truth, each.answer});
     return {shown.begin(), shown.end()};
 }
 
-void add_agreement(Estimates& into, const Cases& cases, const Meter& meter, const std::vector<int>& grades) {
-    into.figures.emplace_back("accuracy", meter.share(any, [](const Case& each) { return each.answer == each.truth; }));
+void add_agreement(Estimates& into, const LabelledAnswers& cases, const FigureMeasurer& meter,
+                   const std::vector<int>& grades) {
+    into.figures.emplace_back("accuracy",
+                              meter.share(any, [](const LabelledAnswer& each) { return each.answer == each.truth; }));
     const auto graded = [&](int answer) { return grades.empty() ? answer : grades[answer]; };
-    const auto truth = column<int>(cases, [&](const Case& each) { return graded(each.truth); });
-    const auto answers = column<int>(cases, [&](const Case& each) { return graded(each.answer); });
+    const auto truth = column<int>(cases, [&](const LabelledAnswer& each) { return graded(each.truth); });
+    const auto answers = column<int>(cases, [&](const LabelledAnswer& each) { return graded(each.answer); });
     meter.resample(into, {"f1_weighted", "f1_macro", "mcc", "kappa_quadratic"}, [&](Weights weights) {
         const metrics::Agreement found = metrics::agreement(truth, answers, weights);
         return std::vector{found.f1_weighted, found.f1_macro, found.mcc, grades.empty() ? undefined : found.kappa};
     });
 }
 
-Estimates of_class(const Cases& cases, const Meter& meter, const std::string& name, int answer,
+Estimates of_class(const LabelledAnswers& cases, const FigureMeasurer& meter, const std::string& name, int answer,
                    const Ranking& ranking) {
-    const auto is = [&](const Case& each) { return each.truth == answer; };
-    const auto called = [&](const Case& each) { return each.answer == answer; };
+    const auto is = [&](const LabelledAnswer& each) { return each.truth == answer; };
+    const auto called = [&](const LabelledAnswer& each) { return each.answer == answer; };
     Estimates estimates{name,
                         static_cast<std::size_t>(std::ranges::count_if(cases, is)),
                         {{"sensitivity", meter.share(is, called)},
@@ -93,12 +95,12 @@ Estimates of_class(const Cases& cases, const Meter& meter, const std::string& na
     return estimates;
 }
 
-Estimates of_label(const std::string& name, const Cases& cases, bool decides, std::uint64_t seed) {
-    const Meter meter(cases, seed);
+Estimates of_label(const std::string& name, const LabelledAnswers& cases, bool decides, std::uint64_t seed) {
+    const FigureMeasurer meter(cases, seed);
     Estimates estimates{name, cases.size()};
-    if (decides) estimates.figures.emplace_back("called_diseased", meter.share(any, &Case::flagged));
-    for (const auto& [key, member] :
-         {std::pair{"mean_probability", &Case::disease_probability}, {"mean_score", &Case::score}}) {
+    if (decides) estimates.figures.emplace_back("called_diseased", meter.share(any, &LabelledAnswer::flagged));
+    for (const auto& [key, member] : {std::pair{"mean_probability", &LabelledAnswer::disease_probability},
+                                      {"mean_score", &LabelledAnswer::score}}) {
         const auto values = column<double>(cases, member);
         if (std::isnan(values.front())) continue;
         meter.resample(estimates, {key}, [&](Weights weights) {
@@ -122,9 +124,9 @@ Value by_name(const std::vector<Estimates>& all) {
 
 } // namespace
 
-Forecasts::Forecasts(const Cases& cases, const Question& question)
+Forecasts::Forecasts(const LabelledAnswers& cases, const Evaluation& question)
     : of_disease(question.decision.knows_health() && question.decision.answers().size() == 2) {
-    for (const Case& each : cases) {
+    for (const LabelledAnswer& each : cases) {
         if (each.probabilities.empty()) continue;
         const auto likeliest = std::ranges::max_element(each.probabilities);
         const bool right = likeliest - each.probabilities.begin() == each.truth;
@@ -133,18 +135,19 @@ Forecasts::Forecasts(const Cases& cases, const Question& question)
     }
 }
 
-Ranking ranking_of_answer(const Cases& cases, int answer) {
-    return {column<double>(cases, [&](const Case& each) { return each.support[answer]; }),
-            column<char>(cases, [&](const Case& each) { return each.truth == answer; })};
+Ranking ranking_of_answer(const LabelledAnswers& cases, int answer) {
+    return {column<double>(cases, [&](const LabelledAnswer& each) { return each.support[answer]; }),
+            column<char>(cases, [&](const LabelledAnswer& each) { return each.truth == answer; })};
 }
 
-Ranking ranking_of_disease(const Cases& cases) {
-    return {column<double>(cases, &Case::suspicion), column<char>(cases, &Case::diseased)};
+Ranking ranking_of_disease(const LabelledAnswers& cases) {
+    return {column<double>(cases, &LabelledAnswer::suspicion), column<char>(cases, &LabelledAnswer::diseased)};
 }
 
-Figures::Figures(const Cases& cases, const Question& question, std::uint64_t seed) : overall{.images = cases.size()} {
+Figures::Figures(const LabelledAnswers& cases, const Evaluation& question, std::uint64_t seed)
+    : overall{.images = cases.size()} {
     const pipeline::Decision& decision = question.decision;
-    const Meter meter(cases, seed);
+    const FigureMeasurer meter(cases, seed);
     const Forecasts forecasts(cases, question);
     std::vector<Ranking> rankings;
     if (question.decides) {
@@ -152,7 +155,7 @@ Figures::Figures(const Cases& cases, const Question& question, std::uint64_t see
         answers = shown_answers(cases, decision.answers().size());
         confusion.assign(answers.size(), std::vector<double>(answers.size()));
         const auto place = [&](int answer) { return std::ranges::lower_bound(answers, answer) - answers.begin(); };
-        for (const Case& each : cases) ++confusion[place(each.truth)][place(each.answer)];
+        for (const LabelledAnswer& each : cases) ++confusion[place(each.truth)][place(each.answer)];
         for (const int answer : answers) {
             rankings.push_back(ranking_of_answer(cases, answer));
             classes.push_back(of_class(cases, meter, decision.answers()[answer], answer, rankings.back()));
@@ -168,8 +171,9 @@ Figures::Figures(const Cases& cases, const Question& question, std::uint64_t see
     if (!decision.knows_health()) return;
 
     if (question.decides) {
-        const auto referrals = column<clinic::Referral>(
-            cases, [](const Case& each) { return clinic::Referral{each.group, each.diseased, each.flagged}; });
+        const auto referrals = column<clinic::Referral>(cases, [](const LabelledAnswer& each) {
+            return clinic::Referral{each.group, each.diseased, each.flagged};
+        });
         overall.figures.emplace_back("sensitivity", clinic::sensitivity(referrals, seed));
         overall.figures.emplace_back("specificity", clinic::specificity(referrals, seed));
         if (question.knows_patients) patients.emplace(referrals);
@@ -178,8 +182,8 @@ Figures::Figures(const Cases& cases, const Question& question, std::uint64_t see
             clinic::add_predictive_values(patients->estimates, patients->patients, *question.prevalence, seed);
     }
     if (!forecasts.of_disease) meter.areas(overall, "disease_", std::vector{ranking_of_disease(cases)});
-    std::map<std::string, Cases> by_label;
-    for (const Case& each : cases) by_label[each.label].push_back(each);
+    std::map<std::string, LabelledAnswers> by_label;
+    for (const LabelledAnswer& each : cases) by_label[each.label].push_back(each);
     for (const auto& [label, members] : by_label) labels.push_back(of_label(label, members, question.decides, seed));
 }
 

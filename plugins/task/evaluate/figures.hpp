@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cases.hpp"
-#include "clinic/referrals.hpp"
-#include "metrics/ranking.hpp"
+#include "numerics/metrics/ranking.hpp"
+#include "tasks/clinic/referrals.hpp"
 
 namespace fovea::evaluate {
 
@@ -10,7 +10,7 @@ using metrics::Estimates;
 
 /// The probabilities whose honesty is tested: of disease where there are two answers, else of the likeliest answer.
 struct Forecasts {
-    Forecasts(const Cases& cases, const Question& question);
+    Forecasts(const LabelledAnswers& cases, const Evaluation& question);
 
     bool of_disease;
     std::vector<double> probabilities; ///< empty if the model gives none
@@ -19,7 +19,7 @@ struct Forecasts {
 
 /// Everything that is measured on a set of images.
 struct Figures {
-    Figures(const Cases& cases, const Question& question, std::uint64_t seed);
+    Figures(const LabelledAnswers& cases, const Evaluation& question, std::uint64_t seed);
 
     Value to_value() const;
 
@@ -31,7 +31,7 @@ struct Figures {
     std::optional<clinic::PatientFigures> patients;
 };
 
-metrics::Ranking ranking_of_answer(const Cases& cases, int answer);
-metrics::Ranking ranking_of_disease(const Cases& cases);
+metrics::Ranking ranking_of_answer(const LabelledAnswers& cases, int answer);
+metrics::Ranking ranking_of_disease(const LabelledAnswers& cases);
 
 } // namespace fovea::evaluate

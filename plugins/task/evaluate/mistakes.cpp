@@ -1,6 +1,6 @@
 #include "mistakes.hpp"
 
-#include "pipeline/preview.hpp"
+#include "tasks/pipeline/preview.hpp"
 
 #include <fmt/format.h>
 
@@ -9,33 +9,34 @@ namespace {
 
 constexpr std::size_t most_shown = 12;
 
-Cases surest_mistakes(const Cases& cases) {
-    Cases wrong;
-    for (const Case& each : cases)
+LabelledAnswers surest_mistakes(const LabelledAnswers& cases) {
+    LabelledAnswers wrong;
+    for (const LabelledAnswer& each : cases)
         if (each.answer != each.truth) wrong.push_back(each);
-    std::ranges::stable_sort(
-        wrong, {}, [](const Case& each) { return std::isnan(each.score) ? -each.support[each.answer] : each.margin; });
+    std::ranges::stable_sort(wrong, {}, [](const LabelledAnswer& each) {
+        return std::isnan(each.score) ? -each.support[each.answer] : each.margin;
+    });
     wrong.resize(std::min(wrong.size(), most_shown));
     return wrong;
 }
 
-std::string file_of(const pipeline::Predictions& predictions, const Case& mistake) {
+std::string file_of(const pipeline::Predictions& predictions, const LabelledAnswer& mistake) {
     return fmt::format("mistakes/{}.jpg", predictions.index(mistake.image));
 }
 
 } // namespace
 
 void save_mistakes(Run run, const pipeline::Setup& setup, const pipeline::Predictions& predictions,
-                   const Cases& cases) {
-    for (const Case& mistake : surest_mistakes(cases)) {
+                   const LabelledAnswers& cases) {
+    for (const LabelledAnswer& mistake : surest_mistakes(cases)) {
         const pipeline::Loaded image = setup.data.load(predictions.index(mistake.image), setup.predictor.fit());
         if (image.skipped.empty()) run.write(file_of(predictions, mistake), pipeline::preview(image.picture.view()));
     }
 }
 
-std::vector<Value> show_mistakes(Run run, const pipeline::Predictions& predictions, const Cases& cases) {
+std::vector<Value> show_mistakes(Run run, const pipeline::Predictions& predictions, const LabelledAnswers& cases) {
     std::vector<Value> cards;
-    for (const Case& mistake : surest_mistakes(cases)) {
+    for (const LabelledAnswer& mistake : surest_mistakes(cases)) {
         const std::string file = file_of(predictions, mistake);
         if (!std::filesystem::exists(run.directory() / file)) continue;
         const std::string strength =

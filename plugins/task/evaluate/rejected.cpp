@@ -1,31 +1,32 @@
 #include "rejected.hpp"
 
-#include "clinic/referrals.hpp"
-#include "clinic/tables.hpp"
-#include "metrics/intervals.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/quality_report.hpp"
+#include "numerics/metrics/intervals.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "tasks/clinic/referrals.hpp"
+#include "tasks/clinic/tables.hpp"
+#include "tasks/pipeline/records/quality_report.hpp"
 
 #include <cmath>
 
 namespace fovea::evaluate {
 namespace {
 
-Value figures_when_referred(const pipeline::Predictions& all, const Question& question, std::uint64_t seed) {
-    const Cases cases = cases_of(all, question);
-    const auto referred = [&](const Case& each) { return each.flagged || !all.gradable(each.image); };
+Value figures_when_referred(const pipeline::Predictions& all, const Evaluation& question, std::uint64_t seed) {
+    const LabelledAnswers cases = cases_of(all, question);
+    const auto referred = [&](const LabelledAnswer& each) { return each.flagged || !all.gradable(each.image); };
     const auto referrals = column<clinic::Referral>(
-        cases, [&](const Case& each) { return clinic::Referral{each.group, each.diseased, referred(each)}; });
+        cases, [&](const LabelledAnswer& each) { return clinic::Referral{each.group, each.diseased, referred(each)}; });
     metrics::Estimates figures{
         "",
         cases.size(),
         {{"sensitivity", clinic::sensitivity(referrals, seed)}, {"specificity", clinic::specificity(referrals, seed)}}};
     // Of more than two answers, a referral names none.
     if (question.decision.answers().size() == 2)
-        figures.figures.emplace_back(
-            "accuracy",
-            metrics::share(column<char>(cases, [&](const Case& each) { return referred(each) == each.diseased; }),
-                           column<int>(cases, &Case::group), seed));
+        figures.figures.emplace_back("accuracy", metrics::share(column<char>(cases,
+                                                                             [&](const LabelledAnswer& each) {
+                                                                                 return referred(each) == each.diseased;
+                                                                             }),
+                                                                column<int>(cases, &LabelledAnswer::group), seed));
     std::optional<clinic::PatientFigures> patients;
     if (question.knows_patients) patients.emplace(referrals);
     if (question.prevalence) clinic::add_predictive_values(figures, referrals, *question.prevalence, seed);
@@ -36,7 +37,7 @@ Value figures_when_referred(const pipeline::Predictions& all, const Question& qu
 
 } // namespace
 
-void add_rejected(Summary& summary, Run run, const pipeline::Predictions& all, const Question& question,
+void add_rejected(Summary& summary, Run run, const pipeline::Predictions& all, const Evaluation& question,
                   std::uint64_t seed) {
     if (!all.recorded().checked()) return;
     pipeline::add_quality_check(run, seed, "The figures are for those that pass.", summary);
@@ -54,9 +55,7 @@ void add_rejected(Summary& summary, Run run, const pipeline::Predictions& all, c
     const std::string text = fmt::format("With the rejected ones referred, sensitivity is {} and specificity {}.",
                                          metrics::percent(referred["sensitivity"].number()),
                                          metrics::percent(referred["specificity"].number()));
-    Value& finding = summary.blocks.front();
-    finding.set("text", finding["text"].text() + ' ' + text);
-    summary.table.caption += '\n' + text;
+    pipeline::add_to_finding(summary, text);
 }
 
 } // namespace fovea::evaluate

@@ -1,8 +1,8 @@
 #include "report.hpp"
 
-#include "metrics/reliability.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/names.hpp"
+#include "numerics/metrics/reliability.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 
@@ -87,7 +87,7 @@ std::string finding(const Figures& figures) {
     return text;
 }
 
-Plot roc_curves(const Cases& cases, const Question& question, const Figures& figures) {
+Plot roc_curves(const LabelledAnswers& cases, const Evaluation& question, const Figures& figures) {
     Plot plot = metrics::roc_plot("ROC curves");
     const auto add = [&](const std::string& name, const metrics::Ranking& ranking) {
         const double auc = ranking.areas().auc;
@@ -97,9 +97,10 @@ Plot roc_curves(const Cases& cases, const Question& question, const Figures& fig
         add("any disease", ranking_of_disease(cases));
         for (std::size_t i = 0;
              figures.labels.size() > 2 && figures.labels.size() <= most_curves && i < figures.labels.size(); ++i) {
-            Cases pair = cases;
-            std::erase_if(pair,
-                          [&](const Case& each) { return each.diseased && each.label != figures.labels[i].name; });
+            LabelledAnswers pair = cases;
+            std::erase_if(pair, [&](const LabelledAnswer& each) {
+                return each.diseased && each.label != figures.labels[i].name;
+            });
             add(figures.labels[i].name, ranking_of_disease(pair));
         }
         if (question.decides && plot.series.size() > 1)
@@ -115,7 +116,8 @@ Plot roc_curves(const Cases& cases, const Question& question, const Figures& fig
     return plot;
 }
 
-void add_plots(std::vector<Value>& blocks, const Cases& cases, const Question& question, const Figures& figures) {
+void add_plots(std::vector<Value>& blocks, const LabelledAnswers& cases, const Evaluation& question,
+               const Figures& figures) {
     std::vector<std::string> names;
     names.reserve(figures.classes.size());
     for (const Estimates& each : figures.classes) names.push_back(each.name);
@@ -125,14 +127,14 @@ void add_plots(std::vector<Value>& blocks, const Cases& cases, const Question& q
     const Forecasts forecasts(cases, question);
     if (!forecasts.probabilities.empty())
         blocks.emplace_back(metrics::reliability_diagram(
-            forecasts.probabilities, forecasts.happened, column<int>(cases, &Case::group),
+            forecasts.probabilities, forecasts.happened, column<int>(cases, &LabelledAnswer::group),
             forecasts.of_disease ? "Probability of disease" : "Probability of the likeliest answer",
             forecasts.of_disease ? "Share diseased" : "Share right"));
 }
 
 } // namespace
 
-Summary report(const Cases& cases, const Question& question, const Figures& figures,
+Summary report(const LabelledAnswers& cases, const Evaluation& question, const Figures& figures,
                const std::vector<Estimates>& sources) {
     Summary summary{"Evaluation"};
     std::vector<Value>& blocks = summary.blocks;
@@ -161,14 +163,14 @@ Summary report(const Cases& cases, const Question& question, const Figures& figu
     return summary;
 }
 
-Table each_image(const pipeline::Predictions& predictions, const Cases& cases, const Question& question) {
+Table each_image(const pipeline::Predictions& predictions, const LabelledAnswers& cases, const Evaluation& question) {
     const bool scores = question.decision.scores();
     Table table{.columns = {{"Image"},
                             {"Label"},
                             scores ? Column{"Score", "number"} : Column{"Probability of the label", "percent"}},
                 .caption = "images.csv holds every output."};
     if (question.decides) table.columns.insert(table.columns.begin() + 2, {{"Answer"}, {"Outcome"}});
-    for (const Case& each : cases) {
+    for (const LabelledAnswer& each : cases) {
         std::vector<Value> row{predictions.items()[each.image].name, each.label,
                                scores ? each.score : each.probabilities[each.truth]};
         if (question.decides)

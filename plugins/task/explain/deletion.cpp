@@ -1,7 +1,7 @@
 #include "deletion.hpp"
 
-#include "maps/overlay.hpp"
-#include "maps/variations.hpp"
+#include "imaging/maps/overlay.hpp"
+#include "imaging/maps/variations.hpp"
 
 #include <fovea/random.hpp>
 

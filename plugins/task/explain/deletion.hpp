@@ -3,10 +3,10 @@
 // fine map and a random order gain nothing by turning the image into noise.
 #pragma once
 
-#include "maps/baseline.hpp"
-#include "maps/patches.hpp"
-#include "metrics/estimates.hpp"
-#include "pipeline/setup.hpp"
+#include "imaging/maps/baseline.hpp"
+#include "imaging/maps/patches.hpp"
+#include "numerics/metrics/estimates.hpp"
+#include "tasks/pipeline/setup.hpp"
 
 #include <fovea/explainer.hpp>
 

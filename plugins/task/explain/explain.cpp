@@ -1,13 +1,13 @@
+#include "imaging/maps/map_files.hpp"
+#include "imaging/maps/overlay.hpp"
 #include "lesions.hpp"
-#include "maps/map_files.hpp"
-#include "maps/overlay.hpp"
 #include "names.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/ledger.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/preview.hpp"
-#include "pipeline/reader.hpp"
 #include "report.hpp"
+#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/preview.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fovea/explainer.hpp>
 #include <fovea/random.hpp>
@@ -84,17 +84,17 @@ public:
     void run(Run run) {
         Value infos = Value::table();
         for (std::size_t i = 0; i < names_.size(); ++i) infos.set(names_[i], explainers_[i].info());
-        pipeline::Ledger ledger(
+        pipeline::ImageRecorder recorder(
             host_, run, *setup_,
             Value::table({{"explainers", infos}, {"deletion", deletion_ ? deletion_->words() : ""}}));
         record_masks(run, setup_->data);
-        for (pipeline::Reader reader(host_, setup_->data, ledger.pending(), setup_->predictor.fit(),
-                                     options_.batch_size);
-             !reader.done();) {
+        for (pipeline::ImageLoader loader(host_, setup_->data, recorder.pending(), setup_->predictor.fit(),
+                                          options_.batch_size);
+             !loader.done();) {
             host_.throw_if_cancelled();
-            const pipeline::Loaded image = reader.next();
-            if (image.skipped.empty()) ledger.finish(image, explain(run, image));
-            else ledger.skip(image);
+            const pipeline::Loaded image = loader.next();
+            if (image.skipped.empty()) recorder.finish(image, explain(run, image));
+            else recorder.skip(image);
         }
     }
 
@@ -140,7 +140,7 @@ private:
             maps::require_finite(map, explainers_[i].title(), name);
             const std::string stem = maps::stem_in("maps/" + names_[i], name);
             run.write(stem + ".npy", maps::encode_npy(map, photograph.extent()));
-            if (!mask.empty()) tallies.set(names_[i], Tally::of(map, mask, photograph));
+            if (!mask.empty()) tallies.set(names_[i], MaskOverlap::of(map, mask, photograph));
             const Picture overlay = maps::overlay(photograph, map, info.scale);
             made.set(names_[i],
                      Value::table({{"file", stem + ".npy"},

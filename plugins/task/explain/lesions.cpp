@@ -1,11 +1,11 @@
 #include "lesions.hpp"
 
-#include "files/bytes.hpp"
-#include "files/hash.hpp"
-#include "imaging/decode.hpp"
-#include "maps/overlay.hpp"
-#include "metrics/ranking.hpp"
-#include "pipeline/ledger.hpp"
+#include "imaging/decoders.hpp"
+#include "imaging/maps/overlay.hpp"
+#include "io/bytes.hpp"
+#include "io/hash.hpp"
+#include "numerics/metrics/ranking.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fmt/format.h>
 
@@ -35,9 +35,9 @@ std::vector<float> differing(ConstImage mask, std::array<float, 3> background, b
     return marked;
 }
 
-std::vector<float> read_mask(Host host, const Item& item, Extent photograph, bool exif) {
+std::vector<float> read_mask(Host host, const pipeline::Data& data, const Item& item, Extent photograph) {
     const std::string bytes = files::read_bytes(item.mask);
-    const Picture picture = imaging::decode(bytes, item.mask, {}, {}, exif).picture;
+    const Picture picture = data.decoders().decode(bytes, item.mask, {}, {}, data.applies_exif()).picture;
     const ConstImage mask = picture;
     if (mask.extent() != photograph)
         throw InputError(fmt::format("the mask {} is {}x{}, but {} is {}x{}\ngive each mask the size of its image",
@@ -78,7 +78,7 @@ std::vector<float> fitted_mask(Host host, const pipeline::Data& data, std::size_
     if (item.mask.empty() && item.path.empty()) mask = data.dataset().mask(data.listed_at(index));
     if (item.mask.empty() && mask.empty()) return {};
     const Picture photograph = data.load(index, {}).picture;
-    if (mask.empty()) mask = read_mask(host, item, photograph.extent(), data.applies_exif());
+    if (mask.empty()) mask = read_mask(host, data, item, photograph.extent());
     const std::vector<double> on_retina = maps::within_disc(mask, photograph);
     if (std::reduce(on_retina.begin(), on_retina.end()) > 0.8 * static_cast<double>(on_retina.size()))
         host.warn("some masks mark nearly all of the retina as a lesion, which makes the pixel AUC meaningless\n"
@@ -86,14 +86,14 @@ std::vector<float> fitted_mask(Host host, const pipeline::Data& data, std::size_
     return imaging::fit_along(mask, photograph, fit);
 }
 
-Tally Tally::of(std::span<const float> map, std::span<const float> mask, ConstImage image) {
+MaskOverlap MaskOverlap::of(std::span<const float> map, std::span<const float> mask, ConstImage image) {
     const std::vector<double> values = maps::within_disc(map, image);
     std::vector<char> is_lesion;
     for (const double share : maps::within_disc(mask, image)) is_lesion.push_back(share >= 0.5 ? 1 : 0);
     std::map<float, std::array<int, 2>> histogram;
     for (std::size_t i = 0; i < values.size(); ++i) ++histogram[level_of(values[i])].at(is_lesion[i]);
 
-    Tally tally{metrics::Ranking(values, is_lesion).areas().auc};
+    MaskOverlap tally{metrics::Ranking(values, is_lesion).areas().auc};
     for (const auto& [level, counts] : histogram) {
         tally.levels.push_back(level);
         tally.others.push_back(counts[0]);
@@ -102,16 +102,8 @@ Tally Tally::of(std::span<const float> map, std::span<const float> mask, ConstIm
     return tally;
 }
 
-Value Tally::to_value() const {
-    return Value::table({{"auc", auc}, {"levels", levels}, {"lesions", lesions}, {"others", others}});
-}
-
-Tally Tally::from_value(const Value& value) {
-    return {value["auc"].number(), value["levels"].as<std::vector<float>>(), value["lesions"].as<std::vector<int>>(),
-            value["others"].as<std::vector<int>>()};
-}
-
-metrics::Estimates pixel_aucs(const std::vector<Tally>& tallies, std::span<const int> groups, std::uint64_t seed) {
+metrics::Estimates pixel_aucs(const std::vector<MaskOverlap>& tallies, std::span<const int> groups,
+                              std::uint64_t seed) {
     // Each level stands twice in the ranking, for its other pixels and then its lesions, weighted by their counts.
     std::map<float, std::size_t> place_of;
     std::vector<double> levels;
@@ -133,7 +125,7 @@ metrics::Estimates pixel_aucs(const std::vector<Tally>& tallies, std::span<const
         double sum = 0;
         double images = 0;
         for (std::size_t image = 0; image < tallies.size(); ++image) {
-            const Tally& tally = tallies[image];
+            const MaskOverlap& tally = tallies[image];
             const auto weight = static_cast<float>(metrics::weight_of(weights, image));
             for (std::size_t i = 0; i < tally.levels.size(); ++i) {
                 counts[places[image][i]] += weight * tally.others[i];

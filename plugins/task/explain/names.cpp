@@ -1,6 +1,6 @@
 #include "names.hpp"
 
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "deletion.hpp"
-#include "pipeline/setup.hpp"
+#include "tasks/pipeline/setup.hpp"
 
 namespace fovea::explain {
 

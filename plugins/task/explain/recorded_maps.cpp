@@ -14,12 +14,13 @@ constexpr double most_picture_bytes = 6.5e6;
 } // namespace
 
 RecordedMaps::RecordedMaps(Run run, const Options& options)
-    : recorded_(run, [this](const Value& record) { add(record); }), decision_(recorded_.decision(options.decision)) {}
+    : recorded_(run, [this](const pipeline::ImageRecord& record) { add(record.all); }),
+      decision_(recorded_.decision(options.decision)) {}
 
 void RecordedMaps::add(const Value& record) {
     const Value& tallies = record["tallies"];
     if (tallies.size() > 0) masked_.push_back(records_.size());
-    for (const std::string& name : tallies.keys()) tallies_[name].push_back(tallies[name].as<Tally>());
+    for (const std::string& name : tallies.keys()) tallies_[name].push_back(tallies[name].as<MaskOverlap>());
     records_.push_back(Value(record).set("tallies", {}));
 }
 

@@ -2,7 +2,7 @@
 
 #include "lesions.hpp"
 #include "options.hpp"
-#include "pipeline/recorded.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
 
 namespace fovea::explain {
 
@@ -11,7 +11,7 @@ class RecordedMaps {
 public:
     RecordedMaps(Run run, const Options& options);
 
-    const pipeline::Recorded& recorded() const { return recorded_; }
+    const pipeline::ImageRecords& recorded() const { return recorded_; }
     /// Each one's MapInfo, under its name.
     const Value& explainers() const { return recorded_.details()["explainers"]; }
     /// What the deletion did, in words; empty if there is no deletion score.
@@ -41,8 +41,8 @@ private:
 
     std::vector<Value> records_;
     std::vector<std::size_t> masked_;
-    std::map<std::string, std::vector<Tally>> tallies_; ///< in step with `masked_`
-    pipeline::Recorded recorded_;
+    std::map<std::string, std::vector<MaskOverlap>> tallies_; ///< in step with `masked_`
+    pipeline::ImageRecords recorded_;
     pipeline::Decision decision_;
 };
 

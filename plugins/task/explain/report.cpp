@@ -1,8 +1,8 @@
 #include "report.hpp"
 
-#include "maps/map_files.hpp"
-#include "pipeline/names.hpp"
+#include "imaging/maps/map_files.hpp"
 #include "recorded_maps.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,6 +1,6 @@
 #include "trace.hpp"
 
-#include "files/csv_writer.hpp"
+#include "io/csv_writer.hpp"
 
 #include <fmt/format.h>
 
@@ -94,17 +94,6 @@ std::string finding(const Trace& trace, const Function& function, double best) {
 }
 
 } // namespace
-
-Value Trace::to_value() const {
-    return Value::table(
-        {{"optimizer", optimizer}, {"points", points}, {"values", values}, {"bounds", bounds}, {"cells", cells}});
-}
-
-Trace Trace::from_value(const Value& record) {
-    return {record["optimizer"].text(), record["points"].as<std::vector<std::vector<double>>>(),
-            record["values"].as<std::vector<double>>(), record["bounds"].as<std::vector<double>>(),
-            record["cells"].as<std::vector<Region>>()};
-}
 
 std::string Trace::csv() const {
     files::CsvWriter csv({"query", "value", "best", "lower_bound"});

@@ -15,9 +15,7 @@ struct Trace {
     std::vector<double> bounds = {}; ///< as estimated once each value was known
     std::vector<Region> cells = {};  ///< only in one or two dimensions
 
-    Value to_value() const;
-    static Trace from_value(const Value& record);
-
+    FOVEA_RECORD(Trace, optimizer, points, values, bounds, cells)
     /// `query,value,best,lower_bound`, a row a query.
     std::string csv() const;
     /// The trace must not be empty.

@@ -1,13 +1,13 @@
-#include "box/steps.hpp"
 #include "imaging/encode.hpp"
-#include "pipeline/figure_keys.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/ledger.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/predictor.hpp"
-#include "pipeline/preview.hpp"
-#include "pipeline/reader.hpp"
-#include "pipeline/recorded.hpp"
+#include "numerics/box/steps.hpp"
+#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/predictor.hpp"
+#include "tasks/pipeline/preview.hpp"
+#include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
 
 #include <fovea/random.hpp>
 
@@ -110,23 +110,23 @@ public:
     std::vector<std::string> inspect() { return pipeline::inspect_data(host_, *data_, fit()).lines; }
 
     void run(Run run) {
-        pipeline::Ledger ledger(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr,
-                                Value::table({{"at", at_}}));
+        pipeline::ImageRecorder recorder(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr,
+                                         Value::table({{"at", at_}}));
         const auto at_once = static_cast<std::size_t>(std::min(host_.threads(), 8));
-        auto reader = predictor_ ? pipeline::Reader(host_, *data_, ledger.pending(), fits(), at_once)
-                                 : pipeline::Reader(host_, *data_, ledger.pending(), std::nullopt, at_once);
+        auto loader = predictor_ ? pipeline::ImageLoader(host_, *data_, recorder.pending(), fits(), at_once)
+                                 : pipeline::ImageLoader(host_, *data_, recorder.pending(), std::nullopt, at_once);
         const std::vector<std::string> files = file_names(data_->items());
-        while (!reader.done()) {
+        while (!loader.done()) {
             host_.throw_if_cancelled();
             std::vector<pipeline::Loaded> images;
-            while (!reader.done() && images.size() < at_once) images.push_back(reader.next());
+            while (!loader.done() && images.size() < at_once) images.push_back(loader.next());
             std::vector<Value> results(images.size());
             host_.parallel_for(images.size(), [&](std::size_t i) {
                 if (images[i].skipped.empty()) results[i] = write(run, images[i], files[images[i].index]);
             });
             for (std::size_t i = 0; i < images.size(); ++i) {
-                if (images[i].skipped.empty()) ledger.finish(images[i], results[i]);
-                else ledger.skip(images[i]);
+                if (images[i].skipped.empty()) recorder.finish(images[i], results[i]);
+                else recorder.skip(images[i]);
             }
         }
     }
@@ -134,12 +134,12 @@ public:
     Summary summarise(Run run) const {
         std::vector<std::string> files;
         std::vector<Value> cards;
-        const pipeline::Recorded recorded(run, [&](const Value& record) {
+        const pipeline::ImageRecords recorded(run, [&](const pipeline::ImageRecord& image) {
+            const Value& record = image.all;
             files.push_back(record["file"].text());
             if (record.has("before"))
-                cards.emplace_back(
-                    blocks::Pictures{record["name"].text(),
-                                     {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
+                cards.emplace_back(blocks::Pictures{
+                    image.item.name, {{record["before"].text(), "As taken"}, {record["after"].text(), "Perturbed"}}});
         });
         std::vector<std::string> header{"image", "label", "file"};
         recorded.add_origin_columns(header);

@@ -1,3 +1,3 @@
 fovea_add_plugin(task-predict
   SOURCES predict.cpp trust.cpp worklist.cpp
-  LIBRARIES support::expectation support::maps support::pipeline)
+  LIBRARIES support::tasks support::maps support::pipeline)

@@ -1,9 +1,9 @@
-#include "expectation/expectation.hpp"
-#include "pipeline/figure_keys.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/quality_report.hpp"
-#include "pipeline/scheduler.hpp"
+#include "tasks/expectation/expectation.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/pipeline/search/scheduler.hpp"
 #include "worklist.hpp"
 
 #include <fmt/ranges.h>
@@ -129,8 +129,8 @@ public:
     void run(Run run) {
         const pipeline::Annotate maps = predict::map_writer(run, *setup_);
         if (plan_) {
-            pipeline::Ledger ledger(host_, run, *setup_, predict::describe_searches(*plan_));
-            pipeline::search_answers(host_, options_, *setup_, *plan_, ledger,
+            pipeline::ImageRecorder recorder(host_, run, *setup_, predict::describe_searches(*plan_));
+            pipeline::search_answers(host_, options_, *setup_, *plan_, recorder,
                                      pipeline::prediction_recorder(host_, *setup_, maps));
         } else {
             pipeline::predict_images(host_, run, *setup_, options_.batch_size, maps);
@@ -145,7 +145,7 @@ public:
         if (!predictions.recorded().left_out().empty())
             with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
         const Predictions& all = with_rejected ? *with_rejected : predictions;
-        const std::vector<predict::Trust> trust = predict::trust_of(run, all);
+        const std::vector<predict::Trust> trust = predict::trust_of(all);
         if (trust.empty()) all.write_images_csv();
         else
             all.write_images_csv({{"trust", [&](std::size_t image) { return trust[image].word(); }},

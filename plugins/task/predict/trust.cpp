@@ -1,9 +1,8 @@
 #include "trust.hpp"
 
-#include "pipeline/ledger.hpp"
-
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <numbers>
 
 namespace fovea::predict {
@@ -22,8 +21,18 @@ constexpr std::array<std::string_view, 4> meanings{
 /// A classifier's answer is close if the odds against its nearest rival, beyond any threshold, are under 2 to 1.
 constexpr double close_margin = std::numbers::ln2;
 
-/// Why the answer is in doubt as it stands; empty if it is not.
-std::string doubt_about(const pipeline::Predictions& predictions, std::size_t image) {
+/// What the setup's record holds of one search.
+struct SearchedFault {
+    std::string title;
+    std::string words;
+    bool smooth = true;
+    Box box;
+
+    FOVEA_RECORD(SearchedFault, title, words, smooth, box)
+};
+
+/// Why the answer is unsure as it stands; empty if it is not.
+std::string why_unsure(const pipeline::Predictions& predictions, std::size_t image) {
     const pipeline::Decision& decision = predictions.decision();
     const std::span<const float> outputs = predictions.outputs(image);
     const double margin = decision.judge(outputs, decision.answer(outputs)).margin;
@@ -34,21 +43,22 @@ std::string doubt_about(const pipeline::Predictions& predictions, std::size_t im
     return "";
 }
 
-Trust judge(const pipeline::Predictions& predictions, std::size_t image, const Value& record) {
+Trust judge(const pipeline::Predictions& predictions, std::size_t image) {
+    const pipeline::ImageRecord& record = predictions.record(image);
     if (!predictions.gradable(image))
-        return {Level::ungradable, record["reason"].value_or("the quality check rejects it")};
-    const Value& searches = predictions.recorded().details()["searches"];
-    const auto findings = record["findings"].as<std::vector<pipeline::Finding>>();
+        return {Level::ungradable, record.grading.reason.value_or("the quality check rejects it")};
+    const auto searches = predictions.recorded().details()["searches"].as<std::vector<SearchedFault>>();
+    const auto findings = record.all["findings"].as<std::vector<pipeline::Finding>>();
     const auto& answers = predictions.decision().answers();
     for (std::size_t i = 0; i < findings.size(); ++i)
         if (findings[i].verdict == Verdict::broken)
             return {Level::fragile, fmt::format("the answer can turn to {} if the photograph is {}",
-                                                answers.at(findings[i].answer), searches.at(i)["words"].text())};
-    if (std::string doubt = doubt_about(predictions, image); !doubt.empty()) return {Level::unsure, std::move(doubt)};
+                                                answers.at(findings[i].answer), searches.at(i).words)};
+    if (std::string why = why_unsure(predictions, image); !why.empty()) return {Level::unsure, std::move(why)};
     // A fault that is not smooth never gives a bound, so there a search that found nothing is all that can be had.
     for (std::size_t i = 0; i < findings.size(); ++i)
-        if (findings[i].verdict != Verdict::robust && searches.at(i)["smooth"].as<bool>())
-            return {Level::unsure, "a change was neither found nor ruled out under " + searches.at(i)["title"].text()};
+        if (findings[i].verdict != Verdict::robust && searches.at(i).smooth)
+            return {Level::unsure, "a change was neither found nor ruled out under " + searches.at(i).title};
     return {Level::steady, findings.empty() ? "it passes the quality check; no fault was tried"
                                             : "no fault in range was found to change the answer"};
 }
@@ -63,19 +73,16 @@ Value describe_searches(const pipeline::Plan& plan) {
     Value searches;
     for (std::size_t i = 0; i < plan.cases.size(); ++i) {
         const Perturbation& perturbation = plan.perturbation_of(i);
-        searches.push(Value::table({{"title", plan.cases[i].title()},
-                                    {"words", perturbation.words()},
-                                    {"smooth", perturbation.smooth()},
-                                    {"box", perturbation.box()}}));
+        searches.push(
+            SearchedFault{plan.cases[i].title(), perturbation.words(), perturbation.smooth(), perturbation.box()});
     }
     return Value::table({{"searches", searches}});
 }
 
-std::vector<Trust> trust_of(Run run, const pipeline::Predictions& predictions) {
+std::vector<Trust> trust_of(const pipeline::Predictions& predictions) {
     std::vector<Trust> trust;
     if (!predictions.recorded().checked() && !predictions.recorded().details().has("searches")) return trust;
-    for (std::size_t i = 0; i < predictions.items().size(); ++i)
-        trust.push_back(judge(predictions, i, run.find(pipeline::image_key(predictions.index(i)))));
+    for (std::size_t i = 0; i < predictions.items().size(); ++i) trust.push_back(judge(predictions, i));
     return trust;
 }
 
@@ -90,10 +97,8 @@ void add_trust(const std::vector<Trust>& trust, Summary& summary) {
         table.rows.push_back({words.at(i), count, meanings.at(i)});
         if (count > 0) parts.push_back(fmt::format("{} {}", count, words.at(i)));
     }
-    const std::string text = fmt::format("Trust: {}.", fmt::join(parts, ", "));
-    Value& finding = summary.blocks.front();
-    finding.set("text", finding["text"].text() + ' ' + text);
-    summary.table.caption += text + " worklist.csv gives each reason.";
+    pipeline::add_to_finding(summary, fmt::format("Trust: {}.", fmt::join(parts, ", ")));
+    summary.table.caption += " worklist.csv gives each reason.";
     summary.figures.set("trust", counts);
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Which answers to trust"}, table});
 }

@@ -1,8 +1,8 @@
 // Whether to rely on the model's answer for one photograph, in a word and a reason.
 #pragma once
 
-#include "pipeline/predictions.hpp"
-#include "pipeline/search_plan.hpp"
+#include "tasks/pipeline/records/predictions.hpp"
+#include "tasks/pipeline/search/plan.hpp"
 
 namespace fovea::predict {
 
@@ -20,7 +20,7 @@ struct Trust {
 Value describe_searches(const pipeline::Plan& plan);
 
 /// One for each of the predictions' items; none if the run has neither a quality check nor a search.
-std::vector<Trust> trust_of(Run run, const pipeline::Predictions& predictions);
+std::vector<Trust> trust_of(const pipeline::Predictions& predictions);
 
 /// Adds the figure `trust`, a table of the counts, and a sentence at the end of the finding.
 void add_trust(const std::vector<Trust>& trust, Summary& summary);

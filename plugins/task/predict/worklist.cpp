@@ -1,9 +1,9 @@
 #include "worklist.hpp"
 
-#include "maps/map_files.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/ledger.hpp"
-#include "pipeline/preview.hpp"
+#include "imaging/maps/map_files.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "tasks/pipeline/preview.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +21,7 @@ void add_maps(Run run, const pipeline::Predictions& predictions, std::span<const
         {blocks::Heading{order.size() > shown ? fmt::format("Maps of the first {}", shown) : "Maps", 2},
          blocks::Text{maps::legend(info.as<MapInfo>()), "note"}});
     for (const std::size_t i : order.first(std::min(shown, order.size()))) {
-        const Value record = run.find(pipeline::image_key(predictions.index(i)));
+        const Value& record = predictions.record(i).all;
         summary.blocks.emplace_back(
             blocks::Pictures{predictions.items()[i].name,
                              {{record["photograph"].text(), "photograph"}, {record["map"].text(), "map"}},
@@ -44,7 +44,7 @@ double score_of(const pipeline::Predictions& predictions, std::size_t image) {
                                                         : undefined;
 }
 
-std::vector<Column> columns_of(Run run, const pipeline::Predictions& predictions, const std::vector<Trust>& trust) {
+std::vector<Column> columns_of(const pipeline::Predictions& predictions, const std::vector<Trust>& trust) {
     const auto score = [&](std::size_t i) { return score_of(predictions, i); };
     std::vector<Column> columns{
         {"image", {"Image"}, [&](std::size_t i) { return predictions.items()[i].name; }},
@@ -66,9 +66,7 @@ std::vector<Column> columns_of(Run run, const pipeline::Predictions& predictions
                          {"Note", "text",
                           "an unusual score lies beyond most that the calibrator saw, so its probability is less sure"},
                          [usual](std::size_t i) { return usual(i) ? "" : "unusual score"; }},
-                        {"map", {}, [&, run](std::size_t i) {
-                             return run.find(pipeline::image_key(predictions.index(i)))["map"];
-                         }}});
+                        {"map", {}, [&](std::size_t i) { return predictions.record(i).all["map"]; }}});
     }
     if (!trust.empty())
         columns.insert(columns.end(), {{"trust", {"Trust"}, [&](std::size_t i) { return trust[i].word(); }},
@@ -104,7 +102,7 @@ void add_worklist(Run run, const pipeline::Predictions& predictions, const std::
         return std::pair(trust.empty() ? Trust::Level::steady : trust[image].level, std::isnan(score) ? 0 : -score);
     });
 
-    const std::vector<Column> columns = columns_of(run, predictions, trust);
+    const std::vector<Column> columns = columns_of(predictions, trust);
     std::vector<std::string> header;
     blocks::Table table{.title = trust.empty() ? "From the highest score down" : "The least trusted first",
                         .caption = "worklist.csv holds the same."};

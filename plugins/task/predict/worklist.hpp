@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/predict_images.hpp"
+#include "tasks/pipeline/records/predict_images.hpp"
 #include "trust.hpp"
 
 namespace fovea::predict {

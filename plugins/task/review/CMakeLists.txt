@@ -11,4 +11,4 @@ namespace fovea::review { extern const char* const blank_page = R"page(@page_htm
 fovea_add_plugin(task-review
   SOURCES answers.cpp figures.cpp kappa.cpp page.cpp replay.cpp report.cpp review.cpp source.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/blank_page.cpp
-  LIBRARIES support::metrics support::pipeline support::runs support::tables)
+  LIBRARIES support::metrics support::pipeline support::tasks support::tables)

@@ -1,10 +1,10 @@
 #include "answers.hpp"
 
-#include "files/bytes.hpp"
-#include "files/json.hpp"
-#include "pipeline/names.hpp"
-#include "tables/encoding.hpp"
-#include "tables/text.hpp"
+#include "io/bytes.hpp"
+#include "io/json.hpp"
+#include "io/tables/encoding.hpp"
+#include "io/tables/text.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 
@@ -23,7 +23,7 @@ using Ranks = std::map<std::string, std::size_t>;
 struct File {
     fs::path path;
     std::string saved; ///< in ISO 8601 and UTC, so later text is a later time
-    Sheet sheet;
+    ReviewerAnswers sheet;
     std::set<std::string> shown = {};
 };
 
@@ -59,9 +59,7 @@ Value read_json(const fs::path& path) {
 }
 
 void check_heading(const Value& json, const std::string& name, const Source& source) {
-    if (json["format"].is_number() && json["format"].number() > answers_format && json.has("review"))
-        throw InputError(fmt::format("{} has format {}, which a newer Fovea wrote\nupgrade Fovea to open it", name,
-                                     json["format"].number()));
+    if (json.has("review")) refuse_newer_format(json, answers_format, name);
     if (json["format"] != answers_format || !json["review"].is_text() || !json["answers"].is_list())
         throw InputError(name + " holds no answers to a review" + save_again);
     if (json["review"] != source.identity)
@@ -97,8 +95,8 @@ File read_file(const fs::path& path, const Source& source, const Ranks& ranks) {
 }
 
 /// One reviewer's files, from the earliest. Where they differ, the later is a change of mind.
-Sheet merge(const std::vector<File>& files, std::vector<std::string>& doubts) {
-    Sheet sheet{files.back().sheet.reviewer};
+ReviewerAnswers merge(const std::vector<File>& files, std::vector<std::string>& warnings) {
+    ReviewerAnswers sheet{files.back().sheet.reviewer};
     std::set<std::string> shown;
     std::set<std::string> changed;
     std::map<std::string, const File*> said_in;
@@ -119,7 +117,7 @@ Sheet merge(const std::vector<File>& files, std::vector<std::string>& doubts) {
     }
     sheet.shown = shown.size();
     if (files.size() > 1)
-        doubts.push_back(fmt::format(
+        warnings.push_back(fmt::format(
             R"("{}" saved {} files ({}), and counts once{}; if they are by different people, change "reviewer" in them)",
             sheet.reviewer, files.size(), tables::quoted_list(names),
             changed.empty()
@@ -132,7 +130,7 @@ Sheet merge(const std::vector<File>& files, std::vector<std::string>& doubts) {
 
 Answers read_answers(const std::vector<fs::path>& paths, const Source& source) {
     Ranks ranks;
-    for (const Case& each : source.cases) ranks[each.id] = each.worst.size() + 1;
+    for (const ReviewCase& each : source.cases) ranks[each.id] = each.worst.size() + 1;
     std::map<std::string, std::vector<File>> by_reviewer;
     for (const fs::path& path : files_in(paths)) {
         File file = read_file(path, source, ranks);
@@ -142,12 +140,14 @@ Answers read_answers(const std::vector<fs::path>& paths, const Source& source) {
     Answers answers;
     for (auto& [reviewer, files] : by_reviewer) {
         std::ranges::stable_sort(files, {}, &File::saved);
-        const Sheet& sheet = answers.sheets.emplace_back(merge(files, answers.doubts));
+        const ReviewerAnswers& sheet = answers.sheets.emplace_back(merge(files, answers.warnings));
         if (sheet.unreadable.size() < sheet.shown)
-            answers.doubts.push_back(fmt::format("\"{}\" answered {} of {}, and has no say in the rest", sheet.reviewer,
-                                                 sheet.unreadable.size(), pipeline::counted(sheet.shown, "case")));
+            answers.warnings.push_back(fmt::format("\"{}\" answered {} of {}, and has no say in the rest",
+                                                   sheet.reviewer, sheet.unreadable.size(),
+                                                   pipeline::counted(sheet.shown, "case")));
     }
-    if (!paths.empty() && std::ranges::all_of(answers.sheets, [](const Sheet& one) { return one.unreadable.empty(); }))
+    if (!paths.empty() &&
+        std::ranges::all_of(answers.sheets, [](const ReviewerAnswers& one) { return one.unreadable.empty(); }))
         throw InputError("task.answers: no file answers any case\nanswer some in review.html, and save again");
     return answers;
 }

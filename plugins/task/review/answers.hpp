@@ -8,8 +8,8 @@ namespace fovea::review {
 inline constexpr int answers_format = 1;
 
 struct Answers {
-    std::vector<Sheet> sheets = {}; ///< one a reviewer, however many files each saved
-    std::vector<std::string> doubts = {};
+    std::vector<ReviewerAnswers> sheets = {}; ///< one a reviewer, however many files each saved
+    std::vector<std::string> warnings = {};
 };
 
 /// A folder stands for the JSON files in it. Throws an InputError that names a file which does not answer `source`.

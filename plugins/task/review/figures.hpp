@@ -1,13 +1,13 @@
 #pragma once
 
-#include "metrics/estimates.hpp"
+#include "numerics/metrics/estimates.hpp"
 #include "records.hpp"
 
 namespace fovea::review {
 
 /// One picture, and what the reviewers made of it.
-struct Ballot {
-    const Case* of = nullptr;
+struct PictureVotes {
+    const ReviewCase* of = nullptr;
     std::size_t rank = 0;
     int patient = 0;   ///< the same for all pictures of a patient, or else of a photograph
     int reviewers = 0; ///< who answered its case
@@ -17,20 +17,20 @@ struct Ballot {
     bool broken() const { return rank > 0 && of->worst[rank - 1].broken(); }
 };
 
-using Ballots = std::vector<Ballot>;
+using Ballots = std::vector<PictureVotes>;
 
 /// Every picture that was judged. `consensus` is how many of its reviewers must be able to read a gradable one:
 /// "majority" (more than half), "all" or "any".
 Ballots count_votes(const Study& study, const std::string& consensus);
 
-Ballots only(Ballots ballots, const std::function<bool(const Ballot&)>& keep);
+Ballots only(Ballots all_voted, const std::function<bool(const PictureVotes&)>& keep);
 
 /// The figures of some pictures; docs/review.md defines each.
-metrics::Estimates measure(const Ballots& ballots, std::uint64_t seed);
+metrics::Estimates measure(const Ballots& all_voted, std::uint64_t seed);
 
 /// The first few cases with a break that is gradable, each at the least strength with one.
-Ballots breaks_to_show(const Ballots& ballots);
+Ballots breaks_to_show(const Ballots& all_voted);
 /// Where a run keeps such a picture.
-std::string picture_file(const Case& each, std::size_t rank);
+std::string picture_file(const ReviewCase& each, std::size_t rank);
 
 } // namespace fovea::review

@@ -4,7 +4,7 @@
 
 namespace fovea::review {
 
-Concord fleiss_kappa(const std::vector<std::vector<int>>& counts, metrics::Weights weights) {
+RaterAgreement fleiss_kappa(const std::vector<std::vector<int>>& counts, metrics::Weights weights) {
     double subjects = 0;
     double agreeing = 0;
     std::vector<double> shares(counts.empty() ? 0 : counts.front().size());

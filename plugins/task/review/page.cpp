@@ -1,10 +1,10 @@
 #include "page.hpp"
 
 #include "answers.hpp"
-#include "files/base64.hpp"
-#include "files/hash.hpp"
-#include "files/json.hpp"
 #include "imaging/encode.hpp"
+#include "io/base64.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +24,7 @@ std::string data_url(ConstImage image) {
 }
 
 /// JSON in which no label can end the script element that holds it.
-std::string entry_of(const Case& each, const Replay& replay) {
+std::string entry_of(const ReviewCase& each, const Replay& replay) {
     Value pictures = Value::list();
     for (const Picture& picture : replay.pictures(each)) pictures.push(data_url(picture));
     std::string safe;
@@ -38,7 +38,7 @@ std::string entry_of(const Case& each, const Replay& replay) {
 
 } // namespace
 
-Page make_page(Host host, const std::string& identity, std::span<const Case> cases, const Replay& replay,
+Page make_page(Host host, const std::string& identity, std::span<const ReviewCase> cases, const Replay& replay,
                std::size_t most_bytes) {
     constexpr std::size_t heading_bytes = 100;
     const auto at_once = static_cast<std::size_t>(std::min(host.threads(), 8));

@@ -11,7 +11,7 @@ struct Page {
 
 /// The page for the reviewers, with as many of the first `cases` as fit into `most_bytes`. It is blind: of each case
 /// it holds only the id, the label and the pictures.
-Page make_page(Host host, const std::string& identity, std::span<const Case> cases, const Replay& replay,
+Page make_page(Host host, const std::string& identity, std::span<const ReviewCase> cases, const Replay& replay,
                std::size_t most_bytes);
 
 } // namespace fovea::review

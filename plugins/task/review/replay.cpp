@@ -1,7 +1,7 @@
 #include "replay.hpp"
 
-#include "pipeline/predictor.hpp"
-#include "pipeline/stages.hpp"
+#include "tasks/pipeline/predictor.hpp"
+#include "tasks/pipeline/stages.hpp"
 #include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
 
@@ -36,13 +36,13 @@ Replay::Replay(Host host, const Source& source, const Value& data)
     for (std::size_t i = 0; i < data_.items().size(); ++i) index_of_name_[data_.items()[i].name] = i;
     for (const Sweep& sweep : source.sweeps) {
         const Value& table = source.config["perturbation"].at(perturbations_.size());
-        std::vector<Perturbation>& rungs = perturbations_.emplace_back();
+        std::vector<Perturbation>& by_strength = perturbations_.emplace_back();
         for (const Value& strength : sweep.strengths)
-            rungs.emplace_back(host, strength.is_null() ? table : Value(table).set("strength", strength));
+            by_strength.emplace_back(host, strength.is_null() ? table : Value(table).set("strength", strength));
     }
 }
 
-void Replay::verify(const Case& each) const {
+void Replay::verify(const ReviewCase& each) const {
     const auto found = index_of_name_.find(each.item.name);
     if (found == index_of_name_.end())
         throw InputError(fmt::format("the photographs of {} no longer include {}\nrestore it; or {}", folder_,
@@ -53,15 +53,16 @@ void Replay::verify(const Case& each) const {
                                      each.item.name, folder_));
 }
 
-std::vector<Picture> Replay::pictures(const Case& each) const {
+std::vector<Picture> Replay::pictures(const ReviewCase& each) const {
     verify(each);
-    const std::vector<Perturbation>& rungs = perturbations_[each.sweep];
-    const pipeline::Fits fits{.model = fit_, .working_copy = rungs.front().at_camera()};
+    const std::vector<Perturbation>& by_strength = perturbations_[each.sweep];
+    const pipeline::Fits fits{.model = fit_, .working_copy = by_strength.front().at_camera()};
     const pipeline::Loaded loaded = pipeline::load(data_, index_of_name_.at(each.item.name), fits);
     if (!loaded.skipped.empty()) throw InputError(loaded.skipped);
     std::vector<Picture> pictures(each.worst.size() + 1, loaded.picture);
     for (std::size_t i = 0; i < each.worst.size(); ++i)
-        pipeline::render(loaded, fits, rungs[i], each.worst[i].theta, seed_for(seed_, each.item.name), pictures[i + 1]);
+        pipeline::render(loaded, fits, by_strength[i], each.worst[i].theta, seed_for(seed_, each.item.name),
+                         pictures[i + 1]);
     return pictures;
 }
 

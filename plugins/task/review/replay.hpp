@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/data.hpp"
 #include "source.hpp"
+#include "tasks/pipeline/data.hpp"
 
 #include <fovea/perturbation.hpp>
 
@@ -14,9 +14,9 @@ public:
     Replay(Host host, const Source& source, const Value& data);
 
     /// Throws an InputError unless the photograph is there, and is the one that the model saw.
-    void verify(const Case& each) const;
+    void verify(const ReviewCase& each) const;
     /// By rank. Many threads may call it at once.
-    std::vector<Picture> pictures(const Case& each) const;
+    std::vector<Picture> pictures(const ReviewCase& each) const;
 
 private:
     std::string folder_;

@@ -1,9 +1,9 @@
 #include "report.hpp"
 
 #include "figures.hpp"
-#include "files/csv_writer.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/names.hpp"
+#include "io/csv_writer.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "tasks/pipeline/names.hpp"
 
 namespace fovea::review {
 namespace {
@@ -15,8 +15,8 @@ using pipeline::counted;
 constexpr const char* made_up_warning =
     "These figures rest on answers that were made up for a test. They say nothing of what a doctor can read.";
 
-bool is_perturbed(const Ballot& ballot) {
-    return ballot.rank > 0;
+bool is_perturbed(const PictureVotes& voted) {
+    return voted.rank > 0;
 }
 
 std::string strength_text(const Sweep& sweep, std::size_t rank) {
@@ -37,7 +37,7 @@ std::string as_word(const std::string& text) {
 }
 
 std::string finding(const Study& study, const Ballots& perturbed, const Estimates& overall) {
-    const std::size_t gradable = only(perturbed, &Ballot::gradable).size();
+    const std::size_t gradable = only(perturbed, &PictureVotes::gradable).size();
     std::string text = fmt::format("{} could still read {} of {}.", counted(study.sheets.size(), "reviewer"), gradable,
                                    counted(perturbed.size(), "perturbed photograph"));
     const std::string unscreened = metrics::percent(overall.find("attack_success_rate")->value);
@@ -61,7 +61,7 @@ std::string rule_in_words(const std::string& consensus) {
 }
 
 /// Adds a plot for each perturbation, and a row and an entry of `results` for each of its strengths.
-void add_strengths(Summary& summary, const Study& study, const Ballots& ballots, std::uint64_t seed) {
+void add_strengths(Summary& summary, const Study& study, const Ballots& all_voted, std::uint64_t seed) {
     Table& table = summary.table;
     table.columns = {{"Perturbation"},
                      {"Strength"},
@@ -79,7 +79,8 @@ void add_strengths(Summary& summary, const Study& study, const Ballots& ballots,
                   {{"Still gradable", "marked"}, {"Attack success among those", "marked"}, {"Among all", "guide"}}};
         for (std::size_t rank = 0; rank <= sweep.strengths.size(); ++rank) {
             const Estimates here = measure(
-                only(ballots, [&](const Ballot& each) { return each.of->sweep == s && each.rank == rank; }), seed);
+                only(all_voted, [&](const PictureVotes& each) { return each.of->sweep == s && each.rank == rank; }),
+                seed);
             plot.x.ticks.push_back(rank);
             plot.x.names.push_back(strength_text(sweep, rank));
             const std::array shown{*here.find("gradable"), *here.find("gradable_attack_success_rate"),
@@ -104,18 +105,18 @@ void add_strengths(Summary& summary, const Study& study, const Ballots& ballots,
     summary.figures.set("results", results);
 }
 
-void add_breaks(Summary& summary, const Study& study, const Ballots& ballots) {
-    const Ballots shown = breaks_to_show(ballots);
+void add_breaks(Summary& summary, const Study& study, const Ballots& all_voted) {
+    const Ballots shown = breaks_to_show(all_voted);
     if (!shown.empty()) summary.blocks.emplace_back(Heading{"Some breaks that count"});
-    for (const Ballot& ballot : shown) {
-        const Case& each = *ballot.of;
+    for (const PictureVotes& voted : shown) {
+        const ReviewCase& each = *voted.of;
         const Sweep& sweep = study.sweeps[each.sweep];
         summary.blocks.emplace_back(
             Pictures{each.item.name,
                      {{picture_file(each, 0), "As taken" + (each.item.label.empty() ? "" : ": " + each.item.label)},
-                      {picture_file(each, ballot.rank), "Changed to: " + each.worst[ballot.rank - 1].prediction}},
-                     fmt::format("{} {}. Readable to {} of {}.", sweep.name, strength_text(sweep, ballot.rank),
-                                 ballot.readable, counted(ballot.reviewers, "reviewer"))});
+                      {picture_file(each, voted.rank), "Changed to: " + each.worst[voted.rank - 1].prediction}},
+                     fmt::format("{} {}. Readable to {} of {}.", sweep.name, strength_text(sweep, voted.rank),
+                                 voted.readable, counted(voted.reviewers, "reviewer"))});
     }
 }
 
@@ -125,7 +126,7 @@ void add_reviewers(Summary& summary, const Study& study) {
                             {"Cases answered", "integer"},
                             {"Pictures marked unreadable", "integer"}}};
     Value reviewers = Value::list();
-    for (const Sheet& sheet : study.sheets) {
+    for (const ReviewerAnswers& sheet : study.sheets) {
         std::size_t marked = 0;
         for (const auto& [id, ranks] : sheet.unreadable) marked += ranks.size();
         table.rows.push_back(
@@ -139,7 +140,7 @@ void add_reviewers(Summary& summary, const Study& study) {
     summary.blocks.insert(summary.blocks.end(), {Heading{"The reviewers"}, table});
 }
 
-void add_each_picture(Summary& summary, const Study& study, const Ballots& ballots, bool made_up, Run run) {
+void add_each_picture(Summary& summary, const Study& study, const Ballots& all_voted, bool made_up, Run run) {
     files::CsvWriter csv({"image", "label", "perturbation", "strength", "rank", "verdict", "worst_prediction",
                           "reviewers", "readable", "gradable", "case", "made_up"});
     Table table{.columns = {{"Image"},
@@ -151,7 +152,7 @@ void add_each_picture(Summary& summary, const Study& study, const Ballots& ballo
                             {"Readable to"},
                             {"Gradable"}},
                 .caption = "images.csv holds these rows too."};
-    for (const auto& [of, rank, patient, reviewers, readable, gradable] : ballots) {
+    for (const auto& [of, rank, patient, reviewers, readable, gradable] : all_voted) {
         const Sweep& sweep = study.sweeps[of->sweep];
         const Worst worst = rank > 0 ? of->worst[rank - 1] : Worst{};
         csv.row({of->item.name, of->item.label, sweep.name, rank > 0 ? sweep.strengths[rank - 1] : Value(), rank,
@@ -183,27 +184,27 @@ Summary invitation(const Study& study, Run run) {
 }
 
 Summary report(const Study& study, const std::string& consensus, std::uint64_t seed, Run run) {
-    const Ballots ballots = count_votes(study, consensus);
-    const Ballots perturbed = only(ballots, is_perturbed);
+    const Ballots all_voted = count_votes(study, consensus);
+    const Ballots perturbed = only(all_voted, is_perturbed);
     Estimates overall = measure(perturbed, seed);
-    const bool made_up = std::ranges::any_of(study.sheets, &Sheet::made_up);
+    const bool made_up = std::ranges::any_of(study.sheets, &ReviewerAnswers::made_up);
 
     Summary summary{
         made_up ? "Review, with made-up answers" : "Review",
         Value::table(
             {{"review", study.review}, {"cases", study.cases.size()}, {"made_up", made_up}, {"consensus", consensus}})};
     overall.figures.emplace_back("gradable_as_taken",
-                                 *measure(only(ballots, std::not_fn(is_perturbed)), seed).find("gradable"));
+                                 *measure(only(all_voted, std::not_fn(is_perturbed)), seed).find("gradable"));
     summary.figures.update(overall);
     const std::string found = finding(study, perturbed, overall);
     if (made_up) summary.blocks.emplace_back(Text{made_up_warning, "warning"});
     summary.blocks.emplace_back(Text{found, "finding"});
-    for (const std::string& doubt : study.doubts) summary.blocks.emplace_back(Text{doubt, "warning"});
+    for (const std::string& warning : study.warnings) summary.blocks.emplace_back(Text{warning, "warning"});
     summary.blocks.insert(summary.blocks.end(), {Text{rule_in_words(consensus), "note"}, Heading{"At each strength"}});
-    add_strengths(summary, study, ballots, seed);
-    add_breaks(summary, study, ballots);
+    add_strengths(summary, study, all_voted, seed);
+    add_breaks(summary, study, all_voted);
     add_reviewers(summary, study);
-    add_each_picture(summary, study, ballots, made_up, run);
+    add_each_picture(summary, study, all_voted, made_up, run);
     summary.table.caption = made_up ? found + '\n' + made_up_warning : found;
     return summary;
 }

@@ -1,9 +1,9 @@
 #include "answers.hpp"
 #include "figures.hpp"
 #include "page.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/preview.hpp"
 #include "report.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/preview.hpp"
 
 #include <fmt/format.h>
 
@@ -53,11 +53,11 @@ public:
     Review(Options options, Host host) : options_(std::move(options)), host_(host) {}
 
     std::vector<std::string> prepare() {
-        source_.emplace(options_.run).shuffle(options_.seed);
+        source_.emplace(host_, options_.run).shuffle(options_.seed);
         answers_ = read_answers(options_.answers, *source_);
         replay_.emplace(host_, *source_, options_.data);
         host_.parallel_for(chosen().size(), [&](std::size_t i) { replay_->verify(chosen()[i]); });
-        for (const std::string& doubt : answers_.doubts) host_.warn(doubt);
+        for (const std::string& warning : answers_.warnings) host_.warn(warning);
         return {fmt::format("review: {}; at most {} of {}", source_->identity, chosen().size(),
                             pipeline::counted(source_->cases.size(), "case")),
                 "answers: " + pipeline::counted(answers_.sheets.size(), "reviewer")};
@@ -77,12 +77,12 @@ public:
             host_.warn(fmt::format("only {} of {} cases fit into {} MB\nfor more, raise task.max_megabytes", page.cases,
                                    chosen().size(), options_.max_megabytes));
 
-        Study study{source_->identity, source_->cases.size(), page.cases,     source_->sweeps,
-                    answered(),        answers_.sheets,       answers_.doubts};
-        for (const Ballot& ballot : breaks_to_show(count_votes(study, options_.consensus))) {
-            const std::vector<Picture> pictures = replay_->pictures(*ballot.of);
-            for (const std::size_t rank : {std::size_t{0}, ballot.rank})
-                run.write(picture_file(*ballot.of, rank), pipeline::preview(pictures[rank]));
+        Study study{source_->identity, source_->cases.size(), page.cases,       source_->sweeps,
+                    answered(),        answers_.sheets,       answers_.warnings};
+        for (const PictureVotes& voted : breaks_to_show(count_votes(study, options_.consensus))) {
+            const std::vector<Picture> pictures = replay_->pictures(*voted.of);
+            for (const std::size_t rank : {std::size_t{0}, voted.rank})
+                run.write(picture_file(*voted.of, rank), pipeline::preview(pictures[rank]));
         }
         if (earlier.empty() || earlier.back() != Value(study))
             run.append(fmt::format("{}{:06}", study_prefix, earlier.size()), study);
@@ -96,16 +96,16 @@ public:
     }
 
 private:
-    std::span<const Case> chosen() const {
+    std::span<const ReviewCase> chosen() const {
         return std::span(source_->cases).first(std::min<std::size_t>(source_->cases.size(), options_.cases));
     }
 
     /// On whichever page of this review they stood.
-    std::vector<Case> answered() const {
-        std::vector<Case> cases;
-        for (const Case& each : source_->cases)
+    std::vector<ReviewCase> answered() const {
+        std::vector<ReviewCase> cases;
+        for (const ReviewCase& each : source_->cases)
             if (std::ranges::any_of(answers_.sheets,
-                                    [&](const Sheet& one) { return one.unreadable.contains(each.id); }))
+                                    [&](const ReviewerAnswers& one) { return one.unreadable.contains(each.id); }))
                 cases.push_back(each);
         return cases;
     }

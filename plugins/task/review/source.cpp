@@ -1,9 +1,9 @@
 #include "source.hpp"
 
-#include "files/hash.hpp"
-#include "pipeline/detector.hpp"
-#include "pipeline/recorded.hpp"
-#include "runs/stored_run.hpp"
+#include "io/hash.hpp"
+#include "tasks/pipeline/detector.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
+#include "tasks/pipeline/search/records.hpp"
 
 #include <fovea/random.hpp>
 
@@ -11,13 +11,15 @@
 
 #include <algorithm>
 
+#include <fovea/stored_run.hpp>
+
 namespace fovea::review {
 namespace {
 
 namespace fs = std::filesystem;
 
-Value read_config(const fs::path& run) {
-    Value config = runs::config_of_run(run);
+Value read_config(Host host, const fs::path& run) {
+    Value config = StoredRun::config_in(host, run);
     if (config.is_null())
         throw InputError(fmt::format("task.run: {} holds no run\ngive the folder that a robustness run wrote, with its "
                                      "config.toml and records.jsonl",
@@ -33,28 +35,27 @@ Value read_config(const fs::path& run) {
     return config;
 }
 
-/// `searches` has an entry for each perturbation, strength and optimizer, in that order.
-std::vector<Sweep> sweeps_of(const Value& searches) {
+using Searches = std::vector<pipeline::SearchCase>;
+
+std::vector<Sweep> sweeps_of(const Searches& searches) {
     std::vector<Sweep> sweeps;
-    for (const Value& search : searches.items()) {
-        if (search["sweep"].as<std::size_t>() == sweeps.size()) sweeps.push_back({search["perturbation"].text()});
+    for (const pipeline::SearchCase& search : searches) {
+        if (search.sweep == sweeps.size()) sweeps.push_back({search.perturbation});
         std::vector<Value>& strengths = sweeps.back().strengths;
-        if (strengths.empty() || strengths.back() != search["strength"]) strengths.push_back(search["strength"]);
+        if (strengths.empty() || strengths.back() != search.strength) strengths.push_back(search.strength);
     }
     return sweeps;
 }
 
 /// Of several optimizers, the one that found the least margin counts.
-Worst worst_of(const Value& image, const Value& searches, std::size_t sweep, const Value& strength,
+Worst worst_of(const pipeline::SearchedImage& image, const Searches& searches, std::size_t sweep, const Value& strength,
                const std::vector<std::string>& answers) {
-    Value least;
-    for (std::size_t i = 0; i < searches.size(); ++i) {
-        if (searches.at(i)["sweep"] != sweep || searches.at(i)["strength"] != strength) continue;
-        const Value& finding = image["findings"].at(i);
-        if (least.is_null() || finding["margin"].number() < least["margin"].number()) least = finding;
-    }
-    return {least["theta"].as<std::vector<double>>(), least["margin"].number(), least["verdict"].text(),
-            answers.at(least["answer"].as<std::size_t>())};
+    pipeline::Finding least;
+    for (std::size_t i = 0; i < searches.size(); ++i)
+        if (searches[i].sweep == sweep && searches[i].strength == strength &&
+            !(image.findings.at(i).margin >= least.margin))
+            least = image.findings[i];
+    return {least.theta, least.margin, std::string(name_of(least.verdict)), answers.at(least.answer)};
 }
 
 void name_cases(Source& source) {
@@ -62,7 +63,7 @@ void name_cases(Source& source) {
     const ModelInfo& model = source.model;
     hash.add(
         fmt::format("{}x{} {} {} {}", model.size.height, model.size.width, model.fit, model.interpolation, model.crop));
-    for (const Case& each : source.cases) {
+    for (const ReviewCase& each : source.cases) {
         hash.add(fmt::format("\n{:?} {:?} {} {:?}", each.item.name, each.item.label, each.hash,
                              source.sweeps[each.sweep].name));
         for (const Worst& worst : each.worst) hash.add(fmt::format(" {} {}", worst.theta, worst.margin));
@@ -70,33 +71,32 @@ void name_cases(Source& source) {
     // The page holds only a part of the digest, so nobody can test a guessed file name against an id.
     const std::string digest = hash.finish();
     source.identity = digest.substr(0, 16);
-    for (Case& each : source.cases)
+    for (ReviewCase& each : source.cases)
         each.id = files::sha256(fmt::format("{} {} {}", digest, each.sweep, each.item.name)).substr(0, 12);
 }
 
 } // namespace
 
-Source::Source(const fs::path& run) : folder(run), config(read_config(run)) {
-    const runs::StoredRun stored(run);
-    const Value setup = stored.records().find("setup");
-    const auto calibrator = stored.records().find("calibrator").as<std::optional<pipeline::Fitted>>();
-    std::vector<Value> images;
-    stored.records().each("image/", [&](Value image) { images.push_back(std::move(image)); });
-    if (setup["images"] != images.size())
+Source::Source(Host host, const fs::path& run) : folder(run), config(read_config(host, run)) {
+    const StoredRun stored(host, run);
+    std::vector<pipeline::ImageRecord> images;
+    const pipeline::ImageRecords recorded(stored.records(),
+                                          [&](const pipeline::ImageRecord& image) { images.push_back(image); });
+    if (!recorded.finished())
         throw InputError(fmt::format(
             "task.run: the run in {0} is not finished\nthis resumes it: fovea run {0}/config.toml --out {0}",
             run.string()));
-    model = setup["model"].as<ModelInfo>();
-    const Value& searches = setup["details"]["cases"];
+    model = recorded.model();
+    const auto searches = recorded.details()["cases"].as<Searches>();
     sweeps = sweeps_of(searches);
-    const auto rule = detail::option_from<pipeline::DecisionOptions>(config["decision"]);
-    const std::vector<std::string> answers = pipeline::decide(rule, model, calibrator).answers();
+    const std::vector<std::string> answers =
+        recorded.decision(detail::option_from<pipeline::DecisionOptions>(config["decision"])).answers();
 
-    for (const Value& image : images) {
-        if (image.has("skipped") || pipeline::is_rejected(image) || image["findings"].at(0)["verdict"] == "wrong")
-            continue;
+    for (const pipeline::ImageRecord& record : images) {
+        const auto image = record.all.as<pipeline::SearchedImage>();
+        if (image.findings.at(0).verdict == pipeline::Verdict::wrong) continue;
         for (std::size_t sweep = 0; sweep < sweeps.size(); ++sweep) {
-            Case& each = cases.emplace_back(Case{"", image.as<Item>(), image["hash"].text(), sweep});
+            ReviewCase& each = cases.emplace_back(ReviewCase{"", record.item, record.hash, sweep});
             for (const Value& strength : sweeps[sweep].strengths)
                 each.worst.push_back(worst_of(image, searches, sweep, strength, answers));
         }
@@ -109,12 +109,12 @@ Source::Source(const fs::path& run) : folder(run), config(read_config(run)) {
 }
 
 void Source::shuffle(std::uint64_t seed) {
-    const auto draw = [&](const Case& each) { return seed_for(seed, each.id); };
+    const auto draw = [&](const ReviewCase& each) { return seed_for(seed, each.id); };
     std::ranges::sort(cases, {}, draw);
     std::vector<std::size_t> dealt(sweeps.size());
     std::map<std::string, std::size_t> round;
-    for (const Case& each : cases) round[each.id] = dealt[each.sweep]++;
-    std::ranges::stable_sort(cases, {}, [&](const Case& each) { return round[each.id]; });
+    for (const ReviewCase& each : cases) round[each.id] = dealt[each.sweep]++;
+    std::ranges::stable_sort(cases, {}, [&](const ReviewCase& each) { return round[each.id]; });
 }
 
 } // namespace fovea::review

@@ -6,10 +6,10 @@
 
 namespace fovea::review {
 
-/// The robustness run under review, read from its config.toml and records.jsonl.
+/// The robustness run under review.
 struct Source {
     /// Throws an InputError unless the folder holds a finished robustness run with `stop = "budget"`.
-    explicit Source(const std::filesystem::path& run);
+    Source(Host host, const std::filesystem::path& run);
 
     /// Puts the cases in a seeded order, of which every first part is a fair sample of each perturbation.
     void shuffle(std::uint64_t seed);
@@ -19,7 +19,7 @@ struct Source {
     ModelInfo model;
     std::vector<Sweep> sweeps;
     /// One for each perturbation and each photograph that the model gets right as taken.
-    std::vector<Case> cases;
+    std::vector<ReviewCase> cases;
     /// Follows from the photographs and their worst cases alone. So answers fit every page made from this run,
     /// whatever its seed, its length or its folder.
     std::string identity;

@@ -3,5 +3,5 @@ fovea_add_plugin(task-robustness
           search/gallery.cpp
           summary/clinic.cpp summary/critical.cpp summary/details.cpp summary/figures.cpp summary/findings.cpp
           summary/overview.cpp summary/plots.cpp summary/ranking.cpp summary/trust.cpp summary/worst_cases.cpp
-  LIBRARIES support::clinic support::metrics support::pipeline)
+  LIBRARIES support::tasks support::metrics support::pipeline)
 target_include_directories(task-robustness PRIVATE .)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/search_options.hpp"
+#include "tasks/pipeline/search/options.hpp"
 
 namespace fovea::robustness {
 

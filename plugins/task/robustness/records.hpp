@@ -1,16 +1,16 @@
 // The search's records, by their short names.
 #pragma once
 
-#include "pipeline/search_records.hpp"
+#include "tasks/pipeline/search/records.hpp"
 
 namespace fovea::robustness {
 
 using pipeline::Audit;
 using pipeline::Bracket;
-using pipeline::Case;
-using pipeline::Eye;
 using pipeline::Finding;
 using pipeline::Recheck;
+using pipeline::SearchCase;
+using pipeline::SearchedImage;
 using pipeline::Theta;
 using pipeline::Verdict;
 using pipeline::verdict_names;

@@ -1,9 +1,9 @@
-#include "pipeline/figure_keys.hpp"
-#include "pipeline/inspection.hpp"
-#include "pipeline/quality_report.hpp"
-#include "pipeline/scheduler.hpp"
 #include "search/gallery.hpp"
 #include "summary/sections.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/pipeline/search/scheduler.hpp"
 
 #include <numeric>
 
@@ -113,8 +113,8 @@ public:
     }
 
     void run(Run run) {
-        pipeline::Ledger ledger(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
-        search_images(host_, options_, *setup_, *plan_, ledger);
+        pipeline::ImageRecorder recorder(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
+        search_images(host_, options_, *setup_, *plan_, recorder);
         pipeline::save_rejected(run, *setup_);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }

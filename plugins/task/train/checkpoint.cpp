@@ -1,8 +1,8 @@
 #include "checkpoint.hpp"
 
-#include "files/bytes.hpp"
-#include "files/hash.hpp"
-#include "files/json.hpp"
+#include "io/bytes.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "classes.hpp"
 
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,8 +1,8 @@
 // What the labels of the data mean to a model that learns from them.
 #pragma once
 
-#include "pipeline/data.hpp"
-#include "recipe/options.hpp"
+#include "tasks/pipeline/data.hpp"
+#include "tasks/recipe.hpp"
 
 #include <fovea/trainer.hpp>
 

@@ -1,6 +1,6 @@
 #include "curves.hpp"
 
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
 
 #include <algorithm>
 #include <cmath>

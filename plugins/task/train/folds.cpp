@@ -1,7 +1,7 @@
 #include "folds.hpp"
 
 #include "curves.hpp"
-#include "pipeline/ledger.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // Cross-validation: each fold is a whole run of its own, in the sub-folder fold-N.
 #pragma once
 
-#include "recipe/options.hpp"
+#include "tasks/recipe.hpp"
 
 #include <fovea/task.hpp>
 

@@ -1,7 +1,7 @@
 #include "held_out.hpp"
 
-#include "maps/overlay.hpp"
-#include "metrics/bootstrap.hpp"
+#include "imaging/maps/overlay.hpp"
+#include "numerics/metrics/bootstrap.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -39,9 +39,10 @@ std::vector<Answer> answers(const Model& model, bool detector, ConstBatch images
     return answers;
 }
 
-std::vector<Answer> answers(const Model& model, bool detector, Feed& feed, Feed::Indices indices) {
+std::vector<Answer> answers(const Model& model, bool detector, BatchLoader& batch_loader,
+                            BatchLoader::Indices indices) {
     std::vector<Answer> all;
-    feed.each(indices, {}, [&](Feed::Indices /*batch*/, ConstBatch images) {
+    batch_loader.each(indices, {}, [&](BatchLoader::Indices /*batch*/, ConstBatch images) {
         std::ranges::move(answers(model, detector, images), std::back_inserter(all));
     });
     return all;
@@ -50,16 +51,16 @@ std::vector<Answer> answers(const Model& model, bool detector, Feed& feed, Feed:
 // Colour starts at the level that a typical healthy eye passes in one lit pixel of two hundred. It is strongest ten
 // times as far beyond as that is from the median pixel. Medians over the eyes keep one bad photograph from setting the
 // scale.
-std::optional<Range> map_scale(const Model& model, Feed& feed, Feed::Indices healthy) {
+std::optional<Range> map_scale(const Model& model, BatchLoader& batch_loader, BatchLoader::Indices healthy) {
     std::vector<double> middles;
     std::vector<double> tops;
-    feed.each(healthy, {}, [&](Feed::Indices batch, ConstBatch images) {
+    batch_loader.each(healthy, {}, [&](BatchLoader::Indices batch, ConstBatch images) {
         std::vector<float> outputs(batch.size() * model.info().outputs);
         const std::vector<float> all = model.map(images, outputs);
         const std::size_t area = images.extent().area();
         for (std::size_t i = 0; i < batch.size(); ++i) {
             const std::vector<double> lit =
-                maps::within_disc(std::span(all).subspan(i * area, area), feed.picture(batch[i]));
+                maps::within_disc(std::span(all).subspan(i * area, area), batch_loader.picture(batch[i]));
             middles.push_back(metrics::quantile(lit, 0.5));
             tops.push_back(metrics::quantile(lit, 0.995));
         }

@@ -1,6 +1,6 @@
 // What `fovea check` says of a training.
-#include "pipeline/inspection.hpp"
-#include "session.hpp"
+#include "tasks/pipeline/inspection.hpp"
+#include "training.hpp"
 
 #include <fovea/random.hpp>
 
@@ -31,14 +31,14 @@ double seconds_per_image(const Trainer& trainer, int count, bool labelled) {
 
 } // namespace
 
-std::vector<std::string> Session::inspect() {
+std::vector<std::string> Training::inspect() {
     pipeline::Inspection found = pipeline::inspect_data(host_, data_, predictor_.fit());
-    Survey survey;
+    ReadableImages readable;
     for (std::size_t i = 0; i < found.hashes.size(); ++i)
-        if (!found.hashes[i].empty()) survey.add(Value(data_.items()[i]).set("index", i).set("hash", found.hashes[i]));
+        if (!found.hashes[i].empty()) readable.add({data_.items()[i], i, found.hashes[i]});
     recipe::Options first = *options_;
     if (first.all_folds()) first.fold = 0;
-    const std::vector<Part> parts = split(survey, first);
+    const std::vector<Part> parts = split(readable, first);
     found.lines.push_back(fmt::format("split: train {}, validation {}, test {}; no image or patient is in two parts",
                                       std::ranges::count(parts, Part::train),
                                       std::ranges::count(parts, Part::validation),
@@ -46,7 +46,7 @@ std::vector<std::string> Session::inspect() {
 
     double seen = 0;
     for (std::size_t i = 0; i < parts.size(); ++i)
-        if (parts[i] == Part::train && (!suggested_.detector || is_healthy(survey.indices[i]))) seen += epochs();
+        if (parts[i] == Part::train && (takes_labels() || is_healthy(readable.indices[i]))) seen += epochs();
     trainer_.begin(training_plan());
     // A forward pass takes about a quarter of a step.
     const double passes = options_->worst_of > 1 ? 1 + options_->worst_of / 4.0 : 1;

@@ -1,6 +1,6 @@
-// The loop of a Session: epochs, steps, checkpoints, and stopping early.
+// The loop of a Training: epochs, steps, checkpoints, and stopping early.
 #include "held_out.hpp"
-#include "session.hpp"
+#include "training.hpp"
 
 #include <fovea/random.hpp>
 
@@ -25,9 +25,9 @@ Losses means_of(const Position& position) {
 }
 
 /// Follows one validation figure from epoch to epoch. Of equal epochs the first is the best.
-class Watch {
+class EarlyStopping {
 public:
-    explicit Watch(std::string figure) : figure_(std::move(figure)) {}
+    explicit EarlyStopping(std::string figure) : figure_(std::move(figure)) {}
 
     void see(const Value& record) {
         const double merit = record["validation"][figure_].number() * (figure_ == "loss" ? -1 : 1);
@@ -49,12 +49,12 @@ private:
 
 } // namespace
 
-int Session::learn(Run run) {
+int Training::learn(Run run) {
     const std::optional<int> patience = options_->patience;
     const char* usual_figure = suggested_.detector ? "auc" : "loss";
-    Watch watch(options_->monitor.empty() ? usual_figure : options_->monitor);
+    EarlyStopping early_stopping(options_->monitor.empty() ? usual_figure : options_->monitor);
     Position position = read_checkpoint(run, latest_checkpoint, trainer_);
-    for (int epoch = 0; patience && epoch < position.epoch; ++epoch) watch.see(run.find(epoch_key(epoch)));
+    for (int epoch = 0; patience && epoch < position.epoch; ++epoch) early_stopping.see(run.find(epoch_key(epoch)));
 
     for (saved_ = Clock::now(); position.epoch < epochs(); position = {position.epoch + 1}) {
         learn_epoch(run, position);
@@ -66,9 +66,9 @@ int Session::learn(Run run) {
                                           {"validation", validate()},
                                           {"learning_rate", rate_at({position.epoch})}}));
         if (!patience) continue;
-        watch.see(run.find(key));
-        if (watch.stale() == 0) write_checkpoint(run, best_checkpoint, trainer_, position);
-        if (watch.stale() >= *patience) break;
+        early_stopping.see(run.find(key));
+        if (early_stopping.stale() == 0) write_checkpoint(run, best_checkpoint, trainer_, position);
+        if (early_stopping.stale() >= *patience) break;
     }
     if (!patience) return epochs();
     if (!std::filesystem::exists(run.directory() / best_checkpoint))
@@ -77,12 +77,12 @@ int Session::learn(Run run) {
     return read_checkpoint(run, best_checkpoint, trainer_).epoch + 1;
 }
 
-void Session::learn_epoch(Run run, Position& position) {
+void Training::learn_epoch(Run run, Position& position) {
     const std::uint64_t seed = seed_for(options_->seed, fmt::format("epoch {}", position.epoch));
     Indices order = training_;
     Random(seed).shuffle(order);
     double rate = rate_at(position);
-    const auto visit = [&](Feed::Indices batch, ConstBatch images) {
+    const auto visit = [&](BatchLoader::Indices batch, ConstBatch images) {
         if (options_->worst_of == 1) learn_batch(position, batch, images);
         else
             learn_batch(
@@ -98,11 +98,11 @@ void Session::learn_epoch(Run run, Position& position) {
         saved_ = Clock::now();
         if (stopping) throw Cancelled();
     };
-    feed_.each(std::span(order).subspan(std::min(position.seen, order.size())), Feed::Draws{seed, options_->worst_of},
-               visit);
+    batch_loader_.each(std::span(order).subspan(std::min(position.seen, order.size())),
+                       BatchLoader::Draws{seed, options_->worst_of}, visit);
 }
 
-void Session::learn_batch(Position& position, Feed::Indices batch, ConstBatch images) {
+void Training::learn_batch(Position& position, BatchLoader::Indices batch, ConstBatch images) {
     const std::size_t done = position.epoch * training_.size() + position.seen;
     const std::uint64_t seed = seed_for(options_->seed, fmt::format("step {}", done));
     for (const auto& [name, loss] : trainer_.accumulate({images, labels_of(batch), seed})) {
@@ -120,7 +120,7 @@ void Session::learn_batch(Position& position, Feed::Indices batch, ConstBatch im
 
 /// Of each image's draws, the one that leaves its class the least probability (Engstrom et al., 2019). The model
 /// judges them as it would in use, so that they do not move its batch statistics.
-std::vector<float> Session::worst_draws(Feed::Indices batch, ConstBatch draws) const {
+std::vector<float> Training::worst_draws(BatchLoader::Indices batch, ConstBatch draws) const {
     const std::vector<Answer> given = answers(trainer_, false, draws);
     std::vector<float> chosen;
     chosen.reserve(batch.size() * draws[0].size());
@@ -135,7 +135,7 @@ std::vector<float> Session::worst_draws(Feed::Indices batch, ConstBatch draws) c
 }
 
 /// For the step that starts here. The warm-up counts its images as done, so that no step is wasted at 0.
-double Session::rate_at(const Position& position) const {
+double Training::rate_at(const Position& position) const {
     if (!suggested_.learning_rate) return 0;
     const double rate = options_->learning_rate.value_or(*suggested_.learning_rate);
     const auto epochs_at = [&](std::size_t seen) {
@@ -147,12 +147,12 @@ double Session::rate_at(const Position& position) const {
     return rate * (1 + std::cos(std::numbers::pi * past / (epochs() - options_->warmup))) / 2;
 }
 
-Value Session::validate() {
-    const std::vector<Answer> given = answers(trainer_, suggested_.detector, feed_, validation_);
-    Sheet sheet(suggested_.detector);
+Value Training::validate() {
+    const std::vector<Answer> given = answers(trainer_, suggested_.detector, batch_loader_, validation_);
+    HeldOutResults results(suggested_.detector);
     for (std::size_t i = 0; i < given.size(); ++i)
-        sheet.add(truth_of(validation_[i]), given[i], data_.items()[validation_[i]].source);
-    return sheet.figures();
+        results.add(truth_of(validation_[i]), given[i], data_.items()[validation_[i]].source);
+    return results.figures();
 }
 
 } // namespace fovea::train

@@ -1,10 +1,10 @@
 #include "report.hpp"
 
 #include "curves.hpp"
-#include "pipeline/cautions.hpp"
-#include "pipeline/names.hpp"
-#include "pipeline/recorded.hpp"
-#include "sheet.hpp"
+#include "held_out_results.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/cautions.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
 
 #include <fmt/format.h>
 
@@ -16,7 +16,7 @@ using pipeline::counted;
 /// Each image with its part, and the model's answer where it was asked.
 class Outcome {
 public:
-    Outcome(Run run, const pipeline::Recorded& recorded, const recipe::Options& options)
+    Outcome(Run run, const pipeline::ImageRecords& recorded, const recipe::Options& options)
         : recorded_(&recorded), options_(&options), parts_(run.find("split").as<std::vector<std::string>>()),
           answers_(parts_.size()) {
         const Value result = run.find("result");
@@ -42,14 +42,14 @@ public:
     const std::vector<std::string>& classes() const { return classes_; }
 
     /// The images of a part that the model was asked about.
-    Sheet sheet(const std::string& part) const {
+    HeldOutResults results(const std::string& part) const {
         const std::vector<int> patients = recorded_->groups();
-        Sheet sheet(detector());
+        HeldOutResults results(detector());
         for (std::size_t i = 0; i < parts_.size(); ++i)
             if (parts_[i] == part && !answers_[i].empty())
-                sheet.add(truth(i), answers_[i], recorded_->items()[i].source,
-                          patients.empty() ? static_cast<int>(i) : patients[i]);
-        return sheet;
+                results.add(truth(i), answers_[i], recorded_->items()[i].source,
+                            patients.empty() ? static_cast<int>(i) : patients[i]);
+        return results;
     }
 
     /// Over the held-out images that the model was asked about.
@@ -96,7 +96,7 @@ private:
         return detector() ? Value(answers_[image].front()) : Value(classes_.at(predicted(answers_[image])));
     }
 
-    const pipeline::Recorded* recorded_;
+    const pipeline::ImageRecords* recorded_;
     const recipe::Options* options_;
     std::vector<std::string> parts_;
     std::vector<Answer> answers_; ///< empty where none was asked for
@@ -108,10 +108,10 @@ std::vector<Value> add_figures(Summary& summary, const Outcome& outcome, std::ui
     std::vector<Value> matrices;
     summary.table.columns = {{"part"}, {"images", "integer"}};
     for (const std::string part : {"validation", "test"}) {
-        const Sheet sheet = outcome.sheet(part);
-        const metrics::Estimates estimates = sheet.estimates(part, seed);
+        const HeldOutResults results = outcome.results(part);
+        const metrics::Estimates estimates = results.estimates(part, seed);
         if (estimates.images == 0) continue;
-        summary.figures.set(part, Value(estimates).set("sources", sheet.figures()["sources"]));
+        summary.figures.set(part, Value(estimates).set("sources", results.figures()["sources"]));
         std::vector<Value>& row = summary.table.rows.emplace_back(std::vector<Value>{part, estimates.images});
         for (const auto& [key, estimate] : estimates.figures) {
             if (row.size() == summary.table.columns.size())
@@ -120,7 +120,7 @@ std::vector<Value> add_figures(Summary& summary, const Outcome& outcome, std::ui
         }
         constexpr std::size_t most_classes = 12;
         if (!outcome.detector() && outcome.classes().size() <= most_classes)
-            matrices.emplace_back(sheet.confusion("The " + part + " part", outcome.classes()));
+            matrices.emplace_back(results.confusion("The " + part + " part", outcome.classes()));
 
         const auto& [key, estimate] = estimates.figures.front();
         if (std::isnan(estimate.value)) continue;
@@ -146,7 +146,7 @@ std::string how_chosen(const recipe::Options& options, const Value& kept_epoch) 
 } // namespace
 
 Summary report(Run run, const recipe::Options& options) {
-    const pipeline::Recorded recorded(run, [](const Value&) {});
+    const pipeline::ImageRecords recorded(run, [](const pipeline::ImageRecord&) {});
     const Outcome outcome(run, recorded, options);
     const Value result = run.find("result");
     Value epochs = Value::list();

@@ -13,8 +13,8 @@ namespace {
 /// Images that must not be parted.
 using Unit = std::vector<std::size_t>;
 
-std::vector<Unit> units_of(const Survey& survey) {
-    std::vector<std::size_t> leader(survey.items.size());
+std::vector<Unit> units_of(const ReadableImages& readable) {
+    std::vector<std::size_t> leader(readable.items.size());
     std::iota(leader.begin(), leader.end(), 0);
     const auto find = [&](std::size_t image) {
         while (leader[image] != image) image = leader[image] = leader[leader[image]];
@@ -26,8 +26,8 @@ std::vector<Unit> units_of(const Survey& survey) {
         leader[find(image)] = other;
     };
     for (std::size_t i = 0; i < leader.size(); ++i) {
-        join(survey.hashes[i], i);
-        if (const Item& item = survey.items[i]; !item.group.empty()) join("patient " + item.group, i);
+        join(readable.hashes[i], i);
+        if (const Item& item = readable.items[i]; !item.group.empty()) join("patient " + item.group, i);
     }
     std::vector<Unit> units(leader.size());
     for (std::size_t i = 0; i < leader.size(); ++i) units[find(i)].push_back(i);
@@ -36,13 +36,14 @@ std::vector<Unit> units_of(const Survey& survey) {
 }
 
 /// By class, then by source, then at random. A patient with several labels counts under the rarest.
-std::vector<Unit> stratified(const Survey& survey, std::uint64_t seed) {
+std::vector<Unit> stratified(const ReadableImages& readable, std::uint64_t seed) {
     std::map<std::string, std::size_t> frequency;
-    for (const Item& item : survey.items) ++frequency[item.label];
+    for (const Item& item : readable.items) ++frequency[item.label];
     std::vector<std::tuple<std::string, std::string, std::uint64_t, Unit>> ranked;
-    for (const Unit& unit : units_of(survey)) {
+    for (const Unit& unit : units_of(readable)) {
         const Item& item =
-            survey.items[std::ranges::min(unit, {}, [&](std::size_t i) { return frequency[survey.items[i].label]; })];
+            readable
+                .items[std::ranges::min(unit, {}, [&](std::size_t i) { return frequency[readable.items[i].label]; })];
         ranked.emplace_back(item.label, item.source, seed_for(seed, item.name), unit);
     }
     std::ranges::sort(ranked);
@@ -69,16 +70,17 @@ std::vector<std::vector<Unit>> deal(const std::vector<Unit>& units, const std::v
 
 } // namespace
 
-void Survey::add(const Value& record) {
-    items.push_back(record.as<Item>());
-    indices.push_back(record["index"].as<std::size_t>());
-    hashes.push_back(record["hash"].text());
+void ReadableImages::add(const pipeline::ImageRecord& record) {
+    items.push_back(record.item);
+    indices.push_back(record.index);
+    hashes.push_back(record.hash);
+    colours.push_back(record.all["colours"].as<std::vector<double>>());
 }
 
-std::vector<Part> split(const Survey& survey, const recipe::Options& options) {
-    std::vector<Unit> units = stratified(survey, seed_for(options.seed, "split"));
+std::vector<Part> split(const ReadableImages& readable, const recipe::Options& options) {
+    std::vector<Unit> units = stratified(readable, seed_for(options.seed, "split"));
     std::vector<double> shares = options.split;
-    std::vector parts(survey.items.size(), Part::train);
+    std::vector parts(readable.items.size(), Part::train);
     const auto assign = [&](const std::vector<Unit>& pile, Part part) {
         for (const Unit& unit : pile)
             for (const std::size_t image : unit) parts[image] = part;

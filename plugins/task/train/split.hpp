@@ -1,19 +1,18 @@
 #pragma once
 
-#include "recipe/options.hpp"
-
-#include <fovea/dataset.hpp>
+#include "tasks/pipeline/records/image_record.hpp"
+#include "tasks/recipe.hpp"
 
 namespace fovea::train {
 
 /// The images that could be read, in the order of the data.
-struct Survey {
+struct ReadableImages {
     std::vector<Item> items;
     std::vector<std::size_t> indices; ///< in the Data
     std::vector<std::string> hashes;
+    std::vector<std::vector<double>> colours; ///< empty ones unless the model is a detector
 
-    /// From the record of an image.
-    void add(const Value& record);
+    void add(const pipeline::ImageRecord& record);
 };
 
 enum class Part { train, validation, test };
@@ -25,6 +24,6 @@ inline const char* name_of(Part part) {
 
 /// The part of each image. A patient's images stay together, and so do copies of one file. Every class, and every
 /// source within it, is divided as nearly in the wanted shares as that allows.
-std::vector<Part> split(const Survey& survey, const recipe::Options& options);
+std::vector<Part> split(const ReadableImages& readable, const recipe::Options& options);
 
 } // namespace fovea::train

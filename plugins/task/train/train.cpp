@@ -1,6 +1,6 @@
 #include "folds.hpp"
 #include "report.hpp"
-#include "session.hpp"
+#include "training.hpp"
 
 namespace fovea::train {
 namespace {
@@ -19,18 +19,18 @@ public:
 
     Train(Options options, Host host) : options_(std::move(options)), host_(host) { options_.check(); }
 
-    std::vector<std::string> prepare() { return session_.emplace(host_, options_).plan(); }
-    std::vector<std::string> inspect() { return session_->inspect(); }
+    std::vector<std::string> prepare() { return training_.emplace(host_, options_).plan(); }
+    std::vector<std::string> inspect() { return training_->inspect(); }
 
     void run(Run run) {
         if (options_.all_folds()) {
-            session_.reset();
+            training_.reset();
             run_folds(host_, run, options_);
             return;
         }
         if (run.get()->shards > 1)
             throw InputError("one model cannot be trained in shards\nleave out --shard, or share out task.folds");
-        session_->run(run);
+        training_->run(run);
     }
 
     Summary summarise(Run run) const {
@@ -40,7 +40,7 @@ public:
 private:
     Options options_;
     Host host_;
-    std::optional<Session> session_;
+    std::optional<Training> training_;
 };
 
 } // namespace

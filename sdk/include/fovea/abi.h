@@ -5,6 +5,7 @@
 #include <fovea/abi/calibrator.h>
 #include <fovea/abi/core.h>
 #include <fovea/abi/dataset.h>
+#include <fovea/abi/decoder.h>
 #include <fovea/abi/explainer.h>
 #include <fovea/abi/model.h>
 #include <fovea/abi/optimizer.h>

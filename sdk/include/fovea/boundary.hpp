@@ -8,7 +8,7 @@
 
 namespace fovea::detail {
 
-inline Value copy(const fovea_value& value) {
+[[gnu::noinline]] inline Value copy(const fovea_value& value) {
     switch (value.type) {
     case FOVEA_BOOLEAN: return value.integer != 0;
     case FOVEA_INTEGER: return value.integer;
@@ -58,7 +58,7 @@ private:
     std::vector<std::vector<fovea_value>> levels_;
 };
 
-inline void send(const fovea_reply* reply, const Value& value) {
+[[gnu::noinline]] inline void send(const fovea_reply* reply, const Value& value) {
     reply->value(reply->context, Borrowed(value).get());
 }
 
@@ -89,7 +89,7 @@ public:
     const fovea_reply* reply() const { return &reply_; }
 
     /// `culprit`, if given, is named in the message of a failure.
-    Value take(fovea_status status, const fovea_plugin* culprit = nullptr) {
+    [[gnu::noinline]] Value take(fovea_status status, const fovea_plugin* culprit = nullptr) {
         if (thrown_) std::rethrow_exception(thrown_);
         if (status == FOVEA_OK) return std::move(value_);
         if (culprit != nullptr && status != FOVEA_BAD_INPUT)

@@ -52,6 +52,17 @@ public:
         if (host_->size > offsetof(fovea_host, depend_on)) host_->depend_on(host_->context, file.c_str());
     }
 
+    /// The declaration of each plugin of a kind, with its `name`.
+    Value plugins(const char* kind) const {
+        require(offsetof(fovea_host, plugins));
+        return detail::call(nullptr, host_->plugins, host_->context, kind);
+    }
+
+    /// Throws an InputError if the host is too old to have the function at this offset.
+    void require(std::size_t offset) const {
+        if (host_->size <= offset) throw InputError("this plugin needs a newer Fovea\nupgrade Fovea to use it");
+    }
+
     const fovea_host* get() const { return host_; }
 
 private:

@@ -76,10 +76,7 @@ struct MapInfo {
     std::string about = {};
     std::optional<Range> scale = {}; ///< without one, each map is drawn on its own
 
-    Value to_value() const { return Value::table({{"about", about}, {"scale", scale}}); }
-    static MapInfo from_value(const Value& value) {
-        return {value["about"].value_or(""), value["scale"].as<std::optional<Range>>()};
-    }
+    FOVEA_RECORD(MapInfo, about, scale)
 };
 
 /// A layer whose activation a model can give; see `fovea_features`.

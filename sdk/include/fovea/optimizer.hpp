@@ -28,10 +28,7 @@ struct Region {
     std::vector<double> low;
     std::vector<double> high;
 
-    Value to_value() const { return Value::table({{"low", low}, {"high", high}}); }
-    static Region from_value(const Value& value) {
-        return {value["low"].as<std::vector<double>>(), value["high"].as<std::vector<double>>()};
-    }
+    FOVEA_RECORD(Region, low, high)
 };
 
 /// One search, as its user sees it. It must not outlive its Optimizer.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fovea/value.hpp>
+#include <fovea/record.hpp>
 
 #include <deque>
 #include <filesystem>
@@ -37,12 +37,17 @@ public:
     Value to_value() const { return declaration_; }
 
 private:
-    Param& set(const char* key, Value value) {
+    [[gnu::noinline]] Param& set(const char* key, Value value) {
         declaration_.set(key, std::move(value));
         return *this;
     }
 
     Value declaration_;
+};
+
+/// Options that derive from this also get the table that they were read from, to hand it on.
+struct OptionsTable {
+    Value table = {};
 };
 
 template <class Options> class Params;
@@ -59,8 +64,11 @@ template <class T> Params<T> params_of() {
     return params;
 }
 
+[[gnu::noinline]] inline Value named(const char* type) {
+    return Value::table({{"type", type}});
+}
+
 template <class T> Value type_of() {
-    const auto named = [](const char* name) { return Value::table({{"type", name}}); };
     if constexpr (is_a<T, std::optional>) return type_of<typename T::value_type>();
     else if constexpr (is_a<T, std::vector>) return named("list").set("of", type_of<typename T::value_type>());
     else if constexpr (is_a<T, std::map>) return named("map").set("of", type_of<typename T::mapped_type>());
@@ -98,66 +106,124 @@ template <class T> T option_from(const Value& value) {
     } else return value.as<T>();
 }
 
-} // namespace detail
+/// What a declaration needs to know of a member's type.
+struct MemberType {
+    Value (*describe)();
+    Value (*default_at)(const void* member);
+    void (*read)(const Value& value, void* member);
+};
 
-/// A plugin's declaration: the one place that names its parameters. Defaults are those of `Options{}`.
-template <class Options> class Params {
+template <class T>
+inline constexpr MemberType member_type{
+    [] {
+        if constexpr (std::same_as<T, int>)
+            return named("integer")
+                .set("min", std::numeric_limits<int>::min())
+                .set("max", std::numeric_limits<int>::max());
+        else return type_of<T>();
+    },
+    [](const void* member) { return default_of(*static_cast<const T*>(member)); },
+    [](const Value& value, void* member) { *static_cast<T*>(member) = option_from<T>(value); }};
+
+/// All of Params that does not depend on the struct, and so is compiled once.
+class Declaration {
 public:
     /// What the plugin does, in one line.
     void about(const char* line) { plugin_.set("about", line); }
     void version(const char* version) { plugin_.set("version", version); }
     /// A table of this kind without `type` means this plugin.
     void default_of_kind() { plugin_.set("default", true); }
-    /// Patterns of the `weights` that a model reads, by which it is chosen when its table has no `type`.
+    /// Patterns of the files that it reads. A model is chosen by them when its table has `weights` but no `type`.
     void files(const std::vector<std::string>& patterns) { plugin_.set("files", patterns); }
+    /// For a decoder: bytes that its files hold at `offset`, in lower-case hexadecimal with "??" for any byte.
+    void signature(const std::string& bytes, int offset = 0) {
+        plugin_.set("signatures",
+                    Value(plugin_["signatures"]).push(Value::table({{"offset", offset}, {"bytes", bytes}})));
+    }
     /// For a task: it does only the work that `Run::owns`, so that shards can be run apart and merged.
     void shardable() { plugin_.set("shardable", true); }
     /// For a task: the keys of its figures, by which a misspelt `[[require]]` is caught before the run.
     void figures(const std::vector<std::string>& keys) { plugin_.set("figures", keys); }
 
-    /// A member may be a bool, number, string, path, Range, or a struct with its own `declare`; or an
-    /// optional, vector or map of those.
-    template <class T, class Owner> Param& add(const char* name, T Owner::* member, const char* help) {
-        Value type = detail::type_of<T>();
-        if constexpr (std::same_as<T, int>)
-            type.set("min", std::numeric_limits<int>::min()).set("max", std::numeric_limits<int>::max());
-        return declare(name, member, type, help);
+    /// A key without a member, for Options that derive from OptionsTable. abi/core.h lists the types.
+    Param& add_to_table(const char* name, const char* type, const char* help) {
+        return declare(name, help, {}, named(type));
     }
 
-    /// The table of a plugin that this one owns, to be created through the host. Null if the config has none.
-    template <class Owner> Param& plugin(const char* name, Value Owner::* member, const char* kind, const char* help) {
-        return declare(name, member, Value::table({{"type", "plugin"}, {"kind", kind}}), help);
+    [[gnu::cold]] Value to_value() const {
+        return Value(plugin_).set("parameters", Value::list({params_.begin(), params_.end()}));
     }
 
-    template <class Owner>
-    Param& plugins(const char* name, std::vector<Value> Owner::* member, const char* kind, const char* help) {
-        const Value item = Value::table({{"type", "plugin"}, {"kind", kind}});
-        return declare(name, member, Value::table({{"type", "list"}, {"of", item}}), help);
+protected:
+    /// `member` lies within `defaults`. If `kind` is given, it holds the table of such a plugin, or a list of them.
+    [[gnu::cold, gnu::noinline]] Param& add_member(const char* name, const char* help, const MemberType& type,
+                                                   const void* defaults, const void* member, const char* kind) {
+        members_.push_back({name, static_cast<const char*>(member) - static_cast<const char*>(defaults), &type});
+        Value described = type.describe();
+        if (kind != nullptr) {
+            const Value plugin = named("plugin").set("kind", kind);
+            described = described.has("of") ? named("list").set("of", plugin) : plugin;
+        }
+        return declare(name, help, type.default_at(member), described);
     }
 
-    Value to_value() const { return Value(plugin_).set("parameters", Value::list({params_.begin(), params_.end()})); }
-
-    /// Fills the options from a table that the host has checked.
-    Options read(const Value& table) const {
-        Options options{};
-        for (const auto& reader : readers_) reader(table, options);
-        return options;
+    [[gnu::cold, gnu::noinline]] void read_members(const Value& table, void* options) const {
+        for (const Member& member : members_)
+            if (table.has(member.key))
+                member.type->read(table[member.key], static_cast<char*>(options) + member.offset);
     }
 
 private:
-    template <class T, class Owner>
-    Param& declare(const char* name, T Owner::* member, const Value& type, const char* help) {
-        readers_.push_back([key = std::string(name), member](const Value& table, Options& options) {
-            if (table.has(key)) options.*member = detail::option_from<T>(table[key]);
-        });
-        const Options defaults{};
-        const Value fallback = detail::default_of(defaults.*member);
+    struct Member {
+        std::string key;
+        std::ptrdiff_t offset;
+        const MemberType* type;
+    };
+
+    Param& declare(const char* name, const char* help, const Value& fallback, const Value& type) {
         return params_.emplace_back(Value::table({{"name", name}, {"help", help}, {"default", fallback}}).update(type));
     }
 
     Value plugin_ = Value::table();
     std::deque<Param> params_;
-    std::vector<std::function<void(const Value&, Options&)>> readers_;
+    std::vector<Member> members_;
+};
+
+} // namespace detail
+
+/// A plugin's declaration: the one place that names its parameters. Defaults are those of `Options{}`.
+template <class Options> class Params : public detail::Declaration {
+public:
+    /// A member may be a bool, number, string, path, Range, or a struct with its own `declare`; or an
+    /// optional, vector or map of those.
+    template <class T, class Owner> Param& add(const char* name, T Owner::* member, const char* help) {
+        return add_member(name, help, detail::member_type<T>, &defaults(), &(defaults().*member), nullptr);
+    }
+
+    /// The table of a plugin that this one owns, to be created through the host. Null if the config has none.
+    template <class Owner> Param& plugin(const char* name, Value Owner::* member, const char* kind, const char* help) {
+        return add_member(name, help, detail::member_type<Value>, &defaults(), &(defaults().*member), kind);
+    }
+
+    template <class Owner>
+    Param& plugins(const char* name, std::vector<Value> Owner::* member, const char* kind, const char* help) {
+        return add_member(name, help, detail::member_type<std::vector<Value>>, &defaults(), &(defaults().*member),
+                          kind);
+    }
+
+    /// Fills the options from a table that the host has checked.
+    Options read(const Value& table) const {
+        Options options{};
+        read_members(table, &options);
+        if constexpr (std::derived_from<Options, OptionsTable>) options.OptionsTable::table = table;
+        return options;
+    }
+
+private:
+    [[gnu::noinline]] static const Options& defaults() {
+        static const Options options{};
+        return options;
+    }
 };
 
 } // namespace fovea

@@ -30,13 +30,7 @@ struct Parameter {
     bool fixed() const { return low == high; }
     double centre() const { return (low + high) / 2; }
 
-    Value to_value() const {
-        return Value::table({{"name", name}, {"low", low}, {"high", high}, {"unit", unit}, {"whole", whole}});
-    }
-    static Parameter from_value(const Value& value) {
-        return {value["name"].text(), value["low"].number(), value["high"].number(), value["unit"].value_or(""),
-                value["whole"].as<std::optional<Range>>()};
-    }
+    FOVEA_RECORD(Parameter, name, low, high, unit, whole)
 };
 
 using Box = std::vector<Parameter>;

@@ -126,26 +126,44 @@ template <class Shared> Shared read_shared(const Value& table) {
     return params.read(table);
 }
 
-/// The declarations of the keys that the plugins of `kind` share.
-inline Value shared_parameters(std::string_view kind) {
-    const auto of = []<class Shared>(const Shared&) {
-        Params<Shared> params;
-        Shared::declare_shared(params);
-        return params.to_value()["parameters"];
-    };
-    if (kind == "model") return of(ModelOptions{});
-    if (kind == "dataset") return of(DatasetOptions{});
-    if (kind == "perturbation") return of(PerturbationOptions{});
-    if (kind == "optimizer") return of(OptimizerOptions{});
-    if (kind == "calibrator") return of(CalibratorOptions{});
-    if (kind == "explainer") return of(ExplainerOptions{});
+namespace detail {
+template <class Shared> Value parameters_of() {
+    Params<Shared> params;
+    Shared::declare_shared(params);
+    return params.to_value()["parameters"];
+}
+} // namespace detail
+
+/// The declarations of the keys that the plugins of `kind` share. As a template, it is compiled only where it is used.
+template <class = void> Value shared_parameters(std::string_view kind) {
+    if (kind == "model") return detail::parameters_of<ModelOptions>();
+    if (kind == "dataset") return detail::parameters_of<DatasetOptions>();
+    if (kind == "perturbation") return detail::parameters_of<PerturbationOptions>();
+    if (kind == "optimizer") return detail::parameters_of<OptimizerOptions>();
+    if (kind == "calibrator") return detail::parameters_of<CalibratorOptions>();
+    if (kind == "explainer") return detail::parameters_of<ExplainerOptions>();
     return Value::list();
+}
+
+/// Whether the host hashes the files that the `path` parameters of this kind name. A task records the hashes of its
+/// weights, images and calibrator itself, and a report is made anew.
+inline bool host_watches_paths(std::string_view kind) {
+    return kind == "perturbation" || kind == "optimizer" || kind == "explainer";
+}
+
+/// A run's stored config, with each change taken from `now` that leaves its finished records valid: one that stopped
+/// at an unreadable image may go on without it.
+inline Value with_resumable_changes(Value stored, const Value& now) {
+    if (stored["data"]["on_error"] == "stop" && now["data"]["on_error"] == "skip")
+        stored.set("data", Value(stored["data"]).set("on_error", "skip"));
+    return stored;
 }
 
 /// The shared keys of a model's table. A plugin that is older than `resizer` and `problem` may have parameters of its
 /// own by those names, so a value that is none of their choices is left to it.
-inline ModelOptions model_options(Value table) {
-    for (const Value declarations = shared_parameters("model"); const Value& declaration : declarations.items()) {
+template <class = void> ModelOptions model_options(Value table) {
+    for (const Value declarations = detail::parameters_of<ModelOptions>();
+         const Value& declaration : declarations.items()) {
         const std::string& key = declaration["name"].text();
         if (key != "resizer" && key != "problem") continue;
         bool shared = false;

@@ -15,7 +15,7 @@ namespace fovea {
 struct Summary {
     std::string title;
     /// The body of summary.json. A `[[require]]` looks at each entry of `results` if there is such a list, else
-    /// at the top level; and within that at `sources.NAME` if it selects a source.
+    /// at the top level. result_keys.hpp has the keys by which it selects.
     Value figures = Value::table();
     std::vector<Value> blocks = {};
     blocks::Table table = {}; ///< for the terminal

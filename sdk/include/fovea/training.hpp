@@ -24,28 +24,10 @@ struct TrainingInfo {
     int epochs = 30;
     std::vector<double> betas = {0.9, 0.999};
     std::optional<double> weight_decay = {};
-    std::string obstacle = {}; ///< why this one cannot learn after all
+    std::string obstacle = {};   ///< why this one cannot learn after all
+    bool takes_diseased = false; ///< a detector that is to learn from the diseased images too
 
-    Value to_value() const {
-        return Value::table({{"detector", detector},
-                             {"trained", trained},
-                             {"learning_rate", learning_rate},
-                             {"epochs", epochs},
-                             {"betas", betas},
-                             {"weight_decay", weight_decay},
-                             {"obstacle", obstacle}});
-    }
-
-    static TrainingInfo from_value(const Value& value) {
-        const TrainingInfo usual;
-        return {value["detector"].value_or(usual.detector),
-                value["trained"].value_or(usual.trained),
-                value["learning_rate"].as<std::optional<double>>(),
-                value["epochs"].value_or(usual.epochs),
-                value["betas"].value_or(usual.betas),
-                value["weight_decay"].as<std::optional<double>>(),
-                value["obstacle"].value_or("")};
-    }
+    FOVEA_RECORD(TrainingInfo, detector, trained, learning_rate, epochs, betas, weight_decay, obstacle, takes_diseased)
 };
 
 struct TrainingPlan {
@@ -56,26 +38,13 @@ struct TrainingPlan {
     double weight_decay = 0;
     std::vector<double> class_weights = {}; ///< empty if all count alike
 
-    Value to_value() const {
-        return Value::table({{"seed", seed},
-                             {"classes", classes},
-                             {"solver", solver},
-                             {"betas", betas},
-                             {"weight_decay", weight_decay},
-                             {"class_weights", class_weights}});
-    }
-
-    static TrainingPlan from_value(const Value& value) {
-        return {value["seed"].as<std::int64_t>(), value["classes"].as<std::vector<std::string>>(),
-                value["solver"].text(),           value["betas"].as<std::vector<double>>(),
-                value["weight_decay"].number(),   value["class_weights"].value_or(std::vector<double>())};
-    }
+    FOVEA_RECORD(TrainingPlan, seed, classes, solver, betas, weight_decay, class_weights)
 };
 
 /// One batch to learn from.
 struct Examples {
     ConstBatch images;
-    std::span<const std::int32_t> labels = {}; ///< empty for a detector
+    std::span<const std::int32_t> labels = {}; ///< empty for a detector, unless it `takes_diseased`
     std::uint64_t seed = 0;
     std::span<float> d_images = {}; ///< empty unless the caller wants it
 };

@@ -26,13 +26,21 @@ inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 /// A tree of plain data, the owning form of `fovea_value`. A table keeps its entries in the order they came.
 ///
-/// A type of your own joins in through `Value to_value() const` and `static T from_value(const Value&)`.
+/// A type of your own joins in through FOVEA_RECORD (see record.hpp), or through `Value to_value() const` and
+/// `static T from_value(const Value&)`.
 class Value {
 public:
+    // Inlined at each of their many uses, the functions so marked would double the time to compile a task.
     Value() = default;
-    Value(const char* text) : Value(std::string(text)) {}
-    Value(std::string_view text) : Value(std::string(text)) {}
-    Value(std::string text) : type_(FOVEA_TEXT), text_(std::move(text)) {}
+    [[gnu::noinline]] Value(const Value&) = default;
+    [[gnu::noinline]] Value(Value&&) noexcept = default;
+    [[gnu::noinline]] Value& operator=(const Value&) = default;
+    [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
+    [[gnu::noinline]] ~Value() = default;
+
+    [[gnu::noinline]] Value(const char* text) : Value(std::string(text)) {}
+    [[gnu::noinline]] Value(std::string_view text) : Value(std::string(text)) {}
+    [[gnu::noinline]] Value(std::string text) : type_(FOVEA_TEXT), text_(std::move(text)) {}
 
     template <std::integral T>
     Value(T integer)
@@ -52,7 +60,7 @@ public:
         requires requires(const T& object) { object.to_value(); }
     Value(const T& object) : Value(object.to_value()) {}
 
-    static Value list(std::vector<Value> items = {}) {
+    [[gnu::noinline]] static Value list(std::vector<Value> items = {}) {
         Value list;
         list.type_ = FOVEA_LIST;
         list.items_ = std::move(items);
@@ -60,7 +68,7 @@ public:
     }
 
     /// Entries that are null are left out.
-    static Value table(std::initializer_list<std::pair<std::string_view, Value>> entries = {}) {
+    [[gnu::noinline]] static Value table(std::initializer_list<std::pair<std::string_view, Value>> entries = {}) {
         Value table;
         table.type_ = FOVEA_TABLE;
         for (const auto& [key, item] : entries)
@@ -82,7 +90,7 @@ public:
     std::size_t size() const { return items_.size(); }
 
     /// The entry with this key; null if there is none, or if this is no table.
-    const Value& operator[](std::string_view key) const {
+    [[gnu::noinline]] const Value& operator[](std::string_view key) const {
         static const Value null;
         const std::size_t index = find(key);
         return index < keys_.size() ? items_[index] : null;
@@ -91,7 +99,7 @@ public:
     bool has(std::string_view key) const { return !(*this)[key].is_null(); }
 
     /// Adds or replaces an entry. Null turns into a table.
-    Value& set(std::string_view key, Value item) {
+    [[gnu::noinline]] Value& set(std::string_view key, Value item) {
         const std::size_t index = find(key);
         if (index == keys_.size()) return append(key, std::move(item));
         items_[index] = std::move(item);
@@ -99,7 +107,7 @@ public:
     }
 
     /// Adds an entry whose key is known to be new, without the search that `set` makes.
-    Value& append(std::string_view key, Value item) {
+    [[gnu::noinline]] Value& append(std::string_view key, Value item) {
         become(FOVEA_TABLE, "a table");
         keys_.emplace_back(key);
         items_.push_back(std::move(item));
@@ -107,13 +115,13 @@ public:
     }
 
     /// Sets each entry of another table.
-    Value& update(const Value& other) {
+    [[gnu::noinline]] Value& update(const Value& other) {
         for (std::size_t i = 0; i < other.keys_.size(); ++i) set(other.keys_[i], other.items_[i]);
         return *this;
     }
 
     /// Adds an item. Null turns into a list.
-    Value& push(Value item) {
+    [[gnu::noinline]] Value& push(Value item) {
         become(FOVEA_LIST, "a list");
         items_.push_back(std::move(item));
         return *this;
@@ -165,7 +173,7 @@ public:
     template <class T> T value_or(T fallback) const { return is_null() ? std::move(fallback) : as<T>(); }
     std::string value_or(const char* fallback) const { return is_null() ? fallback : text(); }
 
-    bool operator==(const Value& other) const {
+    [[gnu::noinline]] bool operator==(const Value& other) const {
         if (is_number() && other.is_number() && type_ != other.type_) return number() == other.number();
         return type_ == other.type_ && integer_ == other.integer_ && number_ == other.number_ && text_ == other.text_ &&
                keys_ == other.keys_ && items_ == other.items_;
@@ -178,7 +186,7 @@ private:
         return index;
     }
 
-    static void expect(bool holds, const char* wanted) {
+    [[gnu::noinline]] static void expect(bool holds, const char* wanted) {
         if (!holds) throw Error(std::string("expected ") + wanted + ", but found another kind of value");
     }
 

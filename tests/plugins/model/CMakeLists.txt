@@ -7,6 +7,6 @@ fovea_add_test(pretrained NETWORK SOURCES pretrained.cpp LIBRARIES made-weights 
   PLUGINS model-resnet model-vit)
 
 add_executable(drive-model drive_model.cpp)
-target_link_libraries(drive-model PRIVATE fovea_kernel support::files)
+target_link_libraries(drive-model PRIVATE fovea_tools support::files)
 target_compile_definitions(drive-model PRIVATE FOVEA_PLUGIN_DIR="${FOVEA_PLUGIN_DIR}")
 add_dependencies(tests drive-model)

@@ -3,9 +3,10 @@
 //   drive-model TABLE forward | features LAYER | gradient LAYER OUTPUT   < images > result
 //
 // TABLE is the model's, as JSON. Images and result are raw float32. The gradient is that of the output numbered OUTPUT.
-#include "files/json.hpp"
-#include "kernel/host/process.hpp"
-#include "kernel/host/services.hpp"
+#include "io/json.hpp"
+#include "kernel/core/host/services.hpp"
+#include "kernel/tools/console.hpp"
+#include "kernel/tools/process.hpp"
 
 #include <fovea/model.hpp>
 

@@ -1,6 +1,6 @@
 // The expected numbers are those of timm 1.0.27 and transformers 5.17, for the first image of expected.py's formula.
-#include "hub/client.hpp"
 #include "made_weights.hpp"
+#include "weights/hub/client.hpp"
 #include "weights/source.hpp"
 
 #include <cmath>

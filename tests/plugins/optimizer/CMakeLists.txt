@@ -8,3 +8,4 @@ fovea_add_test(optimizers
   SANITIZED)
 fovea_add_test(minimize SOURCES minimize.cpp
   PLUGINS optimizer-auto optimizer-direct-lsr optimizer-random reporter-html task-minimize)
+fovea_add_test(kriging SOURCES kriging.cpp LIBRARIES kriging SANITIZED)

@@ -1,4 +1,4 @@
-#include "optics/blur.hpp"
+#include "imaging/optics/blur.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <fovea/perturbation.hpp>

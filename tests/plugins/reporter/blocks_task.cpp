@@ -1,5 +1,5 @@
-#include "files/bytes.hpp"
-#include "files/json.hpp"
+#include "io/bytes.hpp"
+#include "io/json.hpp"
 
 #include <fovea/task.hpp>
 

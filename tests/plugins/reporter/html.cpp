@@ -1,4 +1,4 @@
-#include "files/json.hpp"
+#include "io/json.hpp"
 #include "tests/harness/program.hpp"
 
 #include <fovea/blocks.hpp>

@@ -1,5 +1,5 @@
-#include "metrics/auc_difference.hpp"
 #include "runs/sections.hpp"
+#include "statistics/auc_difference.hpp"
 
 #include <cmath>
 
@@ -15,7 +15,7 @@ struct AucTest {
 
 AucTest test_of(const Grid& grid, const std::pair<Side, Side>& pair, std::size_t data) {
     const Cell& others = grid.cell(pair.second.models.front(), data, 0);
-    std::vector<Seen> images;
+    std::vector<ImageResult> images;
     std::vector<double> first;
     std::vector<double> second;
     std::vector<char> diseased;

@@ -1,8 +1,8 @@
 #include "runs/changes.hpp"
 
-#include "files/csv_writer.hpp"
-#include "pipeline/data.hpp"
-#include "pipeline/preview.hpp"
+#include "io/csv_writer.hpp"
+#include "tasks/pipeline/data.hpp"
+#include "tasks/pipeline/preview.hpp"
 
 #include <fmt/format.h>
 
@@ -12,20 +12,20 @@ namespace fovea::compare {
 namespace {
 
 struct Change {
-    Seen before;
-    Seen after;
-    const Case* where;
+    ImageResult before;
+    ImageResult after;
+    const ComparedCase* where;
 
-    const Eye& eye() const { return *after.eye; }
+    const ComparedImage& eye() const { return *after.eye; }
     std::string picture() const { return fmt::format("pictures/{:.16}.jpg", eye().hash); }
 };
 
 /// Whether the patient is sent the right way counts for more than whether the grade is right.
-std::pair<bool, bool> merit_of(const Seen& seen, bool by_health) {
+std::pair<bool, bool> merit_of(const ImageResult& seen, bool by_health) {
     return {by_health && seen.diseased() == seen.called_diseased(), seen.right()};
 }
 
-void add_changes_in(std::vector<Change>& changes, const Cell& baseline, const Cell& model, const Case& where,
+void add_changes_in(std::vector<Change>& changes, const Cell& baseline, const Cell& model, const ComparedCase& where,
                     bool regressions) {
     for (const auto& [key, before] : baseline) {
         const auto after = model.find(key);
@@ -62,7 +62,7 @@ std::vector<Change> pictured(std::vector<Change> changes) {
     return changes;
 }
 
-void save_from(Host host, Run run, const Entry& entry, const std::vector<Change>& changes) {
+void save_from(Host host, Run run, const ComparedRun& entry, const std::vector<Change>& changes) {
     const pipeline::Data data(host, entry.config["data"], entry.config["seed"].value_or(std::int64_t{0}));
     for (const Change& change : changes) {
         const auto item = std::ranges::find(data.items(), change.eye().item.name, &Item::name);
@@ -80,8 +80,8 @@ void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) 
                           "baseline_answer", "answer"});
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Perturbation"}, {"Baseline's answer"}, {"Model's answer"}},
                         .caption = name + ".csv holds the same."};
-    const auto answer = [](const Seen& seen) { return seen.name_of(seen.answer()); };
-    const auto named_answer = [&](const Seen& seen) { return seen.entry->model + ": " + answer(seen); };
+    const auto answer = [](const ImageResult& seen) { return seen.name_of(seen.answer()); };
+    const auto named_answer = [&](const ImageResult& seen) { return seen.entry->model + ": " + answer(seen); };
     for (const Change& change : changes) {
         const Item& item = change.eye().item;
         csv.row({item.name, item.label, item.group, change.after.entry->data_of(change.eye()),
@@ -115,7 +115,7 @@ void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) 
 } // namespace
 
 void save_changed_pictures(Host host, Run run, const Grid& grid) {
-    std::map<const Entry*, std::vector<Change>> wanted;
+    std::map<const ComparedRun*, std::vector<Change>> wanted;
     for (const bool regressions : {true, false})
         for (const Change& change : pictured(changes_of(grid, regressions)))
             if (!std::filesystem::exists(run.directory() / change.picture()))

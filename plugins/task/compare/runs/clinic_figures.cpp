@@ -1,8 +1,8 @@
 #include "runs/clinic_figures.hpp"
 
-#include "clinic/strata.hpp"
-#include "clinic/tables.hpp"
 #include "runs/measures.hpp"
+#include "tasks/clinic/strata.hpp"
+#include "tasks/clinic/tables.hpp"
 
 #include <fmt/format.h>
 
@@ -10,22 +10,22 @@
 
 namespace fovea::compare {
 
-Value clinic_figures(const std::vector<Seen>& images, std::uint64_t seed) {
-    const auto with_patients = [](const std::vector<Seen>& own) {
-        const auto judged = [](const Seen& seen) {
+Value clinic_figures(const std::vector<ImageResult>& images, std::uint64_t seed) {
+    const auto with_patients = [](const std::vector<ImageResult>& own) {
+        const auto judged = [](const ImageResult& seen) {
             return !seen.entry->healthy.empty() && !seen.eye->item.label.empty();
         };
-        const auto alone = [](const Seen& seen) { return seen.eye->item.group.empty(); };
+        const auto alone = [](const ImageResult& seen) { return seen.eye->item.group.empty(); };
         if (!std::ranges::all_of(own, judged) || std::ranges::all_of(own, alone)) return Value::table();
         const std::vector<int> patients = patients_of(own);
         clinic::Referrals referrals(own.size());
-        std::ranges::transform(own, patients, referrals.begin(), &Seen::referral);
+        std::ranges::transform(own, patients, referrals.begin(), &ImageResult::referral);
         return Value::table({{"patients", clinic::PatientFigures(referrals)}});
     };
     std::vector<Item> items(images.size());
-    std::ranges::transform(images, items.begin(), [](const Seen& seen) { return seen.eye->item; });
+    std::ranges::transform(images, items.begin(), [](const ImageResult& seen) { return seen.eye->item; });
     const Value strata = clinic::by_stratum(clinic::strata_of(items), [&](const clinic::Stratum& stratum) {
-        std::vector<Seen> own;
+        std::vector<ImageResult> own;
         own.reserve(stratum.images.size());
         for (const std::size_t image : stratum.images) own.push_back(images[image]);
         metrics::Estimates estimates{.images = own.size()};

@@ -8,7 +8,7 @@
 namespace fovea::compare {
 
 /// `patients` and `strata` of a result, as far as they are known.
-Value clinic_figures(const std::vector<Seen>& images, std::uint64_t seed);
+Value clinic_figures(const std::vector<ImageResult>& images, std::uint64_t seed);
 
 /// From the summary's `results` that have them.
 void add_clinic_tables(Summary& summary);

@@ -1,4 +1,4 @@
-#include "files/csv_writer.hpp"
+#include "io/csv_writer.hpp"
 #include "runs/sections.hpp"
 
 #include <algorithm>
@@ -8,7 +8,7 @@ namespace fovea::compare {
 namespace {
 
 /// "robust", "broken: normal".
-std::string in_words(const Seen& seen) {
+std::string in_words(const ImageResult& seen) {
     if (seen.right()) return std::string(seen.search ? seen.verdict() : "right");
     return (seen.right_before() ? "broken: " : "wrong: ") + seen.name_of(seen.answer());
 }
@@ -20,7 +20,7 @@ struct Listing {
     blocks::Table disagreements;
 
     void add(std::size_t data, std::size_t of_case, const std::string& key, const Item& item) {
-        const Case& where = grid->cases()[of_case];
+        const ComparedCase& where = grid->cases()[of_case];
         std::vector<Value> row{item.name, item.label, grid->data()[data]};
         std::vector<Value> shown = row;
         if (grid->attacked()) {
@@ -36,7 +36,7 @@ struct Listing {
                 shown.emplace_back();
                 continue;
             }
-            const Seen& seen = found->second;
+            const ImageResult& seen = found->second;
             const std::string& answer = seen.name_of(seen.answer());
             row.emplace_back(seen.name_of(seen.eye->predicted));
             if (grid->attacked()) row.insert(row.end(), {seen.verdict(), answer});

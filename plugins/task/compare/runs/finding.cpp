@@ -1,7 +1,7 @@
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "pairing.hpp"
-#include "pipeline/names.hpp"
 #include "runs/sections.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <cmath>
 
@@ -45,7 +45,7 @@ std::string on_accuracy(const Grid& grid, const PairTest& test) {
 std::string on_misses(const Grid& grid, const PairTest& test) {
     const auto& [first, second] = grid.pairs()[test.pair];
     const metrics::PairedShares& shares = test.shares;
-    const Entry& entry = *grid.cell(first.models.front(), test.data, 0).begin()->second.entry;
+    const ComparedRun& entry = *grid.cell(first.models.front(), test.data, 0).begin()->second.entry;
     const char* least = grid.attacked() && entry.answers.size() > 2 ? "at least " : "";
     const std::string eyes = counted(test.images, "diseased eye");
     if (std::abs(shares.difference.value) < 1e-9)

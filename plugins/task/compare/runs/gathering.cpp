@@ -1,11 +1,13 @@
 #include "runs/gathering.hpp"
 
-#include "files/hash.hpp"
-#include "files/json.hpp"
-#include "pipeline/names.hpp"
-#include "runs/stored_run.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/run_folders.hpp"
 
 #include <fmt/ranges.h>
+
+#include <fovea/stored_run.hpp>
 
 namespace fovea::compare {
 namespace fs = std::filesystem;
@@ -19,13 +21,13 @@ std::string kind_of(const std::string& task) {
     return task == "evaluate" || task == "robustness" || task == "train" ? task : "";
 }
 
-void apply_names(Entry& entry, const RunOptions& names) {
+void apply_names(ComparedRun& entry, const RunOptions& names) {
     if (!names.model.empty()) entry.model = names.model;
     if (!names.group.empty()) entry.group = names.group;
     if (!names.baseline.empty()) entry.baseline = names.baseline;
     if (names.data.empty()) return;
     entry.data = names.data;
-    for (Eye& eye : entry.eyes) eye.item.source.clear();
+    for (ComparedImage& eye : entry.eyes) eye.item.source.clear();
 }
 
 void pass_over(Gathered& gathered, const fs::path& folder, const std::string& task, bool named) {
@@ -41,10 +43,10 @@ void pass_over(Gathered& gathered, const fs::path& folder, const std::string& ta
 void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunOptions& names,
               const std::vector<std::string>& healthy) {
     bool any = false;
-    std::vector<Entry>& entries = gathered.entries;
+    std::vector<ComparedRun>& entries = gathered.entries;
     for (const fs::path& folder : runs::folders_matching(pattern)) {
         host.throw_if_cancelled();
-        const Value config = runs::config_of_run(folder);
+        const Value config = StoredRun::config_in(host, folder);
         const std::string task = config["task"]["type"].value_or("");
         if (kind_of(task).empty()) {
             pass_over(gathered, folder, task, folder == pattern);
@@ -54,9 +56,9 @@ void add_runs(Gathered& gathered, Host host, const fs::path& pattern, const RunO
             throw InputError(fmt::format("{} is a run of the task \"{}\", but {} is one of \"{}\"\n"
                                          "compare the runs of one task, with a narrower pattern",
                                          folder.string(), task, entries.front().folder, entries.front().task));
-        const auto known =
-            std::ranges::find_if(entries, [&](const Entry& entry) { return fs::equivalent(entry.folder, folder); });
-        apply_names(known != entries.end() ? *known : entries.emplace_back(read_entry(folder, config, healthy)), names);
+        const auto known = std::ranges::find_if(
+            entries, [&](const ComparedRun& entry) { return fs::equivalent(entry.folder, folder); });
+        apply_names(known != entries.end() ? *known : entries.emplace_back(read_entry(host, folder, healthy)), names);
         any = true;
     }
     if (!any)
@@ -81,7 +83,7 @@ Gathered gather(Host host, const Options& options) {
 std::vector<std::string> Gathered::plan() const {
     std::vector<std::string> lines;
     lines.reserve(entries.size());
-    for (const Entry& entry : entries)
+    for (const ComparedRun& entry : entries)
         lines.push_back(fmt::format("run: {}: model {}{}, {}{}", entry.folder, entry.model,
                                     entry.group.empty() ? "" : " of the group " + entry.group,
                                     pipeline::counted(entry.eyes.size(), "image"),
@@ -91,7 +93,7 @@ std::vector<std::string> Gathered::plan() const {
 
 void Gathered::record(Run run) const {
     std::vector<std::string> keys;
-    for (const Entry& entry : entries) {
+    for (const ComparedRun& entry : entries) {
         const Value record = entry;
         keys.push_back("run/" + files::sha256(files::write_json(record)));
         if (run.find(keys.back()).is_null()) run.append(keys.back(), record);
@@ -108,7 +110,7 @@ Gathered Gathered::recorded(Run run) {
     run.each(listing_prefix, [&](const Value& each) { listing = each; });
     if (listing.is_null()) throw Error("the run has no records to summarise");
     Gathered gathered{{}, listing["notes"].as<std::vector<std::string>>()};
-    for (const Value& key : listing["runs"].items()) gathered.entries.push_back(run.find(key.text()).as<Entry>());
+    for (const Value& key : listing["runs"].items()) gathered.entries.push_back(run.find(key.text()).as<ComparedRun>());
     return gathered;
 }
 

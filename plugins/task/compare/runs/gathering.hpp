@@ -9,7 +9,7 @@ namespace fovea::compare {
 
 /// The finished runs that a config names.
 struct Gathered {
-    std::vector<Entry> entries;
+    std::vector<ComparedRun> entries;
     std::vector<std::string> notes; ///< on what a pattern matched in vain
 
     std::vector<std::string> plan() const;

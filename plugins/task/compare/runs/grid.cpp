@@ -1,7 +1,7 @@
 #include "runs/grid.hpp"
 
 #include "pairing.hpp"
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 
@@ -17,10 +17,10 @@ std::size_t place_in(std::vector<std::string>& names, const std::string& name) {
 }
 
 /// What any run of a model says of it; empty if none does.
-std::string said_of(const std::string& model, const std::vector<Entry>& entries, std::string Entry::* member,
-                    const char* key) {
+std::string said_of(const std::string& model, const std::vector<ComparedRun>& entries,
+                    std::string ComparedRun::* member, const char* key) {
     std::string said;
-    for (const Entry& entry : entries) {
+    for (const ComparedRun& entry : entries) {
         if (entry.model != model || (entry.*member).empty()) continue;
         if (!said.empty() && said != entry.*member)
             throw InputError(fmt::format("the model \"{}\" has the {} \"{}\", and also \"{}\"\ngive it one", model, key,
@@ -32,10 +32,10 @@ std::string said_of(const std::string& model, const std::vector<Entry>& entries,
 
 } // namespace
 
-std::vector<int> patients_of(const std::vector<Seen>& images) {
+std::vector<int> patients_of(const std::vector<ImageResult>& images) {
     std::vector<int> numbers;
-    std::map<std::pair<const Entry*, std::string_view>, int> first;
-    for (const Seen& seen : images) {
+    std::map<std::pair<const ComparedRun*, std::string_view>, int> first;
+    for (const ImageResult& seen : images) {
         const std::string& patient = seen.eye->item.group;
         const auto own = static_cast<int>(numbers.size());
         numbers.push_back(patient.empty() ? own : first.try_emplace({seen.entry, patient}, own).first->second);
@@ -43,7 +43,7 @@ std::vector<int> patients_of(const std::vector<Seen>& images) {
     return numbers;
 }
 
-bool comparable(const Seen& a, const Seen& b) {
+bool comparable(const ImageResult& a, const ImageResult& b) {
     if (!a.answered() || !b.answered()) return false;
     if (a.eye->item.label.empty() || b.eye->item.label.empty()) return a.eye->item.label == b.eye->item.label;
     // Two answers, of which one is healthy, are the same two whatever they are called.
@@ -64,11 +64,11 @@ std::string Grid::indifference(std::size_t model, std::size_t data) const {
                        *answers.begin(), data_[data]);
 }
 
-Grid::Grid(const std::vector<Entry>& entries, const std::string& baseline) {
-    const bool by_optimizer = std::ranges::any_of(entries, [](const Entry& entry) {
+Grid::Grid(const std::vector<ComparedRun>& entries, const std::string& baseline) {
+    const bool by_optimizer = std::ranges::any_of(entries, [](const ComparedRun& entry) {
         return !entry.cases.empty() && entry.cases.front().optimizer != entry.cases.back().optimizer;
     });
-    for (const Entry& entry : entries) add(entry, by_optimizer);
+    for (const ComparedRun& entry : entries) add(entry, by_optimizer);
     form_pairs(entries, baseline);
     for (const auto& [first, second] : pairs_) note_overlap(first, second);
     for (std::size_t data = 0; data < data_.size(); ++data)
@@ -79,19 +79,19 @@ Grid::Grid(const std::vector<Entry>& entries, const std::string& baseline) {
         const auto found = std::ranges::find_if(entries, applies);
         if (found != entries.end()) notes_.push_back("The model “" + found->model + "”" + text);
     };
-    const Entry& front = entries.front();
-    note_first([&](const Entry& entry) { return entry.config["optimizer"] != front.config["optimizer"]; },
+    const ComparedRun& front = entries.front();
+    note_first([&](const ComparedRun& entry) { return entry.config["optimizer"] != front.config["optimizer"]; },
                " was searched with other optimizer settings than “" + front.model + "”, which may favour either.");
-    note_first([](const Entry& entry) { return entry.answers.empty(); },
+    note_first([](const ComparedRun& entry) { return entry.answers.empty(); },
                " is a detector without a threshold, which has an AUC but no answers to test.");
-    note_first([](const Entry& entry) { return entry.part == "validation"; },
+    note_first([](const ComparedRun& entry) { return entry.part == "validation"; },
                " is judged on its validation part. For the test part, run the task \"evaluate\" on it.");
-    note_first([](const Entry& entry) { return entry.eyes.front().item.label.empty(); },
+    note_first([](const ComparedRun& entry) { return entry.eyes.front().item.label.empty(); },
                " ran without labels, so its answers as taken count as right.");
-    note_first([](const Entry& entry) { return !entry.cases.empty() && entry.healthy.size() > 2; },
+    note_first([](const ComparedRun& entry) { return !entry.cases.empty() && entry.healthy.size() > 2; },
                " has more than two answers, and a search stops at the first that changes. So its Type II errors are "
                "lower limits; decision.groups measures them exactly.");
-    note_first([](const Entry& entry) { return !entry.answers.empty() && entry.healthy.empty(); },
+    note_first([](const ComparedRun& entry) { return !entry.answers.empty() && entry.healthy.empty(); },
                " does not say which answer is healthy, so it has no Type II errors. Add decision.healthy.");
 }
 
@@ -101,13 +101,13 @@ const Cell& Grid::cell(std::size_t model, std::size_t data, std::size_t of_case)
     return found == cells_.end() ? none : found->second;
 }
 
-std::size_t Grid::place_of(Case wanted, bool by_optimizer, const Entry& entry) {
+std::size_t Grid::place_of(ComparedCase wanted, bool by_optimizer, const ComparedRun& entry) {
     if (!by_optimizer) wanted.optimizer.clear();
     const std::size_t place = std::ranges::find(cases_as_run_, wanted) - cases_as_run_.begin();
     if (place < cases_.size()) return place;
-    const auto namesakes = std::ranges::count(cases_as_run_, wanted.title(), &Case::title);
+    const auto namesakes = std::ranges::count(cases_as_run_, wanted.title(), &ComparedCase::title);
     cases_as_run_.push_back(wanted);
-    Case& added = cases_.emplace_back(wanted);
+    ComparedCase& added = cases_.emplace_back(wanted);
     if (namesakes == 0) return place;
     added.perturbation += fmt::format(" #{}", namesakes + 1);
     notes_.push_back(fmt::format("In {}, “{}” has other settings than in an earlier run, so it stands apart as “{}”.",
@@ -115,17 +115,17 @@ std::size_t Grid::place_of(Case wanted, bool by_optimizer, const Entry& entry) {
     return place;
 }
 
-void Grid::add(const Entry& entry, bool by_optimizer) {
+void Grid::add(const ComparedRun& entry, bool by_optimizer) {
     knows_health_ = knows_health_ || !entry.healthy.empty();
     const std::size_t model = place_in(models_, entry.model);
     std::vector<std::size_t> places;
     places.reserve(entry.cases.size());
-    for (const Case& each : entry.cases) places.push_back(place_of(each, by_optimizer, entry));
+    for (const ComparedCase& each : entry.cases) places.push_back(place_of(each, by_optimizer, entry));
     std::map<std::string_view, int> copies;
-    for (const Eye& eye : entry.eyes) {
+    for (const ComparedImage& eye : entry.eyes) {
         const std::size_t data = place_in(data_, entry.data_of(eye));
         const std::string key = fmt::format("{}/{}", eye.hash, copies[eye.hash]++);
-        const auto put = [&](std::size_t of_case, const Seen& seen, bool may_repeat) {
+        const auto put = [&](std::size_t of_case, const ImageResult& seen, bool may_repeat) {
             const auto [there, added] = cells_[{model, data, of_case}].try_emplace(key, seen);
             if (!added && !may_repeat)
                 throw InputError(fmt::format("{} and {} both hold {} for the model \"{}\"\n"
@@ -137,17 +137,17 @@ void Grid::add(const Entry& entry, bool by_optimizer) {
     }
 }
 
-void Grid::form_pairs(const std::vector<Entry>& entries, const std::string& baseline) {
+void Grid::form_pairs(const std::vector<ComparedRun>& entries, const std::string& baseline) {
     std::vector<std::string> names;
     std::vector<std::pair<Side, Side>> of_models;
     for (std::size_t model = 0; model < models_.size(); ++model) {
         const std::string& name = models_[model];
-        const std::string group = said_of(name, entries, &Entry::group, "group");
+        const std::string group = said_of(name, entries, &ComparedRun::group, "group");
         const std::size_t place = place_in(names, group.empty() ? name : group);
         if (place == groups_.size()) groups_.push_back({names.back(), {}});
         groups_[place].models.push_back(model);
 
-        const std::string own = said_of(name, entries, &Entry::baseline, "baseline");
+        const std::string own = said_of(name, entries, &ComparedRun::baseline, "baseline");
         if (own.empty() || own == name) continue;
         const std::size_t other = std::ranges::find(models_, own) - models_.begin();
         if (other == models_.size())

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "clinic/referrals.hpp"
 #include "runs/entry.hpp"
+#include "tasks/clinic/referrals.hpp"
 
 #include <array>
 
 namespace fovea::compare {
 
 /// What one model made of one image, in one case.
-struct Seen {
-    const Entry* entry;
-    const Eye* eye;
+struct ImageResult {
+    const ComparedRun* entry;
+    const ComparedImage* eye;
     std::optional<std::size_t> search = {}; ///< the entry's case; none for the photograph as taken
 
     bool answered() const { return !entry->answers.empty(); }
@@ -35,10 +35,10 @@ struct Seen {
 };
 
 /// By a key that the same photograph has in every run, whatever its name there.
-using Cell = std::map<std::string, Seen>;
+using Cell = std::map<std::string, ImageResult>;
 
 /// For each image, the place of the first that is of its patient. Two runs may use one name for two patients.
-std::vector<int> patients_of(const std::vector<Seen>& images);
+std::vector<int> patients_of(const std::vector<ImageResult>& images);
 
 /// One model, or a group of them.
 struct Side {
@@ -50,12 +50,12 @@ struct Side {
 class Grid {
 public:
     /// Refers to `entries`. Throws an InputError at names that contradict each other.
-    Grid(const std::vector<Entry>& entries, const std::string& baseline);
+    Grid(const std::vector<ComparedRun>& entries, const std::string& baseline);
 
     const std::vector<std::string>& models() const { return models_; }
     const std::vector<std::string>& data() const { return data_; }
     /// The first is the photographs as taken. They name their optimizer only if some run has several.
-    const std::vector<Case>& cases() const { return cases_; }
+    const std::vector<ComparedCase>& cases() const { return cases_; }
     bool attacked() const { return cases_.size() > 1; }
     bool knows_health() const { return knows_health_; }
     /// Empty if no run has it.
@@ -71,15 +71,15 @@ public:
     const std::vector<std::string>& notes() const { return notes_; }
 
 private:
-    std::size_t place_of(Case wanted, bool by_optimizer, const Entry& entry);
-    void add(const Entry& entry, bool by_optimizer);
-    void form_pairs(const std::vector<Entry>& entries, const std::string& baseline);
+    std::size_t place_of(ComparedCase wanted, bool by_optimizer, const ComparedRun& entry);
+    void add(const ComparedRun& entry, bool by_optimizer);
+    void form_pairs(const std::vector<ComparedRun>& entries, const std::string& baseline);
     void note_overlap(const Side& first, const Side& second);
 
     std::vector<std::string> models_;
     std::vector<std::string> data_;
-    std::vector<Case> cases_{{}};
-    std::vector<Case> cases_as_run_{{}}; ///< before two of one name were told apart
+    std::vector<ComparedCase> cases_{{}};
+    std::vector<ComparedCase> cases_as_run_{{}}; ///< before two of one name were told apart
     bool knows_health_ = false;
     std::map<std::array<std::size_t, 3>, Cell> cells_;
     std::vector<Side> groups_;
@@ -88,6 +88,6 @@ private:
 };
 
 /// Whether both have an answer, and the same one would be right.
-bool comparable(const Seen& a, const Seen& b);
+bool comparable(const ImageResult& a, const ImageResult& b);
 
 } // namespace fovea::compare

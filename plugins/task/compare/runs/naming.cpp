@@ -10,14 +10,15 @@ namespace fovea::compare {
 namespace fs = std::filesystem;
 namespace {
 
-using Members = std::vector<Entry*>;
+using Members = std::vector<ComparedRun*>;
 
 /// A stray copy of a photograph in another data set must not make the two one.
-bool same_data(const Entry& a, const Entry& b) {
+bool same_data(const ComparedRun& a, const ComparedRun& b) {
     if (a.config["data"] == b.config["data"]) return true;
     std::set<std::string_view> hashes;
-    for (const Eye& eye : a.eyes) hashes.insert(eye.hash);
-    const std::size_t shared = std::ranges::count_if(b.eyes, [&](const Eye& eye) { return hashes.contains(eye.hash); });
+    for (const ComparedImage& eye : a.eyes) hashes.insert(eye.hash);
+    const std::size_t shared =
+        std::ranges::count_if(b.eyes, [&](const ComparedImage& eye) { return hashes.contains(eye.hash); });
     const Value& path = a.config["data"]["path"];
     const bool one_folder = !path.is_null() && path == b.config["data"]["path"];
     return 2 * shared > std::min(a.eyes.size(), b.eyes.size()) || (one_folder && shared > 0);
@@ -31,41 +32,42 @@ std::string data_name(const Value& table) {
     return (parts.contains(path.stem()) ? path.parent_path().filename() / path.stem() : path.filename()).string();
 }
 
-std::string unused_name(const std::string& wanted, const std::vector<Entry>& entries, std::string Entry::* member) {
+std::string unused_name(const std::string& wanted, const std::vector<ComparedRun>& entries,
+                        std::string ComparedRun::* member) {
     std::string name = wanted;
     for (int number = 2; std::ranges::find(entries, name, member) != entries.end(); ++number)
         name = fmt::format("{} #{}", wanted, number);
     return name;
 }
 
-void name_data(std::vector<Entry>& entries) {
-    for (Entry& entry : entries) {
+void name_data(std::vector<ComparedRun>& entries) {
+    for (ComparedRun& entry : entries) {
         if (!entry.data.empty()) continue;
         const auto named = std::ranges::find_if(
-            entries, [&](const Entry& other) { return !other.data.empty() && same_data(entry, other); });
-        entry.data =
-            named != entries.end() ? named->data : unused_name(data_name(entry.config["data"]), entries, &Entry::data);
+            entries, [&](const ComparedRun& other) { return !other.data.empty() && same_data(entry, other); });
+        entry.data = named != entries.end() ? named->data
+                                            : unused_name(data_name(entry.config["data"]), entries, &ComparedRun::data);
     }
 }
 
 /// The same weights, run in the same way, on other data or under other perturbations.
-bool complements(const Entry& a, const Entry& b) {
-    const auto identity = [](const Entry& entry) {
+bool complements(const ComparedRun& a, const ComparedRun& b) {
+    const auto identity = [](const ComparedRun& entry) {
         Value model = entry.config["model"];
         if (!entry.weights.empty()) model.set("weights", entry.weights);
         return Value::list({model, entry.config["decision"], entry.config["calibrator"]});
     };
     if (a.task == "train" || identity(a) != identity(b) || a.group != b.group) return false;
-    const auto same_title = [](const Case& x, const Case& y) {
+    const auto same_title = [](const ComparedCase& x, const ComparedCase& y) {
         return x.perturbation == y.perturbation && x.strength == y.strength;
     };
     return a.data != b.data ||
            (!a.cases.empty() && std::ranges::find_first_of(a.cases, b.cases, same_title) == a.cases.end());
 }
 
-fs::path common_parent(const std::vector<Entry>& entries) {
+fs::path common_parent(const std::vector<ComparedRun>& entries) {
     fs::path parent = fs::path(entries.front().folder).parent_path();
-    for (const Entry& entry : entries)
+    for (const ComparedRun& entry : entries)
         while (parent.has_relative_path() && !entry.folder.starts_with(parent.string() + '/'))
             parent = parent.parent_path();
     return parent;
@@ -82,11 +84,11 @@ std::vector<std::string> words_of(const std::string& name) {
 
 /// "standard", for the runs standard-fives and standard-hrf.
 std::string model_name(const Members& members, const fs::path& parent) {
-    const auto name_of = [&](const Entry* entry) {
+    const auto name_of = [&](const ComparedRun* entry) {
         return fs::path(entry->folder).lexically_relative(parent).string();
     };
     std::vector<std::string> common = words_of(name_of(members.front()));
-    for (const Entry* member : members) {
+    for (const ComparedRun* member : members) {
         const std::vector<std::string> own = words_of(name_of(member));
         std::erase_if(common, [&](const std::string& word) { return std::ranges::find(own, word) == own.end(); });
     }
@@ -95,20 +97,20 @@ std::string model_name(const Members& members, const fs::path& parent) {
 
 } // namespace
 
-void name_entries(std::vector<Entry>& entries) {
+void name_entries(std::vector<ComparedRun>& entries) {
     name_data(entries);
     std::vector<Members> models;
-    for (Entry& entry : entries) {
+    for (ComparedRun& entry : entries) {
         if (!entry.model.empty()) continue;
         const auto own = std::ranges::find_if(models, [&](const Members& members) {
-            return std::ranges::all_of(members, [&](const Entry* member) { return complements(*member, entry); });
+            return std::ranges::all_of(members, [&](const ComparedRun* member) { return complements(*member, entry); });
         });
         (own == models.end() ? models.emplace_back() : *own).push_back(&entry);
     }
     const fs::path parent = common_parent(entries);
     for (const Members& members : models) {
-        const std::string name = unused_name(model_name(members, parent), entries, &Entry::model);
-        for (Entry* member : members) member->model = name;
+        const std::string name = unused_name(model_name(members, parent), entries, &ComparedRun::model);
+        for (ComparedRun* member : members) member->model = name;
     }
 }
 

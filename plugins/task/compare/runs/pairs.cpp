@@ -1,6 +1,6 @@
 #include "runs/pairs.hpp"
 
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 
@@ -19,7 +19,7 @@ Cells cells_of(const Grid& grid, const Side& side, std::size_t data, const std::
 }
 
 /// The share of the cells in which an image hits; undefined unless it counts in all of them.
-double mean_of(const Cells& cells, const std::string& key, const Seen& like, const Measure& measure) {
+double mean_of(const Cells& cells, const std::string& key, const ImageResult& like, const Measure& measure) {
     double hits = 0;
     for (const Cell* cell : cells) {
         const auto found = cell->find(key);
@@ -36,7 +36,7 @@ bool add_test(std::vector<PairTest>& tests, const Grid& grid, PairTest test, std
     const Cells of_second = cells_of(grid, grid.pairs()[test.pair].second, test.data, test.cases);
     std::vector<double> first;
     std::vector<double> second;
-    std::vector<Seen> images;
+    std::vector<ImageResult> images;
     for (const auto& [key, seen] : *of_first.front()) {
         const double a = mean_of(of_first, key, seen, test.measure);
         const double b = mean_of(of_second, key, seen, test.measure);
@@ -98,7 +98,7 @@ void Grid::note_overlap(const Side& first, const Side& second) {
         met += all.size();
         for (const auto& image : all) {
             const std::string& key = image.first;
-            const Seen& seen = image.second;
+            const ImageResult& seen = image.second;
             if (!std::ranges::all_of(cells, [&](const Cell* cell) { return cell->contains(key); })) continue;
             ++shared;
             const auto agrees = [&](const Cell* cell) {

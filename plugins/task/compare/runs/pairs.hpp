@@ -1,6 +1,6 @@
 #pragma once
 
-#include "metrics/paired.hpp"
+#include "numerics/metrics/paired.hpp"
 #include "runs/measures.hpp"
 
 namespace fovea::compare {
@@ -16,7 +16,9 @@ struct PairTest {
     metrics::PairedShares shares = {};
     double p_holm = undefined;
 
-    Case where(const Grid& grid) const { return cases.size() == 1 ? grid.cases()[cases.front()] : Case{"mean"}; }
+    ComparedCase where(const Grid& grid) const {
+        return cases.size() == 1 ? grid.cases()[cases.front()] : ComparedCase{"mean"};
+    }
 };
 
 /// Holm's adjustment runs over them all.

@@ -1,37 +1,41 @@
 // Reads each task's records into the one form that a comparison needs.
-#include "pipeline/names.hpp"
-#include "pipeline/recorded.hpp"
+#include "io/tables/read.hpp"
 #include "runs/entry.hpp"
-#include "runs/stored_run.hpp"
-#include "tables/read.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
+#include "tasks/pipeline/search/records.hpp"
 
 #include <fmt/ranges.h>
+
+#include <fovea/stored_run.hpp>
 
 namespace fovea::compare {
 namespace {
 
-using Records = std::vector<Value>;
+using pipeline::ImageRecord;
+using Records = std::vector<ImageRecord>;
 
-Eye eye_of(const Value& record, int truth = 0, int predicted = 0) {
-    return {record.as<Item>(), record["hash"].text(), truth, predicted};
+ComparedImage eye_of(const ImageRecord& record, int truth = 0, int predicted = 0) {
+    return {record.item, record.hash, truth, predicted};
 }
 
-Value auc_of(const Value& figures) {
+Value auc_figures(const Value& figures) {
     Value sources;
-    for (const std::string& source : figures["sources"].keys()) sources.set(source, auc_of(figures["sources"][source]));
+    for (const std::string& source : figures["sources"].keys())
+        sources.set(source, auc_figures(figures["sources"][source]));
     return Value::table({{"auc", figures["auc"]},
                          {"intervals", Value::table({{"auc", figures["intervals"]["auc"]}})},
                          {"sources", sources}});
 }
 
-void read_answers(Entry& entry, const pipeline::Decision& decision) {
+void read_answers(ComparedRun& entry, const pipeline::Decision& decision) {
     entry.answers = decision.answers();
     for (int answer = 0; decision.knows_health() && answer < std::ssize(entry.answers); ++answer)
         entry.healthy.push_back(decision.healthy(answer));
 }
 
 /// For a run whose own config did not say.
-void mark_healthy(Entry& entry, const std::vector<std::string>& healthy) {
+void mark_healthy(ComparedRun& entry, const std::vector<std::string>& healthy) {
     if (!entry.healthy.empty() || entry.answers.empty() || healthy.empty()) return;
     entry.healthy.resize(entry.answers.size());
     for (const std::string& name : healthy) {
@@ -45,11 +49,11 @@ void mark_healthy(Entry& entry, const std::vector<std::string>& healthy) {
 
 /// `records` are those of the entry's eyes. A model that does not say what is healthy ranks by its answers'
 /// log odds.
-void read_ranks(Entry& entry, const Records& records, const pipeline::Decision& decision) {
+void read_ranks(ComparedRun& entry, const Records& records, const pipeline::Decision& decision) {
     if (!decision.knows_health() && (entry.healthy.empty() || decision.scores())) return;
     for (std::size_t i = 0; i < records.size(); ++i) {
-        const auto outputs = records[i]["outputs"].as<std::vector<float>>();
-        Eye& eye = entry.eyes[i];
+        const std::vector<float>& outputs = records[i].prediction.outputs;
+        ComparedImage& eye = entry.eyes[i];
         if (decision.knows_health()) {
             const bool rises = !decision.scores() || decision.healthy(*decision.answer_for(decision.classes().front()));
             eye.ranked = Ranked{(rises ? 1 : -1) * decision.disease_score(outputs),
@@ -60,25 +64,27 @@ void read_ranks(Entry& entry, const Records& records, const pipeline::Decision& 
     }
 }
 
-void read_searches(Entry& entry, const Records& records, const Value& cases) {
+void read_searches(ComparedRun& entry, const Records& records, const Value& cases) {
     for (const Value& each : cases.items()) {
-        Case& added = entry.cases.emplace_back(each.as<Case>());
+        ComparedCase& added = entry.cases.emplace_back(each.as<ComparedCase>());
         const Value& table = entry.config["perturbation"].at(each["sweep"].as<std::size_t>());
         for (const std::string& key : table.keys())
             if (key != "strength") added.definition.set(key, table[key]);
     }
-    for (const Value& record : records) {
-        Eye& eye = entry.eyes.emplace_back(eye_of(record, record["truth"].as<int>(), record["predicted"].as<int>()));
-        for (std::size_t i = 0; i < cases.size(); ++i) {
-            eye.verdicts.push_back(record["findings"].at(i)["verdict"].text());
-            eye.worst.push_back(record["findings"].at(i)["answer"].as<int>());
+    for (const ImageRecord& record : records) {
+        const auto searched = record.all.as<pipeline::SearchedImage>();
+        if (searched.findings.size() != cases.size()) throw Error("an image has lost some of its findings");
+        ComparedImage& eye = entry.eyes.emplace_back(eye_of(record, searched.truth, searched.predicted));
+        for (const pipeline::Finding& finding : searched.findings) {
+            eye.verdicts.emplace_back(name_of(finding.verdict));
+            eye.worst.push_back(finding.answer);
         }
     }
 }
 
-void read_predictions(Entry& entry, const Records& records, const pipeline::Decision& decision) {
-    for (const Value& record : records) {
-        const std::string label = record["label"].value_or("");
+void read_predictions(ComparedRun& entry, const Records& records, const pipeline::Decision& decision) {
+    for (const ImageRecord& record : records) {
+        const std::string& label = record.item.label;
         if (entry.answers.empty()) {
             entry.eyes.push_back(eye_of(record));
             continue;
@@ -88,7 +94,7 @@ void read_predictions(Entry& entry, const Records& records, const pipeline::Deci
             throw InputError(fmt::format("{} has the label \"{}\", which its model does not know\n"
                                          "run it again with a data.label_map that names one of the model's classes",
                                          entry.folder, label));
-        entry.eyes.push_back(eye_of(record, *truth, decision.answer(record["outputs"].as<std::vector<float>>())));
+        entry.eyes.push_back(eye_of(record, *truth, decision.answer(record.prediction.outputs)));
     }
     if (entry.eyes.empty())
         throw InputError(entry.folder + " has no labels, so no answer is right or wrong\nrun it on labelled data");
@@ -97,10 +103,10 @@ void read_predictions(Entry& entry, const Records& records, const pipeline::Deci
 }
 
 /// A train run answers for its test part only if it is a fold.
-void read_held_out(Entry& entry, const Records& records, const Value& summary, const Value& details,
+void read_held_out(ComparedRun& entry, const Records& records, const Value& summary, const Value& details,
                    const std::vector<std::string>& healthy) {
     entry.part = summary.has("test") ? "test" : "validation";
-    entry.figures = auc_of(summary[entry.part]);
+    entry.figures = auc_figures(summary[entry.part]);
     entry.answers = details["classes"].as<std::vector<std::string>>();
     for (const std::string& answer : entry.answers)
         if (!healthy.empty()) entry.healthy.push_back(pipeline::find_name(healthy, answer).has_value());
@@ -120,10 +126,10 @@ void read_held_out(Entry& entry, const Records& records, const Value& summary, c
     for (std::size_t i = 0; i < records.size(); ++i) {
         const tables::Row& row = table.rows()[i];
         if (std::string_view name = row[image].substr(row[image].starts_with('\'') ? 1 : 0);
-            records[i]["name"].text().find(name) == std::string::npos)
+            records[i].item.name.find(name) == std::string::npos)
             throw Error("images.csv has been sorted or edited");
         if (row[part] != entry.part) continue;
-        Eye& eye = entry.eyes.emplace_back(eye_of(records[i]));
+        ComparedImage& eye = entry.eyes.emplace_back(eye_of(records[i]));
         if (!predicted) continue;
         eye.truth = answer_called(eye.item.label);
         eye.predicted = answer_called(row[*predicted]);
@@ -133,14 +139,14 @@ void read_held_out(Entry& entry, const Records& records, const Value& summary, c
                          " held out no images\nrun the task \"evaluate\" on its model, and compare that");
 }
 
-void read_into(Entry& entry, const std::vector<std::string>& healthy) {
-    const runs::StoredRun stored(entry.folder);
-    if (entry.task == "train" && stored.records().find("setup").is_null())
+void read_into(ComparedRun& entry, const StoredRun& stored, const std::vector<std::string>& healthy) {
+    if (entry.task == "train" && stored.records().find(pipeline::setup_key).is_null())
         throw InputError(fmt::format("{0} holds several folds\npool them with a [[run]] that has path = \"{0}/fold-*\" "
                                      "and a `model`",
                                      entry.folder));
     Records records;
-    const pipeline::Recorded recorded(stored.records(), [&](const Value& record) { records.push_back(record); });
+    const pipeline::ImageRecords recorded(stored.records(),
+                                          [&](const ImageRecord& record) { records.push_back(record); });
     if (!recorded.finished())
         throw InputError(entry.folder + " lacks some of its images\nresume it, or if it is a shard, `fovea merge` it");
     entry.weights = stored.summary()["hashes"]["weights"].value_or("");
@@ -149,9 +155,7 @@ void read_into(Entry& entry, const std::vector<std::string>& healthy) {
         entry.warnings.push_back(fmt::format("its quality check rejected {}, which the comparison leaves out",
                                              pipeline::counted(recorded.left_out().size(), "photograph")));
 
-    Params<pipeline::DecisionOptions> params;
-    pipeline::DecisionOptions::declare(params);
-    const pipeline::DecisionOptions options = params.read(entry.config["decision"]);
+    const auto options = detail::option_from<pipeline::DecisionOptions>(entry.config["decision"]);
     if (entry.task == "train") {
         read_held_out(entry, records, stored.summary(), recorded.details(), options.healthy);
         mark_healthy(entry, healthy);
@@ -161,22 +165,23 @@ void read_into(Entry& entry, const std::vector<std::string>& healthy) {
     const pipeline::Decision decision = recorded.decision(options);
     read_answers(entry, decision);
     mark_healthy(entry, healthy);
-    entry.figures = auc_of(stored.summary());
+    entry.figures = auc_figures(stored.summary());
     if (entry.task == "robustness") {
         read_searches(entry, records, recorded.details()["cases"]);
         return;
     }
-    std::erase_if(records, [](const Value& record) { return !record.has("label"); });
+    std::erase_if(records, [](const ImageRecord& record) { return record.item.label.empty(); });
     read_predictions(entry, records, decision);
     read_ranks(entry, records, entry.answers.empty() ? pipeline::healthy_or_not(options, recorded.model()) : decision);
 }
 
 } // namespace
 
-Entry read_entry(const std::filesystem::path& folder, const Value& config, const std::vector<std::string>& healthy) {
-    Entry entry{folder.string(), config["task"]["type"].text(), config};
+ComparedRun read_entry(Host host, const std::filesystem::path& folder, const std::vector<std::string>& healthy) {
+    const StoredRun stored(host, folder);
+    ComparedRun entry{folder.string(), stored.config()["task"]["type"].text(), stored.config()};
     try {
-        read_into(entry, healthy);
+        read_into(entry, stored, healthy);
     } catch (const InputError&) {
         throw;
     } catch (const std::exception& error) {

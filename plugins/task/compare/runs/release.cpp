@@ -1,8 +1,8 @@
 #include "runs/release.hpp"
 
-#include "clinic/tables.hpp"
-#include "metrics/noninferiority.hpp"
-#include "metrics/wording.hpp"
+#include "numerics/metrics/wording.hpp"
+#include "statistics/noninferiority.hpp"
+#include "tasks/clinic/tables.hpp"
 
 #include <numeric>
 
@@ -12,7 +12,7 @@ namespace {
 /// One figure of one pair in one case.
 struct Check {
     const std::pair<Side, Side>* pair;
-    const Case* where;
+    const ComparedCase* where;
     bool of_diseased;
     bool by_patient;
     std::array<std::vector<double>, 2> hits = {}; ///< the baseline's and the model's
@@ -29,10 +29,11 @@ struct Check {
 };
 
 /// For each model of the pair, the baseline's first, the photographs of every data set that all of them met.
-std::vector<std::vector<Seen>> shared_images(const Grid& grid, const std::pair<Side, Side>& pair, std::size_t of_case) {
+std::vector<std::vector<ImageResult>> shared_images(const Grid& grid, const std::pair<Side, Side>& pair,
+                                                    std::size_t of_case) {
     std::vector<std::size_t> models = pair.first.models;
     models.insert(models.end(), pair.second.models.begin(), pair.second.models.end());
-    std::vector<std::vector<Seen>> images(models.size());
+    std::vector<std::vector<ImageResult>> images(models.size());
     for (std::size_t data = 0; data < grid.data().size(); ++data)
         for (const auto& image : grid.cell(models.front(), data, of_case)) {
             const auto met = [&](std::size_t model) {
@@ -46,7 +47,7 @@ std::vector<std::vector<Seen>> shared_images(const Grid& grid, const std::pair<S
     return images;
 }
 
-void measure(Check& check, const std::vector<std::vector<Seen>>& images, double tolerance) {
+void measure_check(Check& check, const std::vector<std::vector<ImageResult>>& images, double tolerance) {
     const std::vector<int> patients = patients_of(images.front());
     const std::size_t baselines = check.pair->first.models.size();
     std::vector<int> counted;
@@ -78,14 +79,15 @@ std::vector<Check> checks_of(const Grid& grid, double tolerance) {
     for (const auto& pair : grid.pairs())
         for (std::size_t of_case = 0; of_case < grid.cases().size(); ++of_case) {
             if (shared_images(grid, {pair.first, {}}, of_case).front().empty() && of_case > 0) continue;
-            const std::vector<std::vector<Seen>> images = shared_images(grid, pair, of_case);
+            const std::vector<std::vector<ImageResult>> images = shared_images(grid, pair, of_case);
             const bool clustered = std::ranges::any_of(patients_of(images.front()),
                                                        [own = 0](int patient) mutable { return patient != own++; });
             for (const bool by_patient : {false, true})
                 for (const bool of_diseased : {true, false})
                     if (clustered || !by_patient)
-                        measure(checks.emplace_back(Check{&pair, &grid.cases()[of_case], of_diseased, by_patient}),
-                                images, tolerance);
+                        measure_check(
+                            checks.emplace_back(Check{&pair, &grid.cases()[of_case], of_diseased, by_patient}), images,
+                            tolerance);
         }
     return checks;
 }
@@ -154,8 +156,8 @@ std::string verdict_in_words(const std::vector<Check>& checks, double tolerance)
 
 } // namespace
 
-void check_gateable(const std::vector<Entry>& entries) {
-    for (const Entry& entry : entries) {
+void check_gateable(const std::vector<ComparedRun>& entries) {
+    for (const ComparedRun& entry : entries) {
         if (entry.answers.empty())
             throw InputError(entry.folder + " has no threshold, so it has no sensitivity for task.tolerance to hold\n"
                                             "run it again with a fitted [calibrator]");

@@ -8,7 +8,7 @@
 namespace fovea::compare {
 namespace {
 
-Value entry_of(const Grid& grid, const PairTest& test) {
+Value test_figures(const Grid& grid, const PairTest& test) {
     const auto& [baseline, model] = grid.pairs()[test.pair];
     const metrics::PairedShares& shares = test.shares;
     Value entry = Value::table({{"figure", test.measure.key},
@@ -35,7 +35,8 @@ Value entry_of(const Grid& grid, const PairTest& test) {
 }
 
 /// Of the tests of one pair on one figure. The tests of clean accuracy go with those of attacked accuracy.
-blocks::Table table_of(const Grid& grid, const std::vector<PairTest>& tests, std::size_t pair, const Measure& measure) {
+blocks::Table table_of_tests(const Grid& grid, const std::vector<PairTest>& tests, std::size_t pair,
+                             const Measure& measure) {
     const auto& [baseline, model] = grid.pairs()[pair];
     blocks::Table table{measure.title,
                         {{"Data"},
@@ -60,7 +61,7 @@ blocks::Table table_of(const Grid& grid, const std::vector<PairTest>& tests, std
 
 void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& tests) {
     Value entries = Value::list();
-    for (const PairTest& test : tests) entries.push(entry_of(grid, test));
+    for (const PairTest& test : tests) entries.push(test_figures(grid, test));
     summary.figures.set("tests", entries);
     if (tests.empty()) return;
 
@@ -76,14 +77,14 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
         const auto& [baseline, model] = grid.pairs()[pair];
         summary.blocks.emplace_back(blocks::Heading{model.name + " against " + baseline.name, 2});
         for (const Measure& measure : {measures::accuracy, measures::missed, measures::turned})
-            if (const blocks::Table table = table_of(grid, tests, pair, measure); !table.rows.empty())
+            if (const blocks::Table table = table_of_tests(grid, tests, pair, measure); !table.rows.empty())
                 summary.blocks.emplace_back(table);
     }
 }
 
 /// What qualifies a run's figures qualifies the comparison too.
-void add_own_warnings(Summary& summary, const std::vector<Entry>& entries) {
-    for (const Entry& entry : entries) {
+void add_own_warnings(Summary& summary, const std::vector<ComparedRun>& entries) {
+    for (const ComparedRun& entry : entries) {
         for (const std::string& warning : entry.warnings)
             summary.blocks.emplace_back(blocks::Text{
                 "in " + std::filesystem::path(entry.folder).filename().string() + ": " + warning, "warning"});
@@ -93,10 +94,10 @@ void add_own_warnings(Summary& summary, const std::vector<Entry>& entries) {
     }
 }
 
-void add_runs(Summary& summary, const std::vector<Entry>& entries) {
+void list_runs(Summary& summary, const std::vector<ComparedRun>& entries) {
     blocks::Table table{.columns = {{"Model"}, {"Group"}, {"Images", "integer"}, {"Folder"}}};
     Value runs = Value::list();
-    for (const Entry& entry : entries) {
+    for (const ComparedRun& entry : entries) {
         table.rows.push_back({entry.model, entry.group, entry.eyes.size(), entry.folder});
         runs.push(Value::table({{"path", entry.folder},
                                 {"task", entry.task},
@@ -134,7 +135,7 @@ Summary report_runs(Run run, const Options& options) {
     add_auc_tests(summary, grid);
     add_transitions(summary, grid);
     add_each_image(summary, grid, run);
-    add_runs(summary, entries);
+    list_runs(summary, entries);
     summary.table.caption = caption;
     return summary;
 }

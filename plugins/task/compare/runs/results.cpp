@@ -1,4 +1,4 @@
-#include "metrics/agreement.hpp"
+#include "numerics/metrics/agreement.hpp"
 #include "runs/clinic_figures.hpp"
 #include "runs/sections.hpp"
 
@@ -10,15 +10,15 @@ namespace {
 
 using metrics::Estimates;
 
-void add_agreement(Estimates& into, std::vector<Seen> images, std::uint64_t seed) {
-    std::erase_if(images, [](const Seen& seen) { return !seen.answered(); });
+void add_agreement(Estimates& into, std::vector<ImageResult> images, std::uint64_t seed) {
+    std::erase_if(images, [](const ImageResult& seen) { return !seen.answered(); });
     std::map<std::string, int> numbers; // pooled runs may list their classes in different orders
     const auto number_of = [&](const std::string& name) {
         return numbers.try_emplace(name, numbers.size()).first->second;
     };
     std::vector<int> truth;
     std::vector<int> answers;
-    for (const Seen& seen : images) {
+    for (const ImageResult& seen : images) {
         truth.push_back(number_of(seen.name_of(seen.eye->truth)));
         answers.push_back(number_of(seen.name_of(seen.answer())));
     }
@@ -29,9 +29,9 @@ void add_agreement(Estimates& into, std::vector<Seen> images, std::uint64_t seed
 }
 
 /// The run's own, if the images are those of one run or of one of its sources.
-blocks::Estimate auc_of(const std::vector<Seen>& images) {
-    const Entry& entry = *images.front().entry;
-    if (std::ranges::any_of(images, [&](const Seen& seen) { return seen.entry != &entry; })) return {};
+blocks::Estimate auc_of(const std::vector<ImageResult>& images) {
+    const ComparedRun& entry = *images.front().entry;
+    if (std::ranges::any_of(images, [&](const ImageResult& seen) { return seen.entry != &entry; })) return {};
     const Value& figures =
         images.size() == entry.eyes.size() ? entry.figures : entry.figures["sources"][images.front().eye->item.source];
     const Value& interval = figures["intervals"]["auc"];
@@ -39,13 +39,13 @@ blocks::Estimate auc_of(const std::vector<Seen>& images) {
     return {figures["auc"].number(), interval.at(0).number(), interval.at(1).number()};
 }
 
-std::vector<Seen> images_in(const Cell& cell) {
-    std::vector<Seen> images;
+std::vector<ImageResult> images_in(const Cell& cell) {
+    std::vector<ImageResult> images;
     for (const auto& [key, seen] : cell) images.push_back(seen);
     return images;
 }
 
-Estimates measure(const Grid& grid, const std::vector<Seen>& images, std::uint64_t seed) {
+Estimates measure(const Grid& grid, const std::vector<ImageResult>& images, std::uint64_t seed) {
     Estimates estimates{.images = images.size()};
     if (images.empty()) return estimates;
     using namespace measures;
@@ -65,13 +65,13 @@ blocks::Estimate figure(const Estimates& estimates, std::string_view key) {
 }
 
 /// For one data set: the figures of each model in each case.
-using Sheet = std::vector<std::vector<Estimates>>;
+using DataSetResults = std::vector<std::vector<Estimates>>;
 
-bool any_model_has(const Sheet& sheet, std::string_view key) {
+bool any_model_has(const DataSetResults& sheet, std::string_view key) {
     return std::ranges::any_of(sheet, [&](const auto& cases) { return !std::isnan(figure(cases.front(), key).value); });
 }
 
-blocks::Plot plot_of(const Grid& grid, const Sheet& sheet, const std::string& title, const std::string& on,
+blocks::Plot plot_of(const Grid& grid, const DataSetResults& sheet, const std::string& title, const std::string& on,
                      std::string_view key) {
     const bool share = key != "auc";
     blocks::Plot plot{title + on, {grid.attacked() ? "Perturbation" : "Model"}, {title, share ? "percent" : "number"}};
@@ -91,16 +91,16 @@ blocks::Plot plot_of(const Grid& grid, const Sheet& sheet, const std::string& ti
     }
     if (!grid.attacked()) plot.x.names = grid.models();
     else
-        for (const Case& each : grid.cases()) plot.x.names.push_back(each.title());
+        for (const ComparedCase& each : grid.cases()) plot.x.names.push_back(each.title());
     for (std::size_t i = 0; i < plot.x.names.size(); ++i) plot.x.ticks.push_back(static_cast<double>(i));
     return plot;
 }
 
 /// As in Table 7 of the paper on DIRECT-LSR: a column for each case, and a row for each model and figure.
-blocks::Table table_of(const Grid& grid, const Sheet& sheet, const std::string& title, const Measure& upper,
+blocks::Table table_of(const Grid& grid, const DataSetResults& sheet, const std::string& title, const Measure& upper,
                        const Measure& lower) {
     blocks::Table table{title, {{"Model"}, {"Images", "integer"}, {"Figure"}}};
-    for (const Case& each : grid.cases()) table.columns.push_back({each.title(), "percent"});
+    for (const ComparedCase& each : grid.cases()) table.columns.push_back({each.title(), "percent"});
     for (std::size_t model = 0; model < sheet.size(); ++model) {
         const std::vector<Estimates>& cases = sheet[model];
         if (cases.front().images == 0) continue;
@@ -122,7 +122,7 @@ blocks::Table table_of(const Grid& grid, const Sheet& sheet, const std::string& 
 }
 
 /// A row for each model, data set and case, for the terminal and for summary.json.
-void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& sheets, std::uint64_t seed) {
+void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetResults>& sheets, std::uint64_t seed) {
     using Columns = std::vector<std::pair<std::string_view, blocks::Column>>;
     Columns columns = grid.attacked() ? Columns{{measures::clean.key, {"Clean", "percent"}},
                                                 {measures::attacked.key, {"Attacked", "percent"}},
@@ -141,7 +141,7 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& 
 
     Value results = Value::list();
     const auto add = [&](std::size_t data, std::size_t of_case, std::size_t model) {
-        const Case& where = grid.cases()[of_case];
+        const ComparedCase& where = grid.cases()[of_case];
         const Estimates& estimates = sheets[data][model][of_case];
         if (estimates.images == 0) return;
         Value result = Value::table({{"model", grid.models()[model]}, {"data", grid.data()[data]}});
@@ -162,7 +162,7 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<Sheet>& 
 } // namespace
 
 void add_results(Summary& summary, const Grid& grid, std::uint64_t seed) {
-    std::vector<Sheet> sheets(grid.data().size(), Sheet(grid.models().size()));
+    std::vector<DataSetResults> sheets(grid.data().size(), DataSetResults(grid.models().size()));
     for (std::size_t data = 0; data < sheets.size(); ++data)
         for (std::size_t model = 0; model < grid.models().size(); ++model)
             for (std::size_t i = 0; i < grid.cases().size(); ++i)

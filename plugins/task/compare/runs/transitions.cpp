@@ -1,7 +1,7 @@
 // Right answers against the answers at the worst case, averaged over the models of a group, as in Figures 7 to 9 of
 // the paper on DIRECT-LSR.
-#include "pipeline/names.hpp"
 #include "runs/sections.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 
@@ -73,7 +73,7 @@ blocks::Matrix matrix_of(const std::string& name, const Cells& cells, const std:
 void add_transitions(Summary& summary, const Grid& grid) {
     Value entries = Value::list();
     const auto add = [&](std::size_t data, std::size_t of_case) {
-        const Case& where = grid.cases()[of_case];
+        const ComparedCase& where = grid.cases()[of_case];
         bool headed = false;
         for (const Side& group : grid.groups()) {
             Cells cells;

@@ -1,7 +1,7 @@
 #include "variants/overrides.hpp"
 
 #include "pairing.hpp"
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <charconv>
 #include <span>

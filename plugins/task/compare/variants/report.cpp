@@ -1,8 +1,8 @@
 #include "variants/report.hpp"
 
-#include "files/csv_writer.hpp"
-#include "files/json.hpp"
-#include "metrics/estimates.hpp"
+#include "io/csv_writer.hpp"
+#include "io/json.hpp"
+#include "numerics/metrics/estimates.hpp"
 #include "pairing.hpp"
 #include "variants/scores.hpp"
 

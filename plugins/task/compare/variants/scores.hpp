@@ -1,6 +1,6 @@
 #pragma once
 
-#include "metrics/paired.hpp"
+#include "numerics/metrics/paired.hpp"
 
 #include <fovea/run.hpp>
 

@@ -1,8 +1,8 @@
 #include "variants/training.hpp"
 
-#include "files/hash.hpp"
-#include "pipeline/ledger.hpp"
-#include "pipeline/trained.hpp"
+#include "io/hash.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
+#include "tasks/pipeline/trained.hpp"
 
 #include <fovea/task.hpp>
 

@@ -1,8 +1,8 @@
 #include "search/gallery.hpp"
 
-#include "exhibit.hpp"
-#include "pipeline/examiner.hpp"
-#include "pipeline/preview.hpp"
+#include "pictured_case.hpp"
+#include "tasks/pipeline/batch_runner.hpp"
+#include "tasks/pipeline/preview.hpp"
 
 #include <fovea/random.hpp>
 
@@ -13,8 +13,8 @@ namespace {
 constexpr int map_side = 7;
 
 struct Candidate {
-    Alarm alarm;
-    Exhibit exhibit;
+    Severity severity;
+    PicturedCase pictured;
     int truth;
     Finding finding;
 };
@@ -25,19 +25,19 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
     std::vector<std::vector<Candidate>> chosen(plan.sweeps.size());
     run.each("image/", [&](const Value& record) {
         if (record.has("skipped")) return;
-        const Eye eye = record.as<Eye>();
+        const SearchedImage eye = record.as<SearchedImage>();
         std::map<std::size_t, Candidate> worst;
         for (std::size_t i = 0; i < eye.findings.size() && eye.margin > 0; ++i) {
-            const Candidate candidate{alarm_of(eye, i, plan.cases[i], decision),
+            const Candidate candidate{severity_of(eye, i, plan.cases[i], decision),
                                       {record["index"].as<std::size_t>(), i},
                                       eye.truth,
                                       eye.findings[i]};
             Candidate& held = worst.try_emplace(plan.cases[i].sweep, candidate).first->second;
-            if (candidate.alarm < held.alarm) held = candidate;
+            if (candidate.severity < held.severity) held = candidate;
         }
         for (const auto& [sweep, candidate] : worst) {
             std::vector<Candidate>& ranked = chosen[sweep];
-            ranked.insert(std::ranges::upper_bound(ranked, candidate.alarm, {}, &Candidate::alarm), candidate);
+            ranked.insert(std::ranges::upper_bound(ranked, candidate.severity, {}, &Candidate::severity), candidate);
             if (ranked.size() > count) ranked.pop_back();
         }
     });
@@ -54,10 +54,10 @@ Value descriptions_of(const Plan& plan) {
 }
 
 /// Asks the model about one image at points of one's choosing.
-class Surveyor {
+class MarginSampler {
 public:
-    Surveyor(Host host, const Options& options, pipeline::Setup& setup, pipeline::Examiner& examiner)
-        : host_(host), options_(&options), setup_(&setup), examiner_(&examiner) {}
+    MarginSampler(Host host, const Options& options, pipeline::Setup& setup, pipeline::BatchRunner& runner)
+        : host_(host), options_(&options), setup_(&setup), runner_(&runner) {}
 
     std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image,
                                  const Candidate& worst) {
@@ -110,11 +110,11 @@ private:
         while (!points.empty()) {
             host_.throw_if_cancelled();
             const std::size_t count = std::min<std::size_t>(points.size(), options_->batch_size);
-            std::vector<pipeline::Examiner::Query> batch;
+            std::vector<pipeline::BatchRunner::Query> batch;
             for (const Theta& theta : points.first(count))
                 batch.push_back({&image, &perturbation, theta, seed_for(options_->seed, name)});
-            examiner_->examine(batch);
-            for (std::size_t i = 0; i < count; ++i) margins.push_back(examiner_->judge(i, truth).margin);
+            runner_->run(batch);
+            for (std::size_t i = 0; i < count; ++i) margins.push_back(runner_->judge(i, truth).margin);
             passes_ += count;
             seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(count);
             points = points.subspan(count);
@@ -125,7 +125,7 @@ private:
     Host host_;
     const Options* options_;
     pipeline::Setup* setup_;
-    pipeline::Examiner* examiner_;
+    pipeline::BatchRunner* runner_;
     std::size_t passes_ = 0;
     double seconds_ = 0;
 };
@@ -142,32 +142,32 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
         for (int rank = 0; rank < std::ssize(ranked); ++rank) mapped.push_back(rank < options.maps);
     }
 
-    pipeline::Examiner examiner(setup, plan.at_camera());
+    pipeline::BatchRunner runner(setup, plan.at_camera());
     std::vector<pipeline::Loaded> images(candidates.size());
     host.parallel_for(candidates.size(), [&](std::size_t i) {
         host.throw_if_cancelled();
-        Exhibit& exhibit = candidates[i].exhibit;
-        pipeline::Loaded image = pipeline::load(setup.data, exhibit.image, examiner.fits());
+        PicturedCase& pictured = candidates[i].pictured;
+        pipeline::Loaded image = pipeline::load(setup.data, pictured.image, runner.fits());
         if (!image.skipped.empty()) throw InputError(image.skipped);
         Picture perturbed(image.picture.extent());
-        const std::uint64_t seed = seed_for(options.seed, setup.data.items()[exhibit.image].name);
-        pipeline::render(image, examiner.fits(), plan.perturbation_of(exhibit.case_index), candidates[i].finding.theta,
+        const std::uint64_t seed = seed_for(options.seed, setup.data.items()[pictured.image].name);
+        pipeline::render(image, runner.fits(), plan.perturbation_of(pictured.case_index), candidates[i].finding.theta,
                          seed, perturbed);
-        exhibit.before = fmt::format("pictures/{}-{}-before.jpg", exhibit.image, exhibit.case_index);
-        exhibit.after = fmt::format("pictures/{}-{}-after.jpg", exhibit.image, exhibit.case_index);
-        run.write(exhibit.before, pipeline::preview(image.picture));
-        run.write(exhibit.after, pipeline::preview(perturbed));
+        pictured.before = fmt::format("pictures/{}-{}-before.jpg", pictured.image, pictured.case_index);
+        pictured.after = fmt::format("pictures/{}-{}-after.jpg", pictured.image, pictured.case_index);
+        run.write(pictured.before, pipeline::preview(image.picture));
+        run.write(pictured.after, pipeline::preview(perturbed));
         if (mapped[i]) images[i] = std::move(image);
     });
 
-    Surveyor surveyor(host, options, setup, examiner);
-    Value exhibits = Value::list();
+    MarginSampler sampler(host, options, setup, runner);
+    Value pictured_cases = Value::list();
     for (std::size_t i = 0; i < candidates.size(); ++i) {
-        Exhibit& exhibit = candidates[i].exhibit;
-        if (mapped[i]) exhibit.map = surveyor.map(plan.perturbation_of(exhibit.case_index), images[i], candidates[i]);
-        exhibits.push(exhibit);
+        PicturedCase& pictured = candidates[i].pictured;
+        if (mapped[i]) pictured.map = sampler.map(plan.perturbation_of(pictured.case_index), images[i], candidates[i]);
+        pictured_cases.push(pictured);
     }
-    run.append(key, surveyor.cost().set("exhibits", exhibits).set("descriptions", descriptions_of(plan)));
+    run.append(key, sampler.cost().set("exhibits", pictured_cases).set("descriptions", descriptions_of(plan)));
 }
 
 } // namespace fovea::robustness

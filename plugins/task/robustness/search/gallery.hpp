@@ -1,7 +1,7 @@
 #pragma once
 
 #include "options.hpp"
-#include "pipeline/search_plan.hpp"
+#include "tasks/pipeline/search/plan.hpp"
 
 #include <fovea/run.hpp>
 

@@ -1,11 +1,11 @@
 #include "summary/clinic.hpp"
 
-#include "clinic/referrals.hpp"
-#include "clinic/strata.hpp"
-#include "clinic/tables.hpp"
-#include "metrics/wording.hpp"
-#include "pipeline/names.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "summary/sections.hpp"
+#include "tasks/clinic/referrals.hpp"
+#include "tasks/clinic/strata.hpp"
+#include "tasks/clinic/tables.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <numeric>
 
@@ -26,7 +26,8 @@ std::vector<std::size_t> all_images(const Findings& findings) {
 }
 
 /// A photograph that is wrong as taken is not searched. So it stays as it is under attack, and is never verified.
-clinic::Referral referral_of(const pipeline::Decision& decision, const Eye& eye, const Finding& finding, Stage stage) {
+clinic::Referral referral_of(const pipeline::Decision& decision, const SearchedImage& eye, const Finding& finding,
+                             Stage stage) {
     clinic::Referral referral{.diseased = !decision.healthy(eye.truth), .referred = !decision.healthy(eye.predicted)};
     if (stage == Stage::attacked) referral.turnable = referral.referred == decision.healthy(finding.answer);
     if (stage == Stage::verified) referral.turnable = finding.verdict != Verdict::robust;
@@ -38,7 +39,7 @@ clinic::PatientFigures patients_at(const Findings& findings, std::size_t case_in
     const std::vector<int> patients = findings.recorded().groups();
     clinic::Referrals referrals;
     for (const std::size_t i : images) {
-        const Eye& eye = findings.eyes()[i];
+        const SearchedImage& eye = findings.eyes()[i];
         referrals.emplace_back(referral_of(findings.decision(), eye, eye.findings[case_index], stage)).patient =
             patients[i];
     }
@@ -89,7 +90,7 @@ Value worst_strata(const Findings& findings, std::size_t case_index) {
         const auto add = [&, prefix = std::string(prefix), least = least](const char* name,
                                                                           std::optional<bool> healthy) {
             clinic::Outcomes& outcomes = figures.emplace_back(clinic::Outcomes{prefix + name});
-            for (const Eye& eye : findings.eyes())
+            for (const SearchedImage& eye : findings.eyes())
                 outcomes.hits.push_back(healthy && *healthy != decision.healthy(eye.truth)
                                             ? std::nullopt
                                             : std::optional(eye.findings[case_index].verdict >= least));
@@ -99,12 +100,12 @@ Value worst_strata(const Findings& findings, std::size_t case_index) {
         add("sensitivity", false);
         add("specificity", true);
     }
-    const pipeline::Recorded& recorded = findings.recorded();
+    const pipeline::ImageRecords& recorded = findings.recorded();
     return clinic::to_value(clinic::worst_strata(clinic::strata_of(recorded.items()), recorded.groups(), figures));
 }
 
-void add_patients_and_strata(const Evidence& evidence, Summary& summary) {
-    if (knows_patients(evidence.findings)) add_patients(evidence.findings, summary);
+void add_patients_and_strata(const SectionInputs& inputs, Summary& summary) {
+    if (knows_patients(inputs.findings)) add_patients(inputs.findings, summary);
     const std::vector<Value> tables = clinic::attacked_strata_tables(summary.figures["results"]);
     if (!tables.empty()) summary.blocks.emplace_back(blocks::Heading{"Strata"});
     summary.blocks.insert(summary.blocks.end(), tables.begin(), tables.end());

@@ -19,18 +19,18 @@ Curve curve_of(const std::vector<double>& lows, const std::vector<double>& highs
     curve.strength.erase(std::ranges::unique(curve.strength).begin(), curve.strength.end());
     for (const double strength : curve.strength) {
         const auto broken = std::ranges::upper_bound(highs, strength) - highs.begin();
-        const auto in_doubt = std::ranges::lower_bound(lows, strength) - lows.begin();
+        const auto maybe_broken = std::ranges::lower_bound(lows, strength) - lows.begin();
         curve.most.push_back(static_cast<double>(std::ssize(lows) - broken) / static_cast<double>(images));
-        curve.least.push_back(static_cast<double>(std::ssize(lows) - in_doubt) / static_cast<double>(images));
+        curve.least.push_back(static_cast<double>(std::ssize(lows) - maybe_broken) / static_cast<double>(images));
     }
     return curve;
 }
 
 } // namespace
 
-void add_critical(const Evidence& evidence, Summary& summary) {
-    if (!evidence.options.critical) return;
-    const Findings& findings = evidence.findings;
+void add_critical(const SectionInputs& inputs, Summary& summary) {
+    if (!inputs.options.critical) return;
+    const Findings& findings = inputs.findings;
     blocks::Table table{.columns = {{"Perturbation"},
                                     {"Searched up to", "number"},
                                     {"Right as taken", "integer"},
@@ -43,12 +43,12 @@ void add_critical(const Evidence& evidence, Summary& summary) {
     std::vector<Value> plots;
     Value figures = Value::list();
     for (const std::vector<std::size_t>& cases : findings.series()) {
-        const Case& last = findings.cases()[cases.back()];
+        const SearchCase& last = findings.cases()[cases.back()];
         if (last.strength.is_null()) continue;
         std::vector<double> lows;
         std::vector<double> highs;
         std::int64_t queries = 0;
-        for (const Eye& eye : findings.eyes()) {
+        for (const SearchedImage& eye : findings.eyes()) {
             const Bracket& bracket = eye.brackets[cases.back()];
             if (!std::isnan(bracket.low)) lows.push_back(bracket.low);
             if (!std::isnan(bracket.high)) highs.push_back(bracket.high);

@@ -1,11 +1,11 @@
-#include "pipeline/quality_report.hpp"
 #include "summary/sections.hpp"
+#include "tasks/pipeline/records/quality_report.hpp"
 
 namespace fovea::robustness {
 namespace {
 
-void add_sources(const Evidence& evidence, Summary& summary) {
-    const auto sources = evidence.findings.recorded().sources();
+void add_sources(const SectionInputs& inputs, Summary& summary) {
+    const auto sources = inputs.findings.recorded().sources();
     if (sources.size() < 2) return;
     blocks::Table table{"",
                         {{"Case"},
@@ -14,10 +14,10 @@ void add_sources(const Evidence& evidence, Summary& summary) {
                          {"Clean accuracy", "percent"},
                          {"Attacked accuracy", "percent"},
                          {"Verified accuracy", "percent"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
         for (const auto& [source, images] : sources) {
-            const Shares accuracy = Figures(evidence.findings, i, images, evidence.options.seed).accuracy;
-            table.rows.push_back({evidence.findings.title(i), source, images.size(), accuracy.clean, accuracy.attacked,
+            const Shares accuracy = Figures(inputs.findings, i, images, inputs.options.seed).accuracy;
+            table.rows.push_back({inputs.findings.title(i), source, images.size(), accuracy.clean, accuracy.attacked,
                                   accuracy.verified});
         }
     }
@@ -26,17 +26,17 @@ void add_sources(const Evidence& evidence, Summary& summary) {
 
 } // namespace
 
-void add_transitions(const Evidence& evidence, Summary& summary) {
+void add_transitions(const SectionInputs& inputs, Summary& summary) {
     add(summary,
         {blocks::Heading{"How the answers change"},
          blocks::Text{"Each row sums to 100%. A photograph that is wrong as taken counts with that wrong answer.",
                       "note"}});
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) add(summary, {transitions(evidence.findings, i)});
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) add(summary, {transitions(inputs.findings, i)});
 }
 
-void add_silent_failures(const Evidence& evidence, Summary& summary) {
-    if (!evidence.findings.recorded().checked()) return;
-    pipeline::add_quality_check(evidence.findings.run(), evidence.options.seed,
+void add_silent_failures(const SectionInputs& inputs, Summary& summary) {
+    if (!inputs.findings.recorded().checked()) return;
+    pipeline::add_quality_check(inputs.findings.run(), inputs.options.seed,
                                 "Of those that pass, only silent failures count: a changed answer that passes too.",
                                 summary);
     add(summary, {blocks::Text{"Every margin in this report is the greater of two: how far the right answer leads, and "
@@ -45,10 +45,10 @@ void add_silent_failures(const Evidence& evidence, Summary& summary) {
                                "note"}});
 }
 
-void add_each_image(const Evidence& evidence, Summary& summary) {
-    add_sources(evidence, summary);
+void add_each_image(const SectionInputs& inputs, Summary& summary) {
+    add_sources(inputs, summary);
     constexpr std::size_t most_rows = 50'000;
-    const Findings& findings = evidence.findings;
+    const Findings& findings = inputs.findings;
     struct Row {
         std::pair<bool, double> rank; ///< the least margin first, but those that were wrong all along last
         std::size_t image;
@@ -56,7 +56,7 @@ void add_each_image(const Evidence& evidence, Summary& summary) {
     };
     std::vector<Row> rows;
     for (std::size_t i = 0; i < findings.eyes().size(); ++i) {
-        const Eye& eye = findings.eyes()[i];
+        const SearchedImage& eye = findings.eyes()[i];
         for (std::size_t c = 0; c < eye.findings.size(); ++c)
             rows.push_back({{eye.margin <= 0, eye.findings[c].margin}, i, c});
     }
@@ -80,7 +80,7 @@ void add_each_image(const Evidence& evidence, Summary& summary) {
     }
     for (const Row& row : rows) {
         const Item& item = findings.recorded().items()[row.image];
-        const Eye& eye = findings.eyes()[row.image];
+        const SearchedImage& eye = findings.eyes()[row.image];
         const Finding& finding = eye.findings[row.case_index];
         table.rows.push_back({item.name, item.label, findings.title(row.case_index), name_of(finding.verdict),
                               findings.answer(eye.predicted), findings.worst_answer(finding), eye.margin,

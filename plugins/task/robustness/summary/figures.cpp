@@ -1,9 +1,9 @@
 #include "summary/figures.hpp"
 
-#include "clinic/strata.hpp"
-#include "metrics/bootstrap.hpp"
-#include "metrics/intervals.hpp"
+#include "numerics/metrics/bootstrap.hpp"
+#include "numerics/metrics/intervals.hpp"
 #include "summary/clinic.hpp"
+#include "tasks/clinic/strata.hpp"
 
 #include <numeric>
 #include <set>
@@ -11,18 +11,18 @@
 namespace fovea::robustness {
 namespace {
 
-using Test = std::function<bool(const Eye&, const Finding&)>;
+using Test = std::function<bool(const SearchedImage&, const Finding&)>;
 
-bool always(const Eye& /*eye*/, const Finding& /*finding*/) {
+bool always(const SearchedImage& /*eye*/, const Finding& /*finding*/) {
     return true;
 }
 
 Test at_least(Verdict least) {
-    return [least](const Eye&, const Finding& finding) { return finding.verdict >= least; };
+    return [least](const SearchedImage&, const Finding& finding) { return finding.verdict >= least; };
 }
 
 /// Counts among some images, with intervals that resample patients.
-struct Census {
+struct ShareCounter {
     const Findings* findings;
     std::size_t case_index;
     const std::vector<std::size_t>* images;
@@ -33,7 +33,7 @@ struct Census {
         std::vector<char> hits;
         std::vector<int> their_groups;
         for (const std::size_t i : *images) {
-            const Eye& eye = findings->eyes()[i];
+            const SearchedImage& eye = findings->eyes()[i];
             if (!among(eye, eye.findings[case_index])) continue;
             hits.push_back(hit(eye, eye.findings[case_index]) ? 1 : 0);
             if (!groups.empty()) their_groups.push_back(groups[i]);
@@ -127,26 +127,28 @@ Figures::Figures(const Findings& findings, std::size_t case_index, const std::ve
                  std::uint64_t seed)
     : images(chosen.size()) {
     const pipeline::Decision& decision = findings.decision();
-    const Test is_healthy = [&](const Eye& eye, const Finding&) { return decision.healthy(eye.truth); };
-    const Test is_detected = [&](const Eye& eye, const Finding& finding) {
+    const Test is_healthy = [&](const SearchedImage& eye, const Finding&) { return decision.healthy(eye.truth); };
+    const Test is_detected = [&](const SearchedImage& eye, const Finding& finding) {
         return decision.knows_health() && !decision.healthy(eye.truth) && finding.verdict != Verdict::wrong;
     };
-    const Test is_called_healthy = [&](const Eye&, const Finding& finding) { return decision.healthy(finding.answer); };
+    const Test is_called_healthy = [&](const SearchedImage&, const Finding& finding) {
+        return decision.healthy(finding.answer);
+    };
 
-    const Census census{&findings, case_index, &chosen, findings.recorded().groups(), seed};
-    accuracy = census.shares(always);
-    attack_success = census.share(std::not_fn(at_least(Verdict::undecided)), at_least(Verdict::broken));
-    turned_healthy_share = census.share(is_called_healthy, is_detected);
-    chance_accuracy = census.chance_accuracy();
+    const ShareCounter counter{&findings, case_index, &chosen, findings.recorded().groups(), seed};
+    accuracy = counter.shares(always);
+    attack_success = counter.share(std::not_fn(at_least(Verdict::undecided)), at_least(Verdict::broken));
+    turned_healthy_share = counter.share(is_called_healthy, is_detected);
+    chance_accuracy = counter.chance_accuracy();
     recheck.overturned_share =
-        census.share([](const Eye&, const Finding& finding) { return finding.recheck->overturned; },
-                     [](const Eye&, const Finding& finding) { return finding.recheck.has_value(); });
+        counter.share([](const SearchedImage&, const Finding& finding) { return finding.recheck->overturned; },
+                      [](const SearchedImage&, const Finding& finding) { return finding.recheck.has_value(); });
     if (decision.knows_health() && decision.answers().size() == 2) {
-        sensitivity = census.shares(std::not_fn(is_healthy));
-        specificity = census.shares(is_healthy);
+        sensitivity = counter.shares(std::not_fn(is_healthy));
+        specificity = counter.shares(is_healthy);
     }
     for (const std::size_t i : chosen) {
-        const Eye& eye = findings.eyes()[i];
+        const SearchedImage& eye = findings.eyes()[i];
         const Finding& finding = eye.findings[case_index];
         ++verdicts[static_cast<std::size_t>(finding.verdict)];
         queries += finding.queries;
@@ -164,7 +166,7 @@ blocks::Matrix transitions(const Findings& findings, std::size_t case_index) {
     std::set<int> kept;
     const auto answers = static_cast<int>(findings.decision().answers().size());
     for (int answer = 0; answer < answers && answers <= 12; ++answer) kept.insert(answer);
-    for (const Eye& eye : findings.eyes()) kept.insert({eye.truth, eye.findings[case_index].answer});
+    for (const SearchedImage& eye : findings.eyes()) kept.insert({eye.truth, eye.findings[case_index].answer});
 
     blocks::Matrix matrix{findings.title(case_index), findings.recorded().labelled() ? "Label" : "Answer as taken",
                           "Answer at the worst case"};
@@ -175,7 +177,8 @@ blocks::Matrix transitions(const Findings& findings, std::size_t case_index) {
     }
     matrix.columns = matrix.rows;
     matrix.counts.assign(kept.size(), std::vector<double>(kept.size()));
-    for (const Eye& eye : findings.eyes()) ++matrix.counts[place[eye.truth]][place[eye.findings[case_index].answer]];
+    for (const SearchedImage& eye : findings.eyes())
+        ++matrix.counts[place[eye.truth]][place[eye.findings[case_index].answer]];
     return matrix;
 }
 
@@ -184,7 +187,7 @@ double audit_guarantee(int samples) {
 }
 
 Value result_entry(const Findings& findings, std::size_t case_index, const Figures& figures, const Options& options) {
-    const Case& where = findings.cases()[case_index];
+    const SearchCase& where = findings.cases()[case_index];
     Value entry = Value::table({{"perturbation", where.perturbation}});
     entry.set("strength", where.strength)
         .set("optimizer", where.optimizer)

@@ -1,13 +1,13 @@
 #include "summary/findings.hpp"
 
-#include "pipeline/names.hpp"
+#include "tasks/pipeline/names.hpp"
 
 namespace fovea::robustness {
 namespace {
 
-std::vector<std::string> parameter_names(const std::vector<Case>& cases) {
+std::vector<std::string> parameter_names(const std::vector<SearchCase>& cases) {
     std::vector<std::string> names;
-    for (const Case& each : cases)
+    for (const SearchCase& each : cases)
         for (const Parameter& parameter : each.box)
             if (std::ranges::find(names, parameter.name) == names.end()) names.push_back(parameter.name);
     return names;
@@ -22,19 +22,20 @@ Value value_of(const std::string& name, const Box& box, const Theta& theta) {
 
 Findings::Findings(Run run, const Options& options)
     : run_(run), recorded_(run,
-                           [this](const Value& record) {
-                               eye_of_image_[record["index"].as<std::size_t>()] = eyes_.size();
-                               eyes_.push_back(record.as<Eye>());
+                           [this](const pipeline::ImageRecord& record) {
+                               eye_of_image_[record.index] = eyes_.size();
+                               eyes_.push_back(record.all.as<SearchedImage>());
                            }),
-      decision_(recorded_.decision(options.decision)), cases_(recorded_.details()["cases"].as<std::vector<Case>>()),
-      critical_(options.critical), chance_(options.chance > 0) {
+      decision_(recorded_.decision(options.decision)),
+      cases_(recorded_.details()["cases"].as<std::vector<SearchCase>>()), critical_(options.critical),
+      chance_(options.chance > 0) {
     run.each(gallery_prefix, [this](const Value& record) {
-        recorded_.add_cost(record);
+        recorded_.add_cost(record.as<pipeline::Cost>());
         descriptions_ = record["descriptions"].as<std::vector<Description>>();
-        for (Exhibit exhibit : record["exhibits"].as<std::vector<Exhibit>>()) {
-            if (!eye_of_image_.contains(exhibit.image)) continue;
-            exhibit.image = eye_of_image_[exhibit.image];
-            exhibits_.push_back(std::move(exhibit));
+        for (PicturedCase pictured : record["exhibits"].as<std::vector<PicturedCase>>()) {
+            if (!eye_of_image_.contains(pictured.image)) continue;
+            pictured.image = eye_of_image_[pictured.image];
+            pictured_cases_.push_back(std::move(pictured));
         }
     });
 }
@@ -48,7 +49,7 @@ bool Findings::several_optimizers() const {
 }
 
 std::string Findings::title(std::size_t case_index) const {
-    const Case& each = cases_[case_index];
+    const SearchCase& each = cases_[case_index];
     return each.title() + (several_optimizers() ? ", " + each.optimizer : "");
 }
 
@@ -93,7 +94,7 @@ void Findings::write_images_csv() const {
 
     files::CsvWriter csv(header);
     for (std::size_t i = 0; i < eyes_.size(); ++i) {
-        const Eye& eye = eyes_[i];
+        const SearchedImage& eye = eyes_[i];
         for (std::size_t c = 0; c < cases_.size(); ++c) {
             const Finding& finding = eye.findings[c];
             std::vector<Value> row{items[i].name,
@@ -117,10 +118,10 @@ void Findings::write_images_csv() const {
             csv.row(row);
         }
     }
-    for (const Value& record : recorded_.left_out()) {
-        const auto item = record.as<Item>();
-        const auto eye = record.as<Eye>();
-        for (const Case& each : cases_) {
+    for (const pipeline::ImageRecord& record : recorded_.left_out()) {
+        const Item& item = record.item;
+        const auto eye = record.all.as<SearchedImage>();
+        for (const SearchCase& each : cases_) {
             std::vector<Value> row{item.name,
                                    item.label,
                                    each.perturbation,
@@ -135,7 +136,7 @@ void Findings::write_images_csv() const {
                                    0};
             row.resize(of_search);
             if (grouped) row.emplace_back(answer(eye.truth));
-            row.insert(row.end(), {0, record["reason"]});
+            row.insert(row.end(), {0, record.grading.reason});
             recorded_.add_origin(row, item);
             csv.row(row);
         }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "exhibit.hpp"
 #include "options.hpp"
-#include "pipeline/recorded.hpp"
+#include "pictured_case.hpp"
+#include "tasks/pipeline/records/image_records.hpp"
 
 namespace fovea::robustness {
 
@@ -12,13 +12,13 @@ public:
     Findings(Run run, const Options& options);
 
     Run run() const { return run_; }
-    const pipeline::Recorded& recorded() const { return recorded_; }
+    const pipeline::ImageRecords& recorded() const { return recorded_; }
     const pipeline::Decision& decision() const { return decision_; }
-    const std::vector<Case>& cases() const { return cases_; }
+    const std::vector<SearchCase>& cases() const { return cases_; }
     /// In step with `recorded().items()`, so without those that a quality check rejects as taken.
-    const std::vector<Eye>& eyes() const { return eyes_; }
+    const std::vector<SearchedImage>& eyes() const { return eyes_; }
     /// Here an exhibit's `image` is its place in `eyes`.
-    const std::vector<Exhibit>& exhibits() const { return exhibits_; }
+    const std::vector<PicturedCase>& pictured_cases() const { return pictured_cases_; }
 
     const std::string& answer(int index) const { return decision_.answers().at(index); }
     /// "ungradable" if the quality check rejects the worst case.
@@ -37,12 +37,12 @@ private:
     bool labels_are_grouped() const;
 
     Run run_;
-    std::vector<Eye> eyes_;
+    std::vector<SearchedImage> eyes_;
     std::map<std::size_t, std::size_t> eye_of_image_;
-    pipeline::Recorded recorded_;
+    pipeline::ImageRecords recorded_;
     pipeline::Decision decision_;
-    std::vector<Case> cases_;
-    std::vector<Exhibit> exhibits_;
+    std::vector<SearchCase> cases_;
+    std::vector<PicturedCase> pictured_cases_;
     std::vector<Description> descriptions_; ///< of each case; none until a shard is finished
     bool critical_;
     bool chance_;

@@ -1,6 +1,6 @@
-#include "metrics/wording.hpp"
-#include "pipeline/names.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "summary/sections.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>
 
@@ -18,38 +18,38 @@ std::size_t most_damaging(const std::vector<Figures>& figures) {
 }
 
 /// `named` is the case that the finding has just described.
-std::string missed_disease(const Evidence& evidence, std::size_t named) {
-    const auto most = std::ranges::max_element(evidence.figures, {}, &Figures::turned_healthy);
+std::string missed_disease(const SectionInputs& inputs, std::size_t named) {
+    const auto most = std::ranges::max_element(inputs.figures, {}, &Figures::turned_healthy);
     if (most->turned_healthy == 0) return "";
-    const bool exact = evidence.findings.decision().answers().size() == 2;
+    const bool exact = inputs.findings.decision().answers().size() == 2;
     const std::string how =
-        most->turned_healthy == evidence.figures[named].turned_healthy
+        most->turned_healthy == inputs.figures[named].turned_healthy
             ? "in that way"
-            : "when the photograph is " + evidence.findings.description(most - evidence.figures.begin()).words;
+            : "when the photograph is " + inputs.findings.description(most - inputs.figures.begin()).words;
     return fmt::format(" Of the {} that it recognises, {}{} can be made to pass as healthy {}.",
                        counted(most->diseased, "diseased eye"), exact ? "" : "at least ", most->turned_healthy, how);
 }
 
-std::string finding(const Evidence& evidence) {
-    const std::size_t index = most_damaging(evidence.figures);
-    const Figures& worst = evidence.figures[index];
+std::string finding(const SectionInputs& inputs) {
+    const std::size_t index = most_damaging(inputs.figures);
+    const Figures& worst = inputs.figures[index];
     if (worst.images == 0) return "No photograph has been assessed.";
-    std::string text = evidence.findings.recorded().labelled()
+    std::string text = inputs.findings.recorded().labelled()
                            ? fmt::format("The model is right on {} of {} as taken.", worst.searched(),
                                          counted(worst.images, "photograph"))
                            : fmt::format("The model read {}.", counted(worst.images, "photograph"));
     if (worst.searched() == 0) return text + " That leaves no right answer to put to the test.";
 
-    const std::string when = "when the photograph is " + evidence.findings.description(index).words;
+    const std::string when = "when the photograph is " + inputs.findings.description(index).words;
     const std::size_t open = worst.count(Verdict::undecided);
     if (worst.count(Verdict::broken) == 0)
         return text + " No perturbation in range was found that changes an answer." +
                (open > 0 ? fmt::format(" For {}, a change could not be ruled out {}.", open, when) : "");
     text += fmt::format(" {} answer can be changed for {} of those ({}) {}.",
-                        evidence.figures.size() > 1 ? "At worst, its" : "Its", worst.count(Verdict::broken),
+                        inputs.figures.size() > 1 ? "At worst, its" : "Its", worst.count(Verdict::broken),
                         metrics::percent(worst.attack_success.value), when);
     if (open > 0) text += fmt::format(" For {} more, a change could not be ruled out.", open);
-    return text + missed_disease(evidence, index);
+    return text + missed_disease(inputs, index);
 }
 
 /// Empty if every perturbation is smooth.
@@ -64,24 +64,24 @@ std::string unbounded(const Findings& findings) {
 }
 
 /// A table with a row for each case, which starts with the case's name.
-blocks::Table by_case(const Evidence& evidence, const std::vector<blocks::Column>& columns,
+blocks::Table by_case(const SectionInputs& inputs, const std::vector<blocks::Column>& columns,
                       const std::function<std::vector<Value>(const Figures&)>& cells) {
     blocks::Table table{.columns = {{"Perturbation"}, {"Strength"}}};
-    if (evidence.findings.several_optimizers()) table.columns.push_back({"Optimizer"});
+    if (inputs.findings.several_optimizers()) table.columns.push_back({"Optimizer"});
     table.columns.insert(table.columns.end(), columns.begin(), columns.end());
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const Case& where = evidence.findings.cases()[i];
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const SearchCase& where = inputs.findings.cases()[i];
         std::vector<Value>& row =
             table.rows.emplace_back(std::vector<Value>{where.perturbation, where.strength_text()});
-        if (evidence.findings.several_optimizers()) row.emplace_back(where.optimizer);
-        for (Value& cell : cells(evidence.figures[i])) row.push_back(std::move(cell));
+        if (inputs.findings.several_optimizers()) row.emplace_back(where.optimizer);
+        for (Value& cell : cells(inputs.figures[i])) row.push_back(std::move(cell));
     }
     return table;
 }
 
-blocks::Table accuracy_table(const Evidence& evidence) {
+blocks::Table accuracy_table(const SectionInputs& inputs) {
     blocks::Table table =
-        by_case(evidence,
+        by_case(inputs,
                 {{"Clean accuracy", "percent", "Right as taken"},
                  {"Attacked accuracy", "percent", "Still right at the worst case found"},
                  {"Verified accuracy", "percent", "Right throughout the range, by the estimated bound"},
@@ -90,13 +90,13 @@ blocks::Table accuracy_table(const Evidence& evidence) {
                     return {each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success};
                 });
     table.caption =
-        fmt::format("Intervals are 95%{}.", evidence.findings.recorded().groups().empty() ? "" : ", over patients") +
-        unbounded(evidence.findings);
+        fmt::format("Intervals are 95%{}.", inputs.findings.recorded().groups().empty() ? "" : ", over patients") +
+        unbounded(inputs.findings);
     return table;
 }
 
-blocks::Table terminal_table(const Evidence& evidence) {
-    blocks::Table table = by_case(evidence,
+blocks::Table terminal_table(const SectionInputs& inputs) {
+    blocks::Table table = by_case(inputs,
                                   {{"Images", "integer"},
                                    {"Clean", "percent"},
                                    {"Attacked", "percent"},
@@ -114,13 +114,13 @@ blocks::Table terminal_table(const Evidence& evidence) {
                                               each.queries};
                                   });
     table.caption = "Accuracy as taken, at the worst case found, and by the estimated bound.";
-    if (!evidence.findings.recorded().labelled())
+    if (!inputs.findings.recorded().labelled())
         table.caption += "\nThere are no labels, so the clean prediction stands for the label.";
     return table;
 }
 
-void add_missed_disease(const Evidence& evidence, Summary& summary) {
-    const pipeline::Decision& decision = evidence.findings.decision();
+void add_missed_disease(const SectionInputs& inputs, Summary& summary) {
+    const pipeline::Decision& decision = inputs.findings.decision();
     add(summary, {blocks::Heading{"Diseased eyes turned healthy"}});
     if (!decision.knows_health()) {
         add(summary,
@@ -130,7 +130,7 @@ void add_missed_disease(const Evidence& evidence, Summary& summary) {
         return;
     }
     const bool exact = decision.answers().size() == 2;
-    if (!exact && evidence.figures.front().diseased == 0) {
+    if (!exact && inputs.figures.front().diseased == 0) {
         add(summary, {blocks::Text{"No diseased eye was recognised as taken, so none could be turned.", "note"}});
         return;
     }
@@ -140,7 +140,7 @@ void add_missed_disease(const Evidence& evidence, Summary& summary) {
         for (const char* figure : {"sensitivity", "specificity"})
             for (const char* stage : {"Clean", "Attacked", "Verified"})
                 columns.push_back({fmt::format("{} {}", stage, figure), "percent"});
-    blocks::Table table = by_case(evidence, columns, [](const Figures& each) {
+    blocks::Table table = by_case(inputs, columns, [](const Figures& each) {
         std::vector<Value> cells{each.diseased, each.turned_healthy_share};
         for (const std::optional<Shares>& shares : {each.sensitivity, each.specificity})
             if (shares) cells.insert(cells.end(), {shares->clean, shares->attacked, shares->verified});
@@ -157,20 +157,20 @@ void add_missed_disease(const Evidence& evidence, Summary& summary) {
 
 } // namespace
 
-void add_overview(const Evidence& evidence, Summary& summary) {
-    summary.table = terminal_table(evidence);
-    add(summary, {blocks::Text{finding(evidence), "finding"}});
-    if (!evidence.findings.recorded().labelled())
+void add_overview(const SectionInputs& inputs, Summary& summary) {
+    summary.table = terminal_table(inputs);
+    add(summary, {blocks::Text{finding(inputs), "finding"}});
+    if (!inputs.findings.recorded().labelled())
         add(summary, {blocks::Text{"The photographs have no labels, so the clean prediction stands for the label. The "
                                    "figures say whether the "
                                    "model keeps its answer, not whether that answer is right.",
                                    "warning"}});
-    add_ranking(evidence, summary);
-    add(summary, {blocks::Text{"The model's answer is " + evidence.findings.decision().rule() + '.', "note"},
+    add_ranking(inputs, summary);
+    add(summary, {blocks::Text{"The model's answer is " + inputs.findings.decision().rule() + '.', "note"},
                   blocks::Heading{"Accuracy"}});
-    add_accuracy_plots(evidence, summary);
-    add(summary, {accuracy_table(evidence)});
-    add_missed_disease(evidence, summary);
+    add_accuracy_plots(inputs, summary);
+    add(summary, {accuracy_table(inputs)});
+    add_missed_disease(inputs, summary);
 }
 
 } // namespace fovea::robustness

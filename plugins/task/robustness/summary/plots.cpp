@@ -6,7 +6,7 @@ namespace fovea::robustness {
 namespace {
 
 /// What a strength means: "rotation -9° to 9°, ...".
-std::string ranges_in_words(const Case& where) {
+std::string ranges_in_words(const SearchCase& where) {
     std::vector<std::string> parts;
     for (const Parameter& side : where.box)
         if (!side.fixed())
@@ -37,14 +37,12 @@ void add_point(blocks::Plot& plot, double x, const Figures& figures) {
     }
 }
 
-blocks::Plot against_strength(const Evidence& evidence, const std::vector<std::size_t>& cases) {
-    const Case& last = evidence.findings.cases()[cases.back()];
-    blocks::Plot plot =
-        empty_plot(last.perturbation + (evidence.findings.several_optimizers() ? ", " + last.optimizer : ""),
-                   "Strength", "marked");
+blocks::Plot against_strength(const SectionInputs& inputs, const std::vector<std::size_t>& cases) {
+    const SearchCase& last = inputs.findings.cases()[cases.back()];
+    blocks::Plot plot = empty_plot(
+        last.perturbation + (inputs.findings.several_optimizers() ? ", " + last.optimizer : ""), "Strength", "marked");
     plot.series.push_back({"Attack success rate", "marked"});
-    for (const std::size_t i : cases)
-        add_point(plot, evidence.findings.cases()[i].strength.number(), evidence.figures[i]);
+    for (const std::size_t i : cases) add_point(plot, inputs.findings.cases()[i].strength.number(), inputs.figures[i]);
     if (plot.x.ticks.size() > 6) plot.x.ticks.clear();
     plot.caption = ranges_in_words(last);
     return plot;
@@ -52,16 +50,16 @@ blocks::Plot against_strength(const Evidence& evidence, const std::vector<std::s
 
 } // namespace
 
-void add_accuracy_plots(const Evidence& evidence, Summary& summary) {
+void add_accuracy_plots(const SectionInputs& inputs, Summary& summary) {
     blocks::Plot singles = empty_plot("Before and after the search", "Perturbation", "bars");
-    for (const std::vector<std::size_t>& cases : evidence.findings.series()) {
+    for (const std::vector<std::size_t>& cases : inputs.findings.series()) {
         if (cases.size() > 1) {
-            add(summary, {against_strength(evidence, cases)});
+            add(summary, {against_strength(inputs, cases)});
             continue;
         }
-        add_point(singles, singles.x.ticks.size(), evidence.figures[cases.front()]);
-        singles.x.names.push_back(evidence.findings.title(cases.front()));
-        const std::string ranges = ranges_in_words(evidence.findings.cases()[cases.front()]);
+        add_point(singles, singles.x.ticks.size(), inputs.figures[cases.front()]);
+        singles.x.names.push_back(inputs.findings.title(cases.front()));
+        const std::string ranges = ranges_in_words(inputs.findings.cases()[cases.front()]);
         if (singles.caption.find(ranges) == std::string::npos)
             singles.caption += (singles.caption.empty() ? "" : "\n") + ranges;
     }

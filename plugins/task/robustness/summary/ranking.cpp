@@ -1,28 +1,28 @@
-#include "pipeline/names.hpp"
 #include "summary/sections.hpp"
+#include "tasks/pipeline/names.hpp"
 
 namespace fovea::robustness {
 namespace {
 
 /// The most harmful case of each sweep, and of those the most harmful first: by the diseased eyes hidden, and then by
 /// the answers changed. Of a sweep's equals, the strongest stands for it.
-std::vector<std::size_t> ranked_cases(const Evidence& evidence) {
+std::vector<std::size_t> ranked_cases(const SectionInputs& inputs) {
     const auto harm = [&](std::size_t index) {
-        const Figures& figures = evidence.figures[index];
+        const Figures& figures = inputs.figures[index];
         return std::pair(figures.turned_healthy, figures.count(Verdict::broken));
     };
     std::vector<std::size_t> ranked;
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        if (evidence.findings.cases()[i].sweep == ranked.size()) ranked.push_back(i);
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        if (inputs.findings.cases()[i].sweep == ranked.size()) ranked.push_back(i);
         else if (harm(i) >= harm(ranked.back())) ranked.back() = i;
     }
     std::ranges::stable_sort(ranked, std::greater(), harm);
     return ranked;
 }
 
-std::string caption(const Evidence& evidence, bool counts_disease) {
-    const Figures& any = evidence.figures.front();
-    const pipeline::Decision& decision = evidence.findings.decision();
+std::string caption(const SectionInputs& inputs, bool counts_disease) {
+    const Figures& any = inputs.figures.front();
+    const pipeline::Decision& decision = inputs.findings.decision();
     std::string text = fmt::format("Each fault was searched for its worst case in {}",
                                    pipeline::counted(any.searched(), "photograph"));
     if (counts_disease)
@@ -32,17 +32,17 @@ std::string caption(const Evidence& evidence, bool counts_disease) {
     else text += ". To count the diseased eyes that it hides, name the healthy classes in decision.healthy.";
     if (counts_disease && decision.answers().size() > 2)
         text += " That count is a lower limit, unless decision.groups merges the classes into two answers.";
-    if (!evidence.options.quality.is_null()) text += " Only faults that pass the quality check count.";
+    if (!inputs.options.quality.is_null()) text += " Only faults that pass the quality check count.";
     return text;
 }
 
-std::optional<blocks::Pictures> card(const Evidence& evidence, std::size_t index, std::size_t rank) {
-    const Findings& findings = evidence.findings;
-    const Case& where = findings.cases()[index];
-    const std::vector<Exhibit> exhibits = exhibits_of(evidence, where.sweep);
-    if (exhibits.empty()) return std::nullopt;
-    const Exhibit& worst = exhibits.front();
-    const Eye& eye = findings.eyes()[worst.image];
+std::optional<blocks::Pictures> ranking_card(const SectionInputs& inputs, std::size_t index, std::size_t rank) {
+    const Findings& findings = inputs.findings;
+    const SearchCase& where = findings.cases()[index];
+    const std::vector<PicturedCase> pictured_cases = exhibits_of(inputs, where.sweep);
+    if (pictured_cases.empty()) return std::nullopt;
+    const PicturedCase& worst = pictured_cases.front();
+    const SearchedImage& eye = findings.eyes()[worst.image];
     const Finding& finding = eye.findings[worst.case_index];
     const std::string& taken = findings.answer(eye.predicted);
     const bool same = finding.verdict != Verdict::broken && !finding.rejected;
@@ -54,22 +54,21 @@ std::optional<blocks::Pictures> card(const Evidence& evidence, std::size_t index
 
 } // namespace
 
-void add_ranking(const Evidence& evidence, Summary& summary) {
-    const Findings& findings = evidence.findings;
-    const std::vector<std::size_t> ranked = ranked_cases(evidence);
+void add_ranking(const SectionInputs& inputs, Summary& summary) {
+    const Findings& findings = inputs.findings;
+    const std::vector<std::size_t> ranked = ranked_cases(inputs);
     const auto at_camera = [&](std::size_t index) { return findings.description(index).at_camera; };
-    if (ranked.size() < 2 || evidence.figures.front().searched() == 0 || std::ranges::none_of(ranked, at_camera))
-        return;
+    if (ranked.size() < 2 || inputs.figures.front().searched() == 0 || std::ranges::none_of(ranked, at_camera)) return;
 
-    const bool counts_disease = findings.decision().knows_health() && evidence.figures.front().diseased > 0;
-    blocks::Table table{.columns = {{"Fault"}, {"The photograph is"}}, .caption = caption(evidence, counts_disease)};
+    const bool counts_disease = findings.decision().knows_health() && inputs.figures.front().diseased > 0;
+    blocks::Table table{.columns = {{"Fault"}, {"The photograph is"}}, .caption = caption(inputs, counts_disease)};
     if (counts_disease) table.columns.insert(table.columns.end(), {{"Eyes hidden", "integer"}, {"Share", "percent"}});
     table.columns.push_back({"Answers changed", "integer", "Of diseased and of healthy eyes"});
     Value ranking = Value::list();
     std::vector<Value> cards;
     for (const std::size_t index : ranked) {
-        const Case& where = findings.cases()[index];
-        const Figures& figures = evidence.figures[index];
+        const SearchCase& where = findings.cases()[index];
+        const Figures& figures = inputs.figures[index];
         const std::string words = findings.description(index).words;
         std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{where.perturbation, words});
         if (counts_disease) row.insert(row.end(), {figures.turned_healthy, figures.turned_healthy_share});
@@ -79,7 +78,7 @@ void add_ranking(const Evidence& evidence, Summary& summary) {
                                    {"words", words},
                                    {"hidden", counts_disease ? Value(figures.turned_healthy) : Value()},
                                    {"broken", figures.count(Verdict::broken)}}));
-        if (const auto picture = card(evidence, index, table.rows.size())) cards.emplace_back(*picture);
+        if (const auto picture = ranking_card(inputs, index, table.rows.size())) cards.emplace_back(*picture);
     }
     summary.figures.set("ranking", ranking);
     add(summary,

@@ -1,21 +1,21 @@
 // How far the verdicts can be trusted: what they cost, how close the open ones came, and what their checks found.
 #include "summary/sections.hpp"
 
-#include "metrics/bootstrap.hpp"
+#include "numerics/metrics/bootstrap.hpp"
 
 namespace fovea::robustness {
 namespace {
 
 /// `measure` of each finding of a case that has this verdict.
 template <class Measure>
-std::vector<double> of_each(const Evidence& evidence, std::size_t case_index, Verdict verdict, Measure measure) {
+std::vector<double> of_each(const SectionInputs& inputs, std::size_t case_index, Verdict verdict, Measure measure) {
     std::vector<double> values;
-    for (const Eye& eye : evidence.findings.eyes())
+    for (const SearchedImage& eye : inputs.findings.eyes())
         if (eye.findings[case_index].verdict == verdict) values.push_back(measure(eye, eye.findings[case_index]));
     return values;
 }
 
-void add_undecided(const Evidence& evidence, Summary& summary) {
+void add_undecided(const SectionInputs& inputs, Summary& summary) {
     blocks::Table table{"How close the undecided photographs came",
                         {{"Case"},
                          {"Undecided", "integer"},
@@ -23,15 +23,15 @@ void add_undecided(const Evidence& evidence, Summary& summary) {
                          {"Median margin found", "number"},
                          {"Of the clean margin", "percent", "The median share of it that is left at the worst case"},
                          {"Flat outputs", "integer", "Searches whose margins were tied or clipped"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const std::vector<double> margins =
-            of_each(evidence, i, Verdict::undecided, [](const Eye&, const Finding& each) { return each.margin; });
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const std::vector<double> margins = of_each(
+            inputs, i, Verdict::undecided, [](const SearchedImage&, const Finding& each) { return each.margin; });
         const std::vector<double> left =
-            of_each(evidence, i, Verdict::undecided,
-                    [](const Eye& eye, const Finding& each) { return each.margin / eye.margin; });
+            of_each(inputs, i, Verdict::undecided,
+                    [](const SearchedImage& eye, const Finding& each) { return each.margin / eye.margin; });
         if (margins.empty()) continue;
-        table.rows.push_back({evidence.findings.title(i), margins.size(), std::ranges::min(margins),
-                              metrics::quantile(margins, 0.5), metrics::quantile(left, 0.5), evidence.figures[i].flat});
+        table.rows.push_back({inputs.findings.title(i), margins.size(), std::ranges::min(margins),
+                              metrics::quantile(margins, 0.5), metrics::quantile(left, 0.5), inputs.figures[i].flat});
     }
     table.caption = "The answer changes at a margin of 0. A search ends undecided when its budget is spent, or when "
                     "more queries are unlikely to settle it. Treat a photograph that came close as fragile. "
@@ -39,27 +39,27 @@ void add_undecided(const Evidence& evidence, Summary& summary) {
     if (!table.rows.empty()) add(summary, {table});
 }
 
-void add_recheck(const Evidence& evidence, Summary& summary) {
-    if (evidence.options.recheck == 0) return;
+void add_recheck(const SectionInputs& inputs, Summary& summary) {
+    if (inputs.options.recheck == 0) return;
     blocks::Table table{"Recheck",
                         {{"Case"},
                          {"Verdicts searched again", "integer"},
                          {"Overturned", "integer"},
                          {"False robust", "percent"},
                          {"Queries", "integer"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const auto& [searched, overturned, queries, share] = evidence.figures[i].recheck;
-        table.rows.push_back({evidence.findings.title(i), searched, overturned, share, queries});
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const auto& [searched, overturned, queries, share] = inputs.figures[i].recheck;
+        table.rows.push_back({inputs.findings.title(i), searched, overturned, share, queries});
     }
     table.caption = fmt::format("A random {:g}% of the robust verdicts were searched again, afresh and ten times as "
                                 "deep. The share overturned estimates how often robust is false for this model. Those "
                                 "count as broken.",
-                                100 * evidence.options.recheck);
+                                100 * inputs.options.recheck);
     add(summary, {table});
 }
 
-void add_audit(const Evidence& evidence, Summary& summary) {
-    const int samples = evidence.options.audit;
+void add_audit(const SectionInputs& inputs, Summary& summary) {
+    const int samples = inputs.options.audit;
     if (samples == 0) return;
     blocks::Table table{"Audit",
                         {{"Case"},
@@ -67,9 +67,9 @@ void add_audit(const Evidence& evidence, Summary& summary) {
                          {"Overturned", "integer"},
                          {"With a sample below the bound", "integer"},
                          {"Samples below the bound", "percent"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const AuditFigures& audit = evidence.figures[i].audit;
-        table.rows.push_back({evidence.findings.title(i), audit.audited, audit.overturned, audit.bound_too_high,
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const AuditFigures& audit = inputs.figures[i].audit;
+        table.rows.push_back({inputs.findings.title(i), audit.audited, audit.overturned, audit.bound_too_high,
                               static_cast<double>(audit.samples_below_bound) / static_cast<double>(audit.samples)});
     }
     table.caption = fmt::format("Each robust verdict met {} fresh uniform samples, and one that changed the answer "
@@ -81,8 +81,8 @@ void add_audit(const Evidence& evidence, Summary& summary) {
     add(summary, {table});
 }
 
-void add_chance(const Evidence& evidence, Summary& summary) {
-    if (evidence.options.chance == 0) return;
+void add_chance(const SectionInputs& inputs, Summary& summary) {
+    if (inputs.options.chance == 0) return;
     blocks::Table table{"By chance",
                         {{"Case"},
                          {"Clean accuracy", "percent"},
@@ -91,23 +91,23 @@ void add_chance(const Evidence& evidence, Summary& summary) {
                          {"Broken", "integer"},
                          {"By no sample", "integer", "Only the search found a change"},
                          {"By a tenth or more", "integer", "Of the samples"}}};
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const Figures& each = evidence.figures[i];
-        const std::vector<double> shares =
-            of_each(evidence, i, Verdict::broken, [](const Eye&, const Finding& found) { return found.broken_share; });
-        table.rows.push_back({evidence.findings.title(i), each.accuracy.clean, each.chance_accuracy,
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const Figures& each = inputs.figures[i];
+        const std::vector<double> shares = of_each(
+            inputs, i, Verdict::broken, [](const SearchedImage&, const Finding& found) { return found.broken_share; });
+        table.rows.push_back({inputs.findings.title(i), each.accuracy.clean, each.chance_accuracy,
                               each.accuracy.attacked, shares.size(), std::ranges::count(shares, 0),
                               std::ranges::count_if(shares, [](double share) { return share >= 0.1; })});
     }
     table.caption = fmt::format("Each photograph met {} uniform samples of the range. A change that no sample finds "
                                 "is rare, and one that many find can happen every day.",
-                                evidence.options.chance);
+                                inputs.options.chance);
     add(summary, {table});
 }
 
 } // namespace
 
-void add_trust(const Evidence& evidence, Summary& summary) {
+void add_trust(const SectionInputs& inputs, Summary& summary) {
     blocks::Table table{.columns = {{"Case"},
                                     {"Optimizer"},
                                     {"Wrong", "integer"},
@@ -119,9 +119,9 @@ void add_trust(const Evidence& evidence, Summary& summary) {
                                     {"Queries a search", "number"},
                                     {"Time (s)", "number"}}};
     Value times = Value::list();
-    for (std::size_t i = 0; i < evidence.figures.size(); ++i) {
-        const Figures& each = evidence.figures[i];
-        const Case& where = evidence.findings.cases()[i];
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
+        const Figures& each = inputs.figures[i];
+        const SearchCase& where = inputs.findings.cases()[i];
         table.rows.push_back({where.title(), where.optimizer, each.count(Verdict::wrong), each.count(Verdict::broken),
                               each.count(Verdict::undecided), each.count(Verdict::robust), each.attack_success.value,
                               each.accuracy.verified.value, each.mean_queries(), each.seconds});
@@ -135,7 +135,7 @@ void add_trust(const Evidence& evidence, Summary& summary) {
         "bound is estimated from the "
         "queries, so a narrow dip between them can escape it; task.recheck and task.audit put it to the test.";
     add(summary, {blocks::Heading{"The verdicts and what they cost"}, table});
-    for (const auto part : {add_undecided, add_recheck, add_audit, add_chance}) part(evidence, summary);
+    for (const auto part : {add_undecided, add_recheck, add_audit, add_chance}) part(inputs, summary);
 }
 
 } // namespace fovea::robustness

@@ -14,29 +14,29 @@ std::string parameters_text(const Box& box, const Theta& theta) {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-blocks::Pictures card(const Findings& findings, const Exhibit& exhibit) {
-    const Eye& eye = findings.eyes()[exhibit.image];
-    const Finding& finding = eye.findings[exhibit.case_index];
-    const Case& where = findings.cases()[exhibit.case_index];
+blocks::Pictures card(const Findings& findings, const PicturedCase& pictured) {
+    const SearchedImage& eye = findings.eyes()[pictured.image];
+    const Finding& finding = eye.findings[pictured.case_index];
+    const SearchCase& where = findings.cases()[pictured.case_index];
     const char* unbroken = finding.rejected ? "Rejected as" : "Still";
-    return {findings.recorded().items()[exhibit.image].name,
-            {{exhibit.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
-             {exhibit.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
-                                         findings.worst_answer(finding))}},
+    return {findings.recorded().items()[pictured.image].name,
+            {{pictured.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
+             {pictured.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
+                                          findings.worst_answer(finding))}},
             fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(),
                         parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
 }
 
-blocks::Plot map_plot(const Findings& findings, const Exhibit& exhibit) {
-    const Case& where = findings.cases()[exhibit.case_index];
-    const Theta& worst = findings.eyes()[exhibit.image].findings[exhibit.case_index].theta;
-    const MarginMap& map = *exhibit.map;
+blocks::Plot map_plot(const Findings& findings, const PicturedCase& pictured) {
+    const SearchCase& where = findings.cases()[pictured.case_index];
+    const Theta& worst = findings.eyes()[pictured.image].findings[pictured.case_index].theta;
+    const MarginMap& map = *pictured.map;
     const auto axis = [&](std::size_t i) {
         const Parameter& side = where.box[i];
         return blocks::Axis{side.name + (side.unit.empty() ? "" : " (" + side.unit + ')'), "number",
                             Range{side.low, side.high}};
     };
-    return {.title = where.title() + ": " + findings.recorded().items()[exhibit.image].name,
+    return {.title = where.title() + ": " + findings.recorded().items()[pictured.image].name,
             .x = axis(map.x),
             .y = axis(map.y),
             .series = {{"The case shown above", "points", {worst[map.x]}, {worst[map.y]}}},
@@ -46,20 +46,20 @@ blocks::Plot map_plot(const Findings& findings, const Exhibit& exhibit) {
 }
 
 /// What one parameter does, over every search of a sweep that made queries of its own.
-struct Damage {
+struct ParameterEffect {
     double swing = 0;
     double low = 0;
     double high = 0;
     double searches = 0;
 };
 
-std::vector<Damage> damage_of(const Findings& findings, std::size_t sweep) {
-    std::vector<Damage> damage;
+std::vector<ParameterEffect> damage_of(const Findings& findings, std::size_t sweep) {
+    std::vector<ParameterEffect> damage;
     for (std::size_t c = 0; c < findings.cases().size(); ++c) {
         if (findings.cases()[c].sweep != sweep) continue;
         const Box& box = findings.cases()[c].box;
         damage.resize(std::max(damage.size(), box.size()));
-        for (const Eye& eye : findings.eyes()) {
+        for (const SearchedImage& eye : findings.eyes()) {
             const Finding& finding = eye.findings[c];
             for (std::size_t i = 0; i < finding.effects.size(); ++i) damage[i].swing += finding.effects[i];
             for (std::size_t i = 0; i < finding.theta.size() && finding.queries > 0; ++i) {
@@ -75,45 +75,45 @@ std::vector<Damage> damage_of(const Findings& findings, std::size_t sweep) {
 }
 
 /// The last case of each sweep, which has its greatest strength.
-std::map<std::size_t, const Case*> sweeps_of(const Findings& findings) {
-    std::map<std::size_t, const Case*> sweeps;
-    for (const Case& each : findings.cases()) sweeps[each.sweep] = &each;
+std::map<std::size_t, const SearchCase*> sweeps_of(const Findings& findings) {
+    std::map<std::size_t, const SearchCase*> sweeps;
+    for (const SearchCase& each : findings.cases()) sweeps[each.sweep] = &each;
     return sweeps;
 }
 
 } // namespace
 
 // Shards each bring their own, so they are ranked again.
-std::vector<Exhibit> exhibits_of(const Evidence& evidence, std::size_t sweep) {
-    const Findings& findings = evidence.findings;
-    std::vector<Exhibit> exhibits = findings.exhibits();
-    std::erase_if(exhibits,
-                  [&](const Exhibit& exhibit) { return findings.cases()[exhibit.case_index].sweep != sweep; });
-    std::ranges::sort(exhibits, {}, [&](const Exhibit& exhibit) {
-        const Eye& eye = findings.eyes()[exhibit.image];
-        const Alarm alarm =
-            alarm_of(eye, exhibit.case_index, findings.cases()[exhibit.case_index], findings.decision());
-        return std::pair(alarm, exhibit.image);
+std::vector<PicturedCase> exhibits_of(const SectionInputs& inputs, std::size_t sweep) {
+    const Findings& findings = inputs.findings;
+    std::vector<PicturedCase> pictured_cases = findings.pictured_cases();
+    std::erase_if(pictured_cases,
+                  [&](const PicturedCase& pictured) { return findings.cases()[pictured.case_index].sweep != sweep; });
+    std::ranges::sort(pictured_cases, {}, [&](const PicturedCase& pictured) {
+        const SearchedImage& eye = findings.eyes()[pictured.image];
+        const Severity severity =
+            severity_of(eye, pictured.case_index, findings.cases()[pictured.case_index], findings.decision());
+        return std::pair(severity, pictured.image);
     });
-    exhibits.resize(std::min<std::size_t>(exhibits.size(), evidence.options.pictures));
-    return exhibits;
+    pictured_cases.resize(std::min<std::size_t>(pictured_cases.size(), inputs.options.pictures));
+    return pictured_cases;
 }
 
-void add_worst_cases(const Evidence& evidence, Summary& summary) {
-    if (evidence.findings.exhibits().empty()) return;
+void add_worst_cases(const SectionInputs& inputs, Summary& summary) {
+    if (inputs.findings.pictured_cases().empty()) return;
     add(summary,
         {blocks::Heading{"The worst cases"}, blocks::Text{"Each pair is shown as the model saw it. Changed answers "
                                                           "come first: missed disease before the rest, and slight "
                                                           "perturbations before strong ones. The margin is how far the "
                                                           "right answer leads; at or below 0 it is lost.",
                                                           "note"}});
-    for (const auto& [sweep, last] : sweeps_of(evidence.findings)) {
+    for (const auto& [sweep, last] : sweeps_of(inputs.findings)) {
         add(summary, {blocks::Heading{last->perturbation, 2}});
-        for (const Exhibit& exhibit : exhibits_of(evidence, sweep)) add(summary, {card(evidence.findings, exhibit)});
+        for (const PicturedCase& pictured : exhibits_of(inputs, sweep)) add(summary, {card(inputs.findings, pictured)});
     }
 }
 
-void add_damage(const Evidence& evidence, Summary& summary) {
+void add_damage(const SectionInputs& inputs, Summary& summary) {
     blocks::Table table{.columns = {{"Perturbation"},
                                     {"Parameter"},
                                     {"Share of the swing", "percent"},
@@ -124,10 +124,10 @@ void add_damage(const Evidence& evidence, Summary& summary) {
                                    "search that breaks at once has too few to count."};
     std::vector<Value> plots;
     Value figures = Value::list();
-    for (const auto& [sweep, last] : sweeps_of(evidence.findings)) {
-        const std::vector<Damage> damage = damage_of(evidence.findings, sweep);
+    for (const auto& [sweep, last] : sweeps_of(inputs.findings)) {
+        const std::vector<ParameterEffect> damage = damage_of(inputs.findings, sweep);
         const double total =
-            std::transform_reduce(damage.begin(), damage.end(), 0.0, std::plus(), std::mem_fn(&Damage::swing));
+            std::transform_reduce(damage.begin(), damage.end(), 0.0, std::plus(), std::mem_fn(&ParameterEffect::swing));
         std::vector<std::size_t> order(last->box.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return damage[i].swing; });
@@ -143,8 +143,8 @@ void add_damage(const Evidence& evidence, Summary& summary) {
                                        {"worst_in_high_third", high / searches}}));
         }
         int maps = 0;
-        for (const Exhibit& exhibit : exhibits_of(evidence, sweep))
-            if (exhibit.map && maps++ < evidence.options.maps) plots.emplace_back(map_plot(evidence.findings, exhibit));
+        for (const PicturedCase& pictured : exhibits_of(inputs, sweep))
+            if (pictured.map && maps++ < inputs.options.maps) plots.emplace_back(map_plot(inputs.findings, pictured));
     }
     summary.figures.set("parameters", figures);
     if (table.rows.empty()) return;

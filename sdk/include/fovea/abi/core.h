@@ -67,6 +67,7 @@ typedef struct fovea_tensor {
 enum { FOVEA_LOG_NOTE, FOVEA_LOG_WARNING };
 
 struct fovea_plugin;
+struct fovea_run;
 
 /* A created plugin. Its owner ends it with plugin->destroy(self). */
 typedef struct fovea_instance {
@@ -94,6 +95,13 @@ typedef struct fovea_host {
     /* Since 0.2. Says that results depend on this file, so that a run does not resume once it has changed. The host
      * does so itself for the `path` parameters of a perturbation, an optimizer and an explainer. */
     void (*depend_on)(void* context, const char* file);
+    /* Since 0.2. Replies a list with the declaration of each plugin of `kind`, and its `name`. Loads no library. */
+    fovea_status (*plugins)(void* context, const char* kind, const fovea_reply* reply);
+    /* Since 0.2. Replies a table with the `config` of the run in `folder`, its keys sorted; or nothing if there is no
+     * run. `run` may be null. Otherwise the run must be finished, the reply has its `summary` too, and `run` receives
+     * its records, to be read and then given to `close_run`. */
+    fovea_status (*open_run)(void* context, const char* folder, const struct fovea_run** run, const fovea_reply* reply);
+    void (*close_run)(const struct fovea_run* run);
 } fovea_host;
 
 typedef struct fovea_plugin {
@@ -105,6 +113,7 @@ typedef struct fovea_plugin {
      *   about, version  text
      *   default         true if a table of this kind without `type` means this plugin
      *   files           patterns ("*.onnx") of the `weights` that it reads, for a table without `type`
+     *   signatures      of a decoder; see decoder.h
      *   shardable       true if a task does only its shard's part of the work (see `fovea_run`)
      *   figures         the keys of a task's figures that a [[require]] may name; without it, any
      *   parameters      a list of tables, each with `name`, `type`, `help`, and optionally `default`,

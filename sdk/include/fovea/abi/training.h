@@ -25,6 +25,7 @@ typedef struct fovea_training {
     uint32_t size;
     /* Replies a table:
      *   detector       true if it learns from healthy images alone, without labels (false)
+     *   takes_diseased  true if a detector is to get the diseased images too, with the label 1 (false)
      *   trained        false if it was created without weights, so that its outputs mean nothing yet (true)
      *   learning_rate  the one it suggests; absent if it learns without a solver
      *   epochs, betas, weight_decay  further suggestions, each optional
@@ -36,8 +37,9 @@ typedef struct fovea_training {
      * loss. The model is described again afterwards. */
     fovea_status (*begin)(void* self, const fovea_value* plan, const fovea_reply* reply);
     /* Adds the gradient of the batch's mean loss. `labels` has each image's place in `classes`, and is null for a
-     * detector. `d_images` may be null; else it receives the gradient with respect to the images, or the model
-     * refuses. Replies a table, which may be empty, of mean losses by name; `loss` is the one minimised. */
+     * detector unless it `takes_diseased`. `d_images` may be null; else it receives the gradient with respect to the
+     * images, or the model refuses. Replies a table, which may be empty, of mean losses by name; `loss` is the one
+     * minimised. */
     fovea_status (*accumulate)(void* self, const fovea_tensor* images, const int32_t* labels, uint64_t seed,
                                const fovea_tensor* d_images, const fovea_reply* reply);
     /* Takes one step along the mean of the gradients accumulated since the last. */

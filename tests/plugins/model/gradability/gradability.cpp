@@ -1,5 +1,5 @@
-#include "files/bytes.hpp"
-#include "imaging/decode.hpp"
+#include "imaging/decoders.hpp"
+#include "io/bytes.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <fovea/model.hpp>
@@ -21,7 +21,9 @@ struct Check {
 
     static Picture read(const std::string& name) {
         const imaging::Fit fit{{side, side}, "fundus"};
-        return imaging::decode(files::read_bytes(harness::source_path(name)), name, fit).picture;
+        return imaging::Decoders(harness::host())
+            .decode(files::read_bytes(harness::source_path(name)), name, fit)
+            .picture;
     }
 
     static Picture painted(const std::function<double(int channel, int y, int x)>& value) {

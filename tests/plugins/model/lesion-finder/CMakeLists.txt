@@ -1,1 +1,1 @@
-fovea_add_test(lesion-finder SOURCES parts.cpp LIBRARIES lesion-finder-parts)
+fovea_add_test(lesion-finder SOURCES parts.cpp LIBRARIES lesion-finder-parts support::learning)

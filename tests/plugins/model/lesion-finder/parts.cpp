@@ -1,9 +1,10 @@
 // The expected values are worked out by hand.
-#include "networks/network_model.hpp"
 #include "plugins/model/lesion-finder/drawing.hpp"
 #include "plugins/model/lesion-finder/evening.hpp"
 #include "plugins/model/lesion-finder/fit.hpp"
+#include "plugins/model/lesion-finder/known_disease.hpp"
 #include "tests/harness/harness.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <ATen/ops/ones.h>
 
@@ -69,4 +70,16 @@ TEST_CASE("the fit is a ridge regression on the marks, and a Mahalanobis distanc
     CHECK(fit.evidence(rows({0, 2, 0, 4}))[1].item<double>() == Approx(distance));
     CHECK(fit.score(rows({0, 2, 0, 4}), 0.5) == Approx(distance / 2));
     CHECK(fit.score(rows({1, 0, 0, 0}), 0) == Approx(slope));
+}
+
+TEST_CASE("likeness to known disease is a ridge regression, in deviations of the healthy eyes left out of it") {
+    // The first column is -3, -1, 1 and 3, so the ridge is 5, and the slope 4 / (20 + 5) about a mean label of 0.5.
+    const at::Tensor fitted = fit_known_disease(rows({-3, 0, -1, 0, 1, 0, 3, 0}), rows({0, 0, 1, 1}).flatten());
+    // Without -3: the slope is 2 / (8 + 5) about (1, 2/3). Without -1: (10/3) / (56/3 + 5) about (1/3, 2/3).
+    const double first = 2.0 / 3 - 4 * 2.0 / 13;
+    const double second = 2.0 / 3 - 4.0 / 3 * 10 / 71;
+    const double deviation = (second - first) / 2;
+    CHECK(fitted[0].item<double>() == Approx(0.16 / deviation).epsilon(0.01));
+    CHECK(fitted[1].item<double>() == 0);
+    CHECK(fitted[2].item<double>() == Approx((0.5 - (first + second) / 2) / deviation).epsilon(0.01));
 }

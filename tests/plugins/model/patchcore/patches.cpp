@@ -1,7 +1,7 @@
 #include "plugins/model/patchcore/patches.hpp"
-#include "learning/spreading.hpp"
+#include "torch/learning/spreading.hpp"
 
-#include "networks/network_model.hpp"
+#include "torch/networks/network_model.hpp"
 
 #include <fovea/random.hpp>
 

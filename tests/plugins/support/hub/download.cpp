@@ -1,5 +1,5 @@
-#include "hub/client.hpp"
 #include "tests/harness/harness.hpp"
+#include "weights/hub/client.hpp"
 #include "weights/model_config.hpp"
 #include "weights/source.hpp"
 #include "weights/state_dict.hpp"

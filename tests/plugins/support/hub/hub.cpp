@@ -1,8 +1,8 @@
-#include "files/hash.hpp"
-#include "files/json.hpp"
-#include "hub/address.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
 #include "server.hpp"
 #include "tests/harness/harness.hpp"
+#include "weights/hub/address.hpp"
 #include "weights/source.hpp"
 
 #include <algorithm>

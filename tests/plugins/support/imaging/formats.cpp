@@ -155,7 +155,7 @@ TEST_CASE("a truncated file of any format is refused") {
 TEST_CASE("what is not a whole image is refused by name, with the cause") {
     CHECK(refusal("") == contains("cannot read eye.png: the file is empty"));
     CHECK(refusal("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\n") == contains("git lfs pull"));
-    CHECK(refusal("<html>not found</html>") == contains("it is not a PNG, JPEG"));
+    CHECK(refusal("<html>not found</html>") == contains("convert it to one of bmp, dicom, jpg, png"));
     CHECK(refusal(tif({words(3, false)}, {{TIFFTAG_BITSPERSAMPLE, 16}, {TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_INT}})) ==
           contains("signed"));
     std::string flipped = png(interleaved(colour), PNG_COLOR_TYPE_RGB);

@@ -69,9 +69,12 @@ TEST_CASE("each EXIF orientation is applied") {
         const fovea::Picture expected = picture(sample, how[0] == 1 ? fovea::Extent{width, height} : stored.extent());
         CHECK(difference(decode(with_exif(bytes, exif(orientation, orientation % 2 == 0))), expected) < 1e-3);
     }
-    CHECK(fovea::imaging::decode(with_exif(bytes, exif(6)), "", fovea::imaging::Fit{{8, 8}}).original ==
-          fovea::Extent{width, height});
-    CHECK(difference(fovea::imaging::decode(with_exif(bytes, exif(6)), "", {}, {}, false).picture, stored) == 0);
+    CHECK(fovea::imaging::Decoders(harness::host())
+              .decode(with_exif(bytes, exif(6)), "", fovea::imaging::Fit{{8, 8}})
+              .original == fovea::Extent{width, height});
+    CHECK(difference(
+              fovea::imaging::Decoders(harness::host()).decode(with_exif(bytes, exif(6)), "", {}, {}, false).picture,
+              stored) == 0);
     CHECK(difference(decode(with_exif(bytes, exif(6).substr(0, 13))), stored) == 0);
 }
 

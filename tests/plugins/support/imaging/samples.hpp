@@ -1,7 +1,7 @@
 // A picture to store in every format, and ways to compare what comes back.
 #pragma once
 
-#include "imaging/decode.hpp"
+#include "imaging/decoders.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <algorithm>
@@ -49,7 +49,7 @@ inline double difference(const fovea::Picture& a, const fovea::Picture& b) {
 }
 
 inline fovea::Picture decode(std::string_view bytes, const std::optional<fovea::imaging::Fit>& fit = {}) {
-    return fovea::imaging::decode(bytes, "eye.png", fit).picture;
+    return fovea::imaging::Decoders(harness::host()).decode(bytes, "eye.png", fit).picture;
 }
 
 inline double error(std::string_view bytes, const Samples& expected = colour) {

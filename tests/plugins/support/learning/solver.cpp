@@ -1,6 +1,6 @@
-#include "learning/solver.hpp"
+#include "torch/learning/solver.hpp"
 
-#include "networks/network_model.hpp"
+#include "torch/networks/network_model.hpp"
 
 #undef CHECK // LibTorch has its own
 #include <doctest/doctest.h>

@@ -1,8 +1,8 @@
 // Unless a formula is given, expected values are from scikit-learn 1.9: accuracy_score, f1_score, matthews_corrcoef,
 // cohen_kappa_score(weights="quadratic", labels=range(4)), roc_auc_score, average_precision_score, brier_score_loss.
-#include "metrics/agreement.hpp"
-#include "metrics/ranking.hpp"
-#include "metrics/reliability.hpp"
+#include "numerics/metrics/agreement.hpp"
+#include "numerics/metrics/ranking.hpp"
+#include "numerics/metrics/reliability.hpp"
 
 #include "tests/harness/harness.hpp"
 

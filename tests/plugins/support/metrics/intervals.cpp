@@ -1,4 +1,4 @@
-#include "metrics/intervals.hpp"
+#include "numerics/metrics/intervals.hpp"
 
 #include "tests/harness/harness.hpp"
 

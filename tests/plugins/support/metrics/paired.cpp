@@ -1,5 +1,5 @@
 // The expected values are SciPy's: ttest_rel, t.sf, t.interval, binomtest and bootstrap.
-#include "metrics/paired.hpp"
+#include "numerics/metrics/paired.hpp"
 
 #include <doctest/doctest.h>
 

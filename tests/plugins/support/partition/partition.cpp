@@ -1,5 +1,5 @@
-#include "partition/corners.hpp"
-#include "partition/direct.hpp"
+#include "numerics/partition/corners.hpp"
+#include "numerics/partition/direct.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,5 +1,5 @@
-#include "files/csv_writer.hpp"
-#include "pipeline/reader.hpp"
+#include "io/csv_writer.hpp"
+#include "tasks/pipeline/image_loader.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <algorithm>
@@ -47,9 +47,9 @@ TEST_CASE("a reader hands images over in order, and can be dropped early") {
     const Data data(harness::host(), greys(60), 0);
     std::vector<std::size_t> indices(60);
     std::iota(indices.rbegin(), indices.rend(), 0);
-    pipeline::Reader reader(harness::host(), data, indices, imaging::Fit{{4, 4}}, 3);
-    for (std::size_t i = 0; i < 40; ++i) CHECK(reader.next().picture.view()(2, 3, 3) * 128 == doctest::Approx(59 - i));
-    CHECK_FALSE(reader.done());
+    pipeline::ImageLoader loader(harness::host(), data, indices, imaging::Fit{{4, 4}}, 3);
+    for (std::size_t i = 0; i < 40; ++i) CHECK(loader.next().picture.view()(2, 3, 3) * 128 == doctest::Approx(59 - i));
+    CHECK_FALSE(loader.done());
 }
 
 TEST_CASE("CSV keeps 7 digits, quotes what it must, and keeps text from starting a formula") {

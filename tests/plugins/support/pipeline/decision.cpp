@@ -1,4 +1,4 @@
-#include "pipeline/decision.hpp"
+#include "tasks/pipeline/decision.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <cmath>

@@ -1,5 +1,5 @@
 // Multi-label and ordinal outputs. The expected values are worked out by hand.
-#include "pipeline/decision.hpp"
+#include "tasks/pipeline/decision.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <cmath>

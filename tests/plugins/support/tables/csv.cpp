@@ -1,5 +1,5 @@
-#include "tables/read.hpp"
-#include "tables/text.hpp"
+#include "io/tables/read.hpp"
+#include "io/tables/text.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <fovea/random.hpp>

@@ -1,4 +1,4 @@
-#include "tables/read.hpp"
+#include "io/tables/read.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <fmt/format.h>

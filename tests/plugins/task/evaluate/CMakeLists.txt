@@ -1,1 +1,2 @@
-fovea_add_test(evaluate SOURCES evaluate.cpp grades.cpp PLUGINS task-evaluate reporter-html fixture-greys fixture-linear)
+fovea_add_test(evaluate SOURCES baseline.cpp evaluate.cpp grades.cpp
+  PLUGINS task-evaluate task-train reporter-html fixture-greys fixture-linear fixture-mean)

@@ -1,4 +1,4 @@
-#include "imaging/decode.hpp"
+#include "imaging/decoders.hpp"
 #include "tests/harness/program.hpp"
 
 #include <cstring>
@@ -77,8 +77,9 @@ TEST_CASE("the map is saved as it is, and drawn only where it passes the model's
     write_eyes(scratch);
     REQUIRE(run_config(scratch, config).status == 0);
     CHECK(map_in(scratch / "out/maps/model-map/a.ppm.npy")[5] == Approx(225 / 255.0));
-    const fovea::Picture overlay =
-        fovea::imaging::decode(read(scratch / "out/maps/model-map/a.ppm.overlay.png"), "", {}).picture;
+    const fovea::Picture overlay = fovea::imaging::Decoders(harness::host())
+                                       .decode(read(scratch / "out/maps/model-map/a.ppm.overlay.png"), "", {})
+                                       .picture;
     for (std::size_t i = 0; i < 16; ++i) CHECK((overlay.view().plane(2)[i] > 0) == (i == 5));
 }
 

@@ -1,9 +1,9 @@
 // A robustness run whose every worst case is known in closed form, and its review.
 #pragma once
 
-#include "files/base64.hpp"
-#include "files/json.hpp"
 #include "imaging/encode.hpp"
+#include "io/base64.hpp"
+#include "io/json.hpp"
 #include "tests/harness/program.hpp"
 
 #include <algorithm>

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernel/core/config/requirement.hpp"
+#include "kernel/core/config/resolver.hpp"
+
+namespace fovea::kernel {
+
+/// A whole experiment, checked and with every default filled in.
+struct Config {
+    Value task;     ///< the task's table, with its top-level keys ([data], [model], seed) inside
+    Value reporter; ///< null if no reporter is installed
+    std::vector<Requirement> requirements;
+    std::string closing_note;
+    Value document;                  ///< all of it, laid out as in a file
+    std::vector<std::string> unused; ///< a warning for each section that only other tasks read
+    std::vector<Placement> placements;
+};
+
+/// See Resolver for what `host` changes.
+Config resolve_config(const Node& written, const Catalogue& catalogue, std::optional<Host> host);
+
+/// The first setting in which two tables differ, as "key was 1 and is now 2"; nothing if they are the same.
+std::optional<std::string> first_difference(const Value& before, const Value& now, const std::string& key = {});
+
+} // namespace fovea::kernel

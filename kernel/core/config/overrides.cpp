@@ -1,0 +1,91 @@
+#include "kernel/core/config/overrides.hpp"
+
+#include "kernel/core/config/toml.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <sstream>
+
+namespace fovea::kernel {
+namespace {
+
+std::vector<std::string> split_key(const std::string& dotted, const Origin& origin) {
+    std::vector<std::string> keys(1);
+    for (const char c : dotted) {
+        if (c == '.') keys.emplace_back();
+        else if (c != ' ' || !keys.back().empty()) keys.back() += c;
+    }
+    for (std::string& key : keys) {
+        key.erase(key.find_last_not_of(' ') + 1);
+        if (key.empty()) throw origin.error("a part of the key is empty");
+    }
+    if (keys.size() > deepest_config)
+        throw origin.error(fmt::format("a config may be at most {} levels deep", deepest_config));
+    return keys;
+}
+
+std::optional<std::size_t> as_index(const std::string& key) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(key.data(), key.data() + key.size(), index);
+    return error == std::errc() && end == key.data() + key.size() ? std::optional(index) : std::nullopt;
+}
+
+/// The child of `node` that `key` names, made if it is missing. One table and a list of one are alike here.
+Node& step(Node& node, const std::string& key, bool last, const Origin& origin) {
+    const std::optional<std::size_t> index = as_index(key);
+    // A number that ends the key may be a label (data.label_map.0=healthy); elsewhere it is a place in a list.
+    if (index && !node.value.is_list() && !(last && node.value.is_table())) {
+        Node list{Value::list(), node.origin};
+        if (node.value != Value::table() || !node.items.empty()) list.items.push_back(std::move(node));
+        node = std::move(list);
+    }
+    if (node.value.is_list()) {
+        if (!index && node.items.size() == 1) return step(node.items.front(), key, last, origin);
+        if (!index || *index > node.items.size())
+            throw origin.error(fmt::format("\"{}\" is no place in this list of {}\nsay which one by its number, "
+                                           "counted from 0",
+                                           key, node.items.size()));
+        if (*index == node.items.size()) node.items.push_back({Value::table(), origin});
+        return node.items[*index];
+    }
+    if (!node.value.is_table()) throw origin.error(fmt::format("what stands before \"{}\" is not a table", key));
+    Node* existing = node.find(key);
+    return existing != nullptr ? *existing : node.set(key, {Value::table(), origin});
+}
+
+constexpr const char* quote_it = "\nif it holds spaces, quotes or braces, put the whole override in single quotes";
+
+/// What is no TOML is text, or a list of bare words: a shell makes [a,b] of ["a","b"].
+Node bare_value(const std::string& text, const Origin& origin) {
+    if (!text.starts_with('[') || text.find(']') < text.size() - 1) return {text, origin};
+    if (!text.ends_with(']') || text.find_first_of("[{\"'", 1) != std::string::npos)
+        throw origin.error(std::string("the list is not whole") + quote_it);
+    Value words = Value::list();
+    std::istringstream items(text.substr(1, text.size() - 2));
+    for (std::string word; std::getline(items >> std::ws, word, ',');)
+        words.push(word.erase(word.find_last_not_of(' ') + 1));
+    return Node::of(words, origin);
+}
+
+} // namespace
+
+void apply_override(Node& config, const std::string& assignment) {
+    const Origin origin{assignment, std::filesystem::current_path()};
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+        throw origin.error(std::string("an override has the form key=value, such as data.sample=20") + quote_it);
+
+    const std::string text = assignment.substr(equals + 1);
+    std::optional<Node> parsed = parse_toml_value(text, origin);
+    Node value = parsed ? std::move(*parsed) : bare_value(text, origin);
+    if (!value.value.is_text()) value.typed = text;
+
+    const std::vector<std::string> keys = split_key(assignment.substr(0, equals), origin);
+    if (as_index(keys.front())) throw origin.error("a key cannot start with a number");
+    Node* node = &config;
+    for (const std::string& key : keys) node = &step(*node, key, &key == &keys.back(), origin);
+    *node = std::move(value);
+}
+
+} // namespace fovea::kernel

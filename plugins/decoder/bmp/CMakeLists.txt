@@ -1,0 +1,1 @@
+fovea_add_plugin(decoder-bmp SOURCES bmp.cpp LIBRARIES support::decoding opencv_core opencv_imgcodecs)

@@ -1,0 +1,1 @@
+fovea_add_plugin(decoder-pnm SOURCES pnm.cpp LIBRARIES support::decoding)

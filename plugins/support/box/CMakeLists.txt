@@ -1,1 +1,0 @@
-fovea_add_support(box SOURCES given_box.cpp)

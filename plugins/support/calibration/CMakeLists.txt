@@ -1,1 +1,0 @@
-fovea_add_support(calibration SOURCES calibration.cpp PRIVATE support::files)

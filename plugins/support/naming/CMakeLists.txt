@@ -1,1 +1,0 @@
-fovea_add_support(naming SOURCES name_pattern.cpp PRIVATE support::imaging)

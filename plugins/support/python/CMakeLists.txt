@@ -1,1 +1,0 @@
-fovea_add_support(python SOURCES channel.cpp PRIVATE support::files)

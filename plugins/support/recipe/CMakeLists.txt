@@ -1,1 +1,0 @@
-fovea_add_support(recipe SOURCES options.cpp PUBLIC support::pipeline)

@@ -1,2 +1,0 @@
-find_package(tomlplusplus REQUIRED)
-fovea_add_support(runs SOURCES stored_run.cpp PRIVATE support::files tomlplusplus::tomlplusplus)

@@ -1,0 +1,192 @@
+#include "tasks/pipeline/data.hpp"
+
+#include "imaging/decoders.hpp"
+#include "io/bytes.hpp"
+#include "io/hash.hpp"
+#include "io/json.hpp"
+#include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/trained.hpp"
+
+#include <fovea/random.hpp>
+
+#include <fmt/ranges.h>
+
+#include <numeric>
+#include <set>
+
+namespace fovea::pipeline {
+namespace {
+
+std::string hash_of(ConstImage image) {
+    return files::sha256({reinterpret_cast<const char*>(image.data), image.size() * sizeof(float)});
+}
+
+/// Results are in UTF-8. A name in an older encoding gets its bytes spelt out, as in caf%E9.png, to stay distinct.
+void spell_out_if_not_utf8(std::string& text) {
+    const auto ascii = [](unsigned char byte) { return byte < 0x80; };
+    if (std::ranges::all_of(text, ascii) || files::parse_json(files::write_json(text), "") == text) return;
+    std::string spelt;
+    for (const char byte : text)
+        spelt += ascii(byte) ? std::string{byte} : fmt::format("%{:X}", static_cast<unsigned char>(byte));
+    text = spelt;
+}
+
+std::string tally(const std::map<std::string, std::size_t>& counts) {
+    if (counts.size() > 12) return fmt::format("{} different", counts.size());
+    std::string text;
+    for (const auto& [name, count] : counts) text += fmt::format("{}{} {}", text.empty() ? "" : ", ", name, count);
+    return text;
+}
+
+} // namespace
+
+Data::Data(Host host, const Value& table, std::uint64_t seed)
+    : dataset_(host, table), decoders_(std::make_shared<imaging::Decoders>(host)),
+      options_(read_shared<DatasetOptions>(dataset_.options())), items_(dataset_.list()), listed_at_(items_.size()) {
+    if (std::ranges::all_of(items_, [](const Item& item) { return !item.skipped.empty(); }))
+        throw InputError(dataset_.title() + " has no image to use" +
+                         (items_.empty() ? "" : ": " + items_.front().skipped));
+    std::iota(listed_at_.begin(), listed_at_.end(), 0);
+    for (Item& item : items_)
+        for (std::string* text : {&item.name, &item.label, &item.group, &item.source}) spell_out_if_not_utf8(*text);
+    map_labels(host);
+    take_split();
+    sample(seed);
+    for (const Item& item : items_)
+        for (const std::string* file : {&item.path, &item.mask}) decoders_->expect(*file);
+}
+
+void Data::map_labels(Host host) {
+    std::vector<std::string> from;
+    from.reserve(options_.label_map.size());
+    for (const auto& [label, ignored] : options_.label_map) from.push_back(label);
+    std::set<std::string> unused(from.begin(), from.end());
+    for (Item& item : items_) {
+        const std::optional<std::size_t> index = find_name(from, item.label);
+        if (!index) continue;
+        item.label = options_.label_map.at(from[*index]);
+        unused.erase(from[*index]);
+    }
+    if (!unused.empty())
+        host.warn(fmt::format("data.label_map maps labels that no image has: {}", fmt::join(unused, ", ")));
+}
+
+void Data::take_split() {
+    if (!options_.split) return;
+    std::set<std::string> missing = read_split(*options_.split);
+    std::vector<bool> wanted;
+    wanted.reserve(items_.size());
+    for (const Item& item : items_) wanted.push_back(missing.erase(item.name) > 0);
+    if (!missing.empty())
+        throw InputError(
+            fmt::format("the data lacks {} of the split in {}, such as {}\ngive the [data] that the model was "
+                        "trained with",
+                        counted(missing.size(), "image"), options_.split->run.string(), *missing.begin()));
+    keep(wanted);
+}
+
+void Data::sample(std::uint64_t seed) {
+    const bool by_patient = dataset_.options()["sample_by"] == "patient";
+    if (by_patient && !options_.sample)
+        throw InputError("data.sample_by has no sample to draw\nsay how many patients, as in data.sample = 50");
+    if (by_patient && std::ranges::all_of(items_, &std::string::empty, &Item::group))
+        throw InputError(
+            "data.sample_by is \"patient\", but the data names no patient\ntake them from the names, as in "
+            "data.pattern = \"{group}_*\", or from a table's group_column");
+    if (!options_.sample) return;
+    // Each name draws its own rank, so a larger sample holds a smaller one, and other files make no difference.
+    const auto rank_of = [&](const Item& item) {
+        return seed_for(seed, by_patient && !item.group.empty() ? "patient " + item.group : item.name);
+    };
+    std::set<std::uint64_t> ranks;
+    for (const Item& item : items_)
+        if (item.skipped.empty()) ranks.insert(rank_of(item));
+    if (std::cmp_less_equal(ranks.size(), *options_.sample)) return;
+    const std::uint64_t first_left_out = *std::next(ranks.begin(), *options_.sample);
+    std::vector<bool> wanted;
+    wanted.reserve(items_.size());
+    for (const Item& item : items_) wanted.push_back(!item.skipped.empty() || rank_of(item) < first_left_out);
+    keep(wanted);
+}
+
+void Data::keep(const std::vector<bool>& wanted) {
+    std::vector<Item> all = std::exchange(items_, {});
+    const std::vector<std::size_t> places = std::exchange(listed_at_, {});
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (!wanted[i]) continue;
+        items_.push_back(std::move(all[i]));
+        listed_at_.push_back(places[i]);
+    }
+}
+
+std::map<std::string, std::size_t> Data::labels() const {
+    std::map<std::string, std::size_t> counts;
+    for (const Item& item : items_)
+        if (!item.label.empty() && item.skipped.empty()) ++counts[item.label];
+    return counts;
+}
+
+void Data::skip_unlabelled() {
+    if (labels().empty()) return;
+    for (Item& item : items_)
+        if (item.label.empty() && item.skipped.empty()) item.skipped = "it has no label, though other images do";
+}
+
+Loaded Data::load(std::size_t index, const std::optional<imaging::Fit>& fit, const imaging::FurtherFits& further,
+                  std::optional<bool> exif) const {
+    const Item& item = items_[index];
+    Loaded loaded{.index = index, .skipped = item.skipped};
+    if (!item.skipped.empty()) return loaded;
+    try {
+        if (item.path.empty()) {
+            loaded.picture = dataset_.image(listed_at_[index]);
+            loaded.original = loaded.picture.extent();
+            loaded.hash = hash_of(loaded.picture);
+            std::vector<std::string> dropped;
+            for (const imaging::Fit& each : further ? further(loaded.original) : std::vector<imaging::Fit>())
+                loaded.further.push_back(imaging::fit(loaded.picture, each, dropped));
+            if (fit) loaded.picture = imaging::fit(loaded.picture, *fit, loaded.warnings);
+            return loaded;
+        }
+        const std::string bytes = files::read_bytes(item.path);
+        loaded.hash = files::sha256(bytes);
+        imaging::Decoded decoded = decoders_->decode(bytes, item.path, fit, further, exif.value_or(applies_exif()));
+        loaded.further = std::move(decoded.further);
+        loaded.picture = std::move(decoded.picture);
+        loaded.original = decoded.original;
+        loaded.warnings = std::move(decoded.warnings);
+    } catch (const InputError& error) {
+        const std::string cause = error.what();
+        if (!skips_errors()) throw InputError(cause + "\nto list such images and go on, set data.on_error = \"skip\"");
+        loaded.skipped = cause.substr(0, cause.find('\n'));
+    }
+    return loaded;
+}
+
+std::string Data::hash(std::size_t index) const {
+    const Item& item = items_[index];
+    if (!item.skipped.empty()) return "";
+    try {
+        if (item.path.empty()) return hash_of(dataset_.image(listed_at_[index]));
+        return files::sha256(files::read_bytes(item.path));
+    } catch (const InputError&) {
+        return "";
+    }
+}
+
+std::string Data::description() const {
+    std::map<std::string, std::size_t> sources;
+    std::size_t usable = 0;
+    for (const Item& item : items_) {
+        if (!item.skipped.empty()) continue;
+        ++usable;
+        if (!item.source.empty()) ++sources[item.source];
+    }
+    const auto counts = labels();
+    std::string text = counted(usable, "image") + (counts.empty() ? " without labels" : "; labels: " + tally(counts));
+    if (!sources.empty()) text += "; sources: " + tally(sources);
+    if (usable < items_.size()) text += fmt::format("; {} more skipped", items_.size() - usable);
+    return text;
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,109 @@
+#include "tasks/pipeline/predictor.hpp"
+
+#include "numerics/box/steps.hpp"
+
+#include <fovea/preprocess.hpp>
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <chrono>
+
+namespace fovea::pipeline {
+namespace {
+
+void warn_of_other_unit(Host host, const ModelInfo& model) {
+    const auto large = [](double value) { return value > 2; };
+    if (model.fit == FOVEA_PREPROCESS_FIT ||
+        (std::ranges::none_of(model.mean, large) && std::ranges::none_of(model.std, large)))
+        return;
+    const auto divided = [](std::vector<double> values) {
+        for (double& value : values) value /= 255;
+        return fmt::format("[{:.6g}]", fmt::join(values, ", "));
+    };
+    host.warn(fmt::format("the model's mean and std seem to be for pixels in 0..255, but are applied to 0..1\n"
+                          "if so, set model.mean = {} and model.std = {}",
+                          divided(model.mean), divided(model.std)));
+}
+
+} // namespace
+
+imaging::Fit fit_of(const ModelInfo& model) {
+    imaging::Fit fit{.size = model.size, .crop = model.crop};
+    if (!model.fit.empty()) fit.mode = model.fit;
+    if (!model.interpolation.empty()) fit.interpolation = model.interpolation;
+    if (!model.resizer.empty()) fit.resizer = model.resizer;
+    if (!imaging::has_interpolation(fit.resizer, fit.interpolation))
+        throw InputError(fmt::format("the resizer \"{}\" has no interpolation \"{}\"\nuse bilinear, bicubic or nearest",
+                                     fit.resizer, fit.interpolation));
+    return fit;
+}
+
+Predictor::Predictor(Host host, const Value& table) : host_(host), model_(host, table), fit_(fit_of(info())) {
+    warn_of_other_unit(host, info());
+    if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(model_);
+    for (const Value& filter : info().filter)
+        if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
+            throw InputError(fmt::format("{} cannot be a [[model.filter]], because it has parameters to search\n"
+                                         "fix each of them to one value",
+                                         filters_.back().title()));
+    for (const Perturbation& filter : filters_) {
+        if (model_.options().has("filter")) box::refuse_probability(filter);
+        if (filter.at_camera())
+            throw InputError(filter.title() + " acts at the camera, but a [[model.filter]] follows the fit\n"
+                                              "give it stage = \"model\"");
+    }
+}
+
+void Predictor::warn_if_stretched(Extent original) const {
+    const double distortion = 1.0 * original.width * fit_.size.height / original.height / fit_.size.width;
+    if (info().fit.empty() && std::abs(distortion - 1) > 0.02)
+        host_.warn("the photographs are not square, and are stretched to the model's size\nset model.fit to what the "
+                   "model was trained with: \"stretch\", \"center-crop\" or \"fundus\"");
+}
+
+void Predictor::filter(Image image) const {
+    for (const Perturbation& filter : filters_) filter.apply(Picture(image), theta_at(filter.box(), {}), 0, image);
+}
+
+std::span<const float> Predictor::forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill) {
+    images_.resize(std::max(images_.size(), count * 3 * fit_.size.area()));
+    outputs_.assign(count * info().outputs, std::numeric_limits<float>::quiet_NaN());
+    const Batch batch{images_.data(), static_cast<int>(count), fit_.size.height, fit_.size.width};
+    host_.parallel_for(count, [&](std::size_t i) {
+        fill(i, batch[i]);
+        filter(batch[i]);
+    });
+    const auto start = std::chrono::steady_clock::now();
+    if (keeps_maps_) maps_ = model_.map(batch, outputs_);
+    else model_.forward(batch, outputs_);
+    seconds_per_image_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / batch.count;
+    return outputs_;
+}
+
+std::span<const float> Predictor::outputs(std::size_t index, const std::string& image) const {
+    const auto row = std::span(outputs_).subspan(index * info().outputs, info().outputs);
+    for (const float output : row) {
+        if (!std::isfinite(output))
+            throw Error(fmt::format("{} gives {} for {}\nno verdict can rest on that; check its weights and the "
+                                    "perturbation",
+                                    model_.title(), std::isnan(output) ? "NaN" : "infinity", image));
+        if (info().output == "probabilities" && (output < -1e-3F || output > 1 + 1e-3F))
+            throw InputError(fmt::format("model.output is \"probabilities\", but {} gives {} for {}\n"
+                                         "its outputs are probably \"logits\"",
+                                         model_.title(), output, image));
+    }
+    return row;
+}
+
+std::string Predictor::description() const {
+    std::string text = model_.type() + (info().about.empty() ? "" : " (" + info().about + ')');
+    text += fmt::format("; {}x{}, {}", fit_.size.width, fit_.size.height,
+                        fit_.preprocess ? "its own preprocessing" : fit_.mode + ", " + fit_.interpolation);
+    if (fit_.resizer != "pillow") text += " by " + fit_.resizer;
+    if (fit_.crop != 1) text += fmt::format(", crop {:.4g}", fit_.crop);
+    for (const Perturbation& filter : filters_) text += ", " + filter.type();
+    return text;
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,131 @@
+#include "tasks/pipeline/search/attack.hpp"
+
+#include "tasks/pipeline/search/effects.hpp"
+
+#include <fovea/random.hpp>
+
+#include <charconv>
+
+namespace fovea::pipeline {
+namespace {
+
+/// Whether the margins lie on a plateau, as those of a one-hot, saturated or coarsely quantised model do. A plateau
+/// says nothing of how near its edge is. Ties further down are harmless: an idle parameter makes them too.
+bool on_plateau(std::span<const double> margins) {
+    constexpr std::ptrdiff_t fewest_ties = 6;
+    const std::ptrdiff_t ties = std::ranges::count(margins, std::ranges::max(margins));
+    return ties >= fewest_ties && 3 * ties >= std::ssize(margins);
+}
+
+} // namespace
+
+void set_worst_case(Finding& finding, const Theta& theta, const Outcome& outcome) {
+    finding.margin = outcome.margin;
+    finding.answer = outcome.answer;
+    finding.rejected = outcome.rejected;
+    finding.theta = theta;
+}
+
+Theta rounded_theta(const Box& box, std::span<const double> point) {
+    Theta theta = theta_at(box, point);
+    for (std::size_t i = 0; i < theta.size(); ++i) {
+        if (std::abs(theta[i]) < 1e-12 * (box[i].high - box[i].low)) theta[i] = 0;
+        std::array<char, 32> digits{};
+        const char* end = std::to_chars(digits.begin(), digits.end(), theta[i], std::chars_format::general, 7).ptr;
+        std::from_chars(digits.data(), end, theta[i]);
+        theta[i] = std::clamp(theta[i], box[i].low, box[i].high);
+    }
+    return theta;
+}
+
+Attack::Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory)
+    : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
+    const std::size_t free = dimensions(perturbation.box());
+    if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_bound ? 0 : undefined);
+    begin_round(search_ ? search_->ask() : std::vector<std::vector<double>>(1));
+    if (round_.empty()) throw Error(optimizer.title() + " asked for no point at all");
+}
+
+Attack::Attack(const Perturbation& perturbation, int samples, Rules rules, Memory& memory)
+    : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
+    Random random(rules.seed);
+    std::vector points(samples, std::vector<double>(dimensions(perturbation.box())));
+    for (std::vector<double>& point : points) std::ranges::generate(point, [&] { return random.uniform(); });
+    begin_round(points);
+}
+
+void Attack::begin_round(const std::vector<std::vector<double>>& points) {
+    round_.clear();
+    next_ = 0;
+    for (const std::vector<double>& point : points) {
+        round_.push_back(rounded_theta(perturbation_->box(), point));
+        if (search_) points_.insert(points_.end(), point.begin(), point.end());
+    }
+}
+
+std::vector<Theta> Attack::wanted(std::size_t count) const {
+    std::vector<Theta> missing;
+    for (std::size_t i = next_; !done_ && i < round_.size() && missing.size() < count; ++i) {
+        const Theta& theta = round_[i];
+        const bool known = memory_->used.contains(theta) || memory_->ahead.contains(theta);
+        if (!known && std::ranges::find(missing, theta) == missing.end()) missing.push_back(theta);
+    }
+    return missing;
+}
+
+void Attack::advance() {
+    while (!done_) {
+        if (finding_.margin <= 0 && rules_.stop_at_break) {
+            finding_.bound = undefined;
+            conclude();
+        } else if (next_ == round_.size()) end_round();
+        else if (!take_next()) return;
+    }
+}
+
+bool Attack::take_next() {
+    const Theta& theta = round_[next_];
+    if (!memory_->used.contains(theta)) {
+        auto judged = memory_->ahead.extract(theta);
+        if (judged.empty()) return false;
+        memory_->used.insert(std::move(judged));
+        ++finding_.queries;
+    }
+    const Outcome judgement = memory_->used.at(theta);
+    margins_.push_back(judgement.margin);
+    if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) set_worst_case(finding_, theta, judgement);
+    ++next_;
+    return true;
+}
+
+void Attack::end_round() {
+    if (!search_) {
+        // A box of one point has been seen whole.
+        if (perturbation_->smooth() && dimensions(perturbation_->box()) == 0) finding_.bound = finding_.margin;
+        conclude();
+        return;
+    }
+    search_->tell(std::span(margins_).last(round_.size()));
+    const double bound = perturbation_->smooth() ? search_->bound() : undefined;
+    // It stays flat: the search soon leaves the plateau for any slope that it has found.
+    finding_.flat = finding_.flat || (!std::isnan(bound) && on_plateau(margins_));
+    finding_.bound = finding_.flat ? undefined : bound;
+    const bool settled = finding_.queries >= rules_.patience || (rules_.stop_at_bound && finding_.bound > 0);
+    if (!settled) begin_round(search_->ask());
+    if (settled || round_.empty()) conclude();
+}
+
+void Attack::conclude() {
+    done_ = true;
+    if (finding_.margin <= 0) finding_.verdict = Verdict::broken;
+    else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
+    if (!search_) return;
+
+    const Box& box = perturbation_->box();
+    const std::vector<double> effects =
+        axis_effects(std::span(points_).first(margins_.size() * dimensions(box)), margins_);
+    for (std::size_t i = 0, axis = 0; i < box.size() && !effects.empty(); ++i)
+        finding_.effects.push_back(box[i].fixed() ? 0 : effects[axis++]);
+}
+
+} // namespace fovea::pipeline

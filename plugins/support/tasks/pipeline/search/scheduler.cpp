@@ -1,0 +1,223 @@
+#include "tasks/pipeline/search/scheduler.hpp"
+
+#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/pipeline/search/image_sweep.hpp"
+
+#include <fovea/random.hpp>
+
+#include <chrono>
+#include <list>
+
+namespace fovea::pipeline {
+namespace {
+
+/// An image whose searches are under way.
+struct OpenImage {
+    Loaded image;
+    std::uint64_t seed = 0;
+    std::optional<SearchedImage> searched = {}; ///< once the model has seen it clean
+    Value annotations = {};
+    std::deque<ImageSweep> image_sweeps = {}; ///< by sweep, then optimizer
+    std::int64_t forward_passes = 0;
+    double model_seconds = 0;
+
+    bool done() const { return searched && std::ranges::all_of(image_sweeps, &ImageSweep::done); }
+};
+
+/// One place in a batch. Without a sweep, it is the clean image.
+struct Query {
+    OpenImage* open_image;
+    ImageSweep* image_sweep = nullptr;
+    Theta theta = {};
+};
+
+class Scheduler {
+public:
+    /// `annotate` is empty for `search_images`.
+    Scheduler(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
+              Annotate annotate)
+        : host_(host), options_(&options), setup_(&setup), plan_(&plan), recorder_(&recorder),
+          annotate_(std::move(annotate)), batch_size_(options.batch_size), runner_(setup, plan.at_camera()),
+          loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {}
+
+    void run() {
+        for (admit(); !open_images_.empty(); admit()) {
+            host_.throw_if_cancelled();
+            const std::vector<Query> batch = gather();
+            judge(batch);
+            advance(batch);
+            retire();
+            queries_ += batch.size();
+            recorder_->show_progress(fmt::format("{} queries", queries_));
+        }
+    }
+
+private:
+    /// Takes in images until a batch can be filled with the very next point of each search.
+    void admit() {
+        std::size_t searches = 0;
+        for (const OpenImage& open_image : open_images_)
+            searches += open_image.searched ? std::ranges::count(open_image.image_sweeps, false, &ImageSweep::done) : 1;
+        while (searches < batch_size_ && !loader_.done()) {
+            Loaded image = loader_.next();
+            if (!image.skipped.empty()) {
+                recorder_->skip(image);
+                continue;
+            }
+            setup_->predictor.warn_if_stretched(image.original);
+            const std::uint64_t seed = seed_for(options_->seed, item_of(image).name);
+            open_images_.emplace_back(std::move(image), seed);
+            ++searches;
+        }
+    }
+
+    /// The next point of each search, oldest image first; then, while there is room, the ones after.
+    std::vector<Query> gather() {
+        std::vector<Query> batch;
+        std::vector<Query> searches;
+        for (OpenImage& open_image : open_images_) {
+            if (!open_image.searched) batch.push_back({&open_image});
+            for (ImageSweep& image_sweep : open_image.image_sweeps)
+                if (!image_sweep.done()) searches.push_back({&open_image, &image_sweep});
+        }
+        const std::size_t room = batch_size_ - std::min(batch.size(), batch_size_);
+        searches.resize(std::min(searches.size(), room));
+        std::vector<std::vector<Theta>> wanted;
+        wanted.reserve(searches.size());
+        for (const Query& search : searches) wanted.push_back(search.image_sweep->wanted(room + 1 - searches.size()));
+        for (std::size_t depth = 0; depth < room; ++depth)
+            for (std::size_t i = 0; i < searches.size() && batch.size() < batch_size_; ++i)
+                if (depth < wanted[i].size())
+                    batch.push_back({searches[i].open_image, searches[i].image_sweep, std::move(wanted[i][depth])});
+        return batch;
+    }
+
+    void judge(const std::vector<Query>& batch) {
+        const auto start = std::chrono::steady_clock::now();
+        std::vector<BatchRunner::Query> queries;
+        queries.reserve(batch.size());
+        for (const auto& [open_image, image_sweep, theta] : batch)
+            queries.push_back({&open_image->image, image_sweep != nullptr ? &image_sweep->perturbation() : nullptr,
+                               theta, open_image->seed});
+        runner_.run(queries);
+        const std::chrono::duration<double> each = (std::chrono::steady_clock::now() - start) / batch.size();
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            const auto& [open_image, image_sweep, theta] = batch[i];
+            ++open_image->forward_passes;
+            open_image->model_seconds += setup_->predictor.seconds_per_image();
+            if (image_sweep != nullptr)
+                image_sweep->deliver(theta, runner_.judge(i, open_image->searched->truth), each.count());
+            else begin(*open_image, i);
+        }
+    }
+
+    bool tests_own_answer() const { return annotate_ != nullptr; }
+
+    /// `place` is that of the clean image in the last batch.
+    void begin(OpenImage& open_image, std::size_t place) const {
+        const Decision& decision = setup_->decision;
+        const std::string& label = item_of(open_image.image).label;
+        const int predicted = decision.answer(runner_.outputs(place));
+        const int truth = label.empty() || tests_own_answer() ? predicted : *decision.answer_for(label);
+        const Outcome clean = runner_.judge(place, truth);
+        open_image.searched = {truth, predicted, clean.margin};
+        if (annotate_) open_image.annotations = annotate_(open_image.image, place);
+        open_image.annotations.update(runner_.grading(place));
+        if (clean.rejected) return;
+        open_image.searched->findings.assign(
+            plan_->cases.size(), {clean.margin > 0 ? Verdict::undecided : Verdict::wrong, clean.margin, clean.answer});
+        if (options_->critical) open_image.searched->brackets.resize(plan_->cases.size());
+    }
+
+    /// Begins the image's next sweep, if it is due; says whether it was.
+    bool add_sweep(OpenImage& open_image) const {
+        const std::size_t next = open_image.image_sweeps.size() / plan_->optimizers.size();
+        if (open_image.searched->findings.empty() || next == plan_->sweeps.size()) return false;
+        const auto passed = [](const ImageSweep& image_sweep) { return image_sweep.done() && !image_sweep.broken(); };
+        if (tests_own_answer() && !std::ranges::all_of(open_image.image_sweeps, passed)) return false;
+        const Sweep& sweep = plan_->sweeps[next];
+        for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
+            open_image.image_sweeps
+                .emplace_back(*plan_, sweep, optimizer, *options_, seed_for(open_image.seed, sweep.listed(0).type()),
+                              open_image.searched->margin <= 0)
+                .advance();
+        return true;
+    }
+
+    /// Lets the searches that got judgements choose their next points, and begins those that are due.
+    void advance(const std::vector<Query>& batch) const {
+        std::vector<ImageSweep*> image_sweeps;
+        std::vector<OpenImage*> open_images;
+        for (const Query& query : batch) {
+            if (query.image_sweep != nullptr && std::ranges::count(image_sweeps, query.image_sweep) == 0)
+                image_sweeps.push_back(query.image_sweep);
+            if (std::ranges::count(open_images, query.open_image) == 0) open_images.push_back(query.open_image);
+        }
+        host_.parallel_for(image_sweeps.size(), [&](std::size_t i) { image_sweeps[i]->advance(); });
+        host_.parallel_for(open_images.size(), [&](std::size_t i) {
+            while (add_sweep(*open_images[i])) {
+            }
+        });
+    }
+
+    void retire() {
+        for (OpenImage& open_image : open_images_) {
+            if (!open_image.done()) continue;
+            for (std::size_t i = 0; i < open_image.image_sweeps.size(); ++i)
+                collect(*open_image.searched, open_image.image_sweeps[i], i);
+            warn_if_flat(*open_image.searched);
+            recorder_->finish(open_image.image, Value(*open_image.searched)
+                                                    .update(open_image.annotations)
+                                                    .update(Cost{open_image.forward_passes, open_image.model_seconds}));
+        }
+        open_images_.remove_if([](const OpenImage& open_image) { return open_image.done(); });
+    }
+
+    void collect(SearchedImage& searched, const ImageSweep& image_sweep, std::size_t number) const {
+        const std::size_t sweep = number / plan_->optimizers.size();
+        for (std::size_t strength_index = 0; strength_index < plan_->sweeps[sweep].strengths().size();
+             ++strength_index) {
+            const std::size_t index = plan_->case_of(sweep, strength_index, number % plan_->optimizers.size());
+            if (searched.margin <= 0) {
+                searched.findings[index].broken_share = image_sweep.finding(strength_index).broken_share;
+                continue;
+            }
+            searched.findings[index] = image_sweep.finding(strength_index);
+            if (options_->critical) searched.brackets[index] = image_sweep.bracket();
+        }
+    }
+
+    void warn_if_flat(const SearchedImage& searched) {
+        if (std::ranges::none_of(searched.findings, &Finding::flat) || std::exchange(warned_of_flat_, true)) return;
+        host_.warn("the margins of some searches are tied or clipped, so they give no bound and no `robust`\n"
+                   "one-hot, saturated, rounded or int8 outputs do that; give Fovea the model's float logits");
+    }
+
+    const Item& item_of(const Loaded& image) const { return setup_->data.items()[image.index]; }
+
+    Host host_;
+    const SearchOptions* options_;
+    Setup* setup_;
+    const Plan* plan_;
+    ImageRecorder* recorder_;
+    Annotate annotate_;
+    std::size_t batch_size_;
+    BatchRunner runner_;
+    ImageLoader loader_;
+    std::list<OpenImage> open_images_;
+    std::size_t queries_ = 0;
+    bool warned_of_flat_ = false;
+};
+
+} // namespace
+
+void search_images(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder) {
+    Scheduler(host, options, setup, plan, recorder, {}).run();
+}
+
+void search_answers(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
+                    const Annotate& annotate) {
+    Scheduler(host, options, setup, plan, recorder, annotate).run();
+}
+
+} // namespace fovea::pipeline

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tasks/pipeline/data.hpp"
+#include "tasks/pipeline/detector.hpp"
+#include "tasks/pipeline/predictor.hpp"
+#include "tasks/pipeline/quality.hpp"
+
+namespace fovea::pipeline {
+
+/// The keys of every task that runs a model over data. A task's Options derive from this.
+struct SetupOptions {
+    std::int64_t seed = 0;
+    Value data;
+    Value model;
+    Value calibrator;
+    DecisionOptions decision;
+    int batch_size = 16;
+
+    template <class Options> static void declare_setup(Params<Options>& params) {
+        using Self = SetupOptions;
+        params.add("seed", &Self::seed, "Seed of every random choice").top_level();
+        params.plugin("data", &Self::data, "dataset", "The photographs").top_level().required();
+        params.plugin("model", &Self::model, "model", "The model under test").top_level().required();
+        params
+            .plugin("calibrator", &Self::calibrator, "calibrator",
+                    "A fitted one gives the model its threshold and probabilities")
+            .top_level();
+        params.add("decision", &Self::decision, "How the model's outputs become its answer").top_level();
+        params.add("batch_size", &Self::batch_size, "Images that the model sees at once").range(1, 4096);
+    }
+};
+
+/// What a task does with labels.
+enum class Labels {
+    any,     ///< shows them, whether the model knows them or not
+    known,   ///< judges by them, so the model must know each; there may be none at all
+    required ///< as `known`, and there must be some
+};
+
+/// The data, the model and the decision of a run, created and tested against each other.
+struct Setup {
+    Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check = {});
+
+    /// A line each for the data, the model, the decision and any quality check.
+    std::vector<std::string> plan() const;
+
+    Data data;
+    Predictor predictor;
+    std::optional<Fitted> calibrator;
+    Decision decision;
+    std::optional<QualityCheck> quality;
+};
+
+/// Throws an InputError if the model has yet to be trained.
+ModelInfo info_of_trained(const Model& model);
+
+/// Throws an InputError unless the decision has an answer for each of the data's labels.
+void refuse_unknown_labels(const Data& data, const Decision& decision);
+
+} // namespace fovea::pipeline

@@ -1,1 +1,0 @@
-fovea_add_test(kriging SOURCES process.cpp LIBRARIES support::kriging SANITIZED)
