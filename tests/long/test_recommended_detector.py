@@ -1,6 +1,7 @@
 """configs/screening/recommended.toml on real photographs, beside a colour baseline. With -s it prints the figures of
 docs/results.md. IDRiD's test part and its masks chose nothing."""
 
+import json
 import shutil
 
 import numpy as np
@@ -27,10 +28,10 @@ def train(healthy, folder):
     return folder / "trained/model"
 
 
-def with_scores(table, model, healthy, folder):
+def with_scores(table, model, healthy, folder, *keys):
     """Adds the detector's `score`, and `colour`: the Mahalanobis distance from the same healthy eyes' colours."""
     config = f'task.type = "predict"\ndata.path = "{copied(table.file, folder / "new")}"\nmodel.weights = "{model}"'
-    print(f"scored an eye in {measure(config, folder / 'scores').seconds / len(table):.2f} s")
+    print(f"scored an eye in {measure(config, folder / 'scores', *keys).seconds / len(table):.2f} s")
     scores = pd.read_csv(folder / "scores/images.csv").set_index("image").score
     known = np.array([colours(file) for file in healthy])
     away = np.array([colours(file) for file in table.file]) - known.mean(0)
@@ -71,7 +72,7 @@ def test_it_finds_retinopathy_in_idrids_test_part(on_idrid, tmp_path):
     assert compare("IDRiD", with_scores(idrid("test"), *on_idrid, tmp_path))[0] >= 0.88
 
 
-@pytest.mark.xfail(reason="it reaches 0.85: the aim is not yet met")
+@pytest.mark.xfail(reason="it reaches 0.86: the aim is not yet met")
 def test_its_maps_lie_on_the_lesions(on_idrid, tmp_path):
     config = f"""task.type = "explain"
         data = {{ path = "{data("idrid/images")}", masks = "{data("idrid/lesions")}" }}
@@ -90,3 +91,83 @@ def test_it_beats_colour_within_a_camera(frame, tmp_path):
     healthy = table.query("grade == 0 and patient % 2 == 0").sort_values("worst", kind="stable").file[:100]
     rows = with_scores(table[table.patient % 2 == 1], train(healthy, tmp_path), healthy, tmp_path)
     assert compare(f"DeepDRiD {frame}", rows)[1] > 0
+
+
+def evaluate(model, folder, out, *keys):
+    config = f'task.type = "evaluate"\ndata.path = "{folder}"\nmodel.weights = "{model}"\ndecision.healthy = "normal"'
+    return run(config, out, *keys), pd.read_csv(out / "images.csv")
+
+
+def by_class(folder, **classes):
+    folder.mkdir()
+    for name, files in classes.items():
+        copied(files, folder / name)
+    return folder
+
+
+def train_with_disease(photographs):
+    keys = (f"data.path={photographs}", "decision.healthy=normal", "model.known_disease=1")
+    run(RECOMMENDED, photographs.with_name("trained"), *keys)
+    return photographs.with_name("trained") / "model"
+
+
+@pytest.fixture(scope="module")
+def clinic(tmp_path_factory):
+    """IDRiD's training part as a clinic would use it: 100 healthy and 20 diseased eyes to learn from, and 102 others
+    to calibrate. The one photograph that is in the test part too is left out."""
+    folder = tmp_path_factory.mktemp("clinic")
+    train, test = idrid("train").sample(frac=1, random_state=0), idrid("test")
+    train = train[[file.stem != "IDRiD_118" for file in train.file]]
+    healthy, diseased = train.query("grade == 0").file, train.query("grade > 0").file
+    by_class(folder / "calibration", normal=healthy[100:], dr=diseased[20:89])
+    by_class(folder / "test", normal=test.query("grade == 0").file, dr=test.query("grade > 0").file)
+    return train_with_disease(by_class(folder / "learning", normal=healthy[:100], dr=diseased[:20])), folder
+
+
+@pytest.fixture(scope="module")
+def calibrated(clinic):
+    """The test part's summary and rows, from the healthy eyes alone."""
+    model, folder = clinic
+    config = f"""task.type = "calibrate"
+        data.path = "{folder / "calibration"}"
+        model = {{ weights = "{model}", known_disease = 0 }}
+        decision.healthy = "normal"
+        calibrator.type = "guess" """
+    run(config, folder / "fitted")
+    keys = ("model.known_disease=0", f"calibrator.fitted={folder / 'fitted/calibrator.json'}")
+    return evaluate(model, folder / "test", folder / "alone", *keys)
+
+
+def test_guess_calibrates_it_for_other_patients_of_the_training_part(clinic, calibrated):
+    summary = json.loads((clinic[1] / "fitted/summary.json").read_text())
+    print("\nECE out of fold:", summary["ece"], summary["intervals"]["ece"])
+    assert summary["ece"] < 0.1
+
+
+def test_the_colour_baseline_has_scikit_learns_auc(calibrated):
+    summary, rows = calibrated
+    assert summary["colour_baseline"]["auc"] == pytest.approx(roc_auc_score(rows.label == "dr", rows.colour_distance))
+
+
+@pytest.mark.xfail(reason="it reaches 0.12: the test part's disease is milder to this detector")
+def test_that_calibration_holds_in_the_test_part(calibrated):
+    summary = calibrated[0]
+    print("\nECE:", summary["ece"], summary["intervals"]["ece"])
+    assert summary["ece"] < 0.1
+
+
+def test_a_few_diseased_eyes_do_no_harm_on_their_own_disease(clinic, calibrated):
+    model, folder = clinic
+    rows = evaluate(model, folder / "test", folder / "with-disease")[1]
+    rows = rows.assign(grade=rows.label == "dr", patient=rows.index, colour=calibrated[1].score)
+    assert compare("IDRiD, with and without 20 diseased eyes", rows)[1] > -0.05
+
+
+def test_diseases_that_it_has_not_seen_are_not_lost(tmp_path):
+    files = {name: sorted((data("fives/test") / name).iterdir()) for name in ("normal", "dr", "amd", "glaucoma")}
+    model = train_with_disease(by_class(tmp_path / "learning", normal=files["normal"][::2], dr=files["dr"][:40:2]))
+    test = by_class(tmp_path / "test", **{name: each[1::2] for name, each in files.items()})
+    alone, rows = (evaluate(model, test, tmp_path / f"w{w}", f"model.known_disease={w}")[1] for w in (0, 1))
+    rows = rows.assign(grade=rows.label != "normal", patient=rows.index, colour=alone.score)
+    for disease in ("dr", "amd", "glaucoma"):
+        assert compare(f"FIVES {disease}", rows[rows.label.isin(["normal", disease])])[1] > -0.05

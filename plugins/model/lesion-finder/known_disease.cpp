@@ -20,7 +20,7 @@ at::Tensor fit_known_disease(const at::Tensor& summaries, const at::Tensor& dise
     const at::Tensor dual = inverse.mv(labels);
 
     const at::Tensor left_out = labels.sub(dual.div(inverse.diagonal())).masked_select(labels.eq(0));
-    const double deviation = left_out.sub(left_out.mean()).square().mean().sqrt().item<double>();
+    const auto deviation = left_out.sub(left_out.mean()).square().mean().sqrt().item<double>();
     const at::Tensor slopes = rows.t().mv(dual);
     const at::Tensor constant = dual.sum().mul(intercept).sub(slopes.dot(centre)).sub(left_out.mean());
     return at::cat({slopes, constant.view({1})}).div(deviation > 1e-6 ? deviation : 1).to(at::kFloat);

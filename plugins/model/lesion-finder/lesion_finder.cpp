@@ -3,6 +3,7 @@
 #include "fit.hpp"
 #include "imaging/maps/overlay.hpp"
 #include "io/hash.hpp"
+#include "sharpening.hpp"
 #include "torch/learning/backbone.hpp"
 #include "torch/learning/spreading.hpp"
 #include "torch/learning/tensor_file.hpp"
@@ -66,7 +67,8 @@ public:
     LesionFinder(const Options& options, Host host)
         : backbone_(host, options, architecture), info_(backbone_.detector_info("A lesion finder")),
           whole_eye_(options.whole_eye), known_disease_(options.known_disease.value_or(0)), evening_(info_.size),
-          spreading_(backbone_.grid(), info_.size, smoothing), sums_(backbone_.channels()) {
+          spreading_(backbone_.grid(), info_.size, smoothing), sharpening_(backbone_.grid(), info_.size),
+          sums_(backbone_.channels()) {
         if (const auto& folder = backbone_.folder()) {
             const weights::StateDict file(folder->source.file);
             const Value& stored = folder->config["known_disease"];
@@ -102,9 +104,7 @@ public:
             const at::Tensor within = patches_within(lit[i], backbone_.grid());
             const at::Tensor eye = eyes[i].index_select(0, within);
             outputs[i] = static_cast<float>(fit_->score(eye, whole_eye_, known_disease_));
-            if (maps.empty()) continue;
-            const at::Tensor cells = at::zeros({eyes[i].size(0)}).index_copy_(0, within, fit_->likeness(eye));
-            spreading_(cells, maps.subspan(i * images.extent().area()));
+            if (!maps.empty()) draw_map(images[i], eyes[i], lit[i], maps.subspan(i * images.extent().area()));
         }
     }
 
@@ -152,6 +152,29 @@ private:
         return lit;
     }
 
+    at::Tensor spread_likeness(const at::Tensor& eye, const at::Tensor& lit) const {
+        const at::Tensor within = patches_within(lit, backbone_.grid());
+        at::Tensor map = at::zeros(lit.sizes());
+        spreading_(at::zeros({eye.size(0)}).index_copy_(0, within, fit_->likeness(eye.index_select(0, within))),
+                   {map.data_ptr<float>(), static_cast<std::size_t>(map.numel())});
+        return map;
+    }
+
+    /// The mean of two views. The second is mirrored and moved by half a patch, so a lesion that the first cuts in
+    /// parts is whole there.
+    void draw_map(ConstImage image, const at::Tensor& eye, const at::Tensor& lit, std::span<float> map) const {
+        const std::int64_t down = image.height / backbone_.grid().height / 2;
+        const std::int64_t across = image.width / backbone_.grid().width / 2;
+        const auto moved = [&](const at::Tensor& planes) { return planes.flip(-1).roll({down, across}, {-2, -1}); };
+        const at::Tensor view = moved(planes_of(image)).contiguous();
+        const at::Tensor other =
+            patches_of({view.const_data_ptr<float>(), 1, image.height, image.width}, {moved(lit)}).front();
+        const at::Tensor second = spread_likeness(other, moved(lit)).roll({-down, -across}, {-2, -1}).flip(-1);
+        networks::borrow(map.data(), lit.sizes())
+            .copy_(spread_likeness(eye, lit).add(second).mul(0.5).mul(
+                sharpening_.factors(evening_(planes_of(image), lit), lit)));
+    }
+
     /// For each image, a row for each patch. Each layer is normalised, so that all weigh alike.
     std::vector<at::Tensor> patches_of(ConstBatch images, const std::vector<at::Tensor>& lit) const {
         const at::Tensor evened = at::zeros({images.count, ConstImage::channels, images.height, images.width});
@@ -181,6 +204,7 @@ private:
     double known_disease_;
     Evening evening_;
     learning::Spreading spreading_;
+    Sharpening sharpening_;
     Sums sums_;
     std::optional<Fit> fit_;
 };

@@ -30,7 +30,7 @@ Cell::Cell(Index dimensions, Points first_round)
     : box_{Axes::Zero(dimensions), Axes::Ones(dimensions)}, fit_(dimensions), leads_(0, dimensions),
       next_round_(std::move(first_round)) {}
 
-bool Cell::survey(const Samples& samples, const Aim& aim, Random& random) {
+bool Cell::assess(const Samples& samples, const Aim& aim, Random& random) {
     const Index most = capacity(samples.dimensions());
     const Neighbourhood near = samples.around(box_, fit_.variogram().lengths, most);
     // Some room stays for samples outside, without which the forecast would be poor near a cut.

@@ -26,9 +26,9 @@ public:
 
     /// Fits a process to the samples in and around the cell, and from it sets the bound, the acquisition and the next
     /// round. Returns false instead if the cell holds too many samples, and must be split.
-    bool survey(const Samples& samples, const Aim& aim, Random& random);
+    bool assess(const Samples& samples, const Aim& aim, Random& random);
     /// Cuts it through the middle of its samples, across the axis on which they spread over the most lengths, and
-    /// returns the upper part. Both need a survey.
+    /// returns the upper part. Both must be assessed anew.
     Cell split(const Samples& samples);
 
     const Box& box() const { return box_; }

@@ -49,7 +49,7 @@ std::vector<double> Search::ask() {
         asked_ = *cell;
         std::vector<double> round = samples_.add(cells_[asked_].next_round());
         if (!round.empty()) return round;
-        survey(asked_); // its neighbours have taken all its points
+        assess(asked_); // its neighbours have taken all its points
     }
     return {};
 }
@@ -57,7 +57,7 @@ std::vector<double> Search::ask() {
 void Search::tell(std::span<const double> values) {
     for (const double value : values) least_ = std::fmin(least_, value);
     samples_.record(values);
-    survey(asked_);
+    assess(asked_);
 }
 
 double Search::bound() const {
@@ -105,10 +105,10 @@ std::optional<std::size_t> Search::next_cell() const {
     return next ? next : lowest(cells_, &Cell::outside, infinity);
 }
 
-void Search::survey(std::size_t cell) {
-    while (!cells_[cell].survey(samples_, aim(), random_)) {
+void Search::assess(std::size_t cell) {
+    while (!cells_[cell].assess(samples_, aim(), random_)) {
         cells_.push_back(cells_[cell].split(samples_));
-        survey(cells_.size() - 1);
+        assess(cells_.size() - 1);
     }
 }
 

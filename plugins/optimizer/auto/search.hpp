@@ -28,7 +28,7 @@ private:
     Aim aim() const;
     bool hopeless() const;
     std::optional<std::size_t> next_cell() const;
-    void survey(std::size_t cell);
+    void assess(std::size_t cell);
 
     std::optional<double> target_;
     std::int64_t min_queries_;

@@ -2,6 +2,7 @@
 #include "imaging/maps/overlay.hpp"
 #include "lesions.hpp"
 #include "names.hpp"
+#include "records.hpp"
 #include "report.hpp"
 #include "tasks/pipeline/image_loader.hpp"
 #include "tasks/pipeline/inspection.hpp"
@@ -101,7 +102,7 @@ public:
     Summary summarise(Run run) const { return report(run, options_); }
 
 private:
-    Value explain(Run run, const pipeline::Loaded& image) {
+    ExplainedImage explain(Run run, const pipeline::Loaded& image) {
         pipeline::Predictor& predictor = setup_->predictor;
         const std::string& name = setup_->data.items()[image.index].name;
         const ConstImage photograph = image.picture;
@@ -115,50 +116,43 @@ private:
 
         const Question question{filtered, target.weights, seed_for(options_.seed, name)};
         const auto delete_by = [&](std::span<const float> map) {
-            if (!deletion_) return Value();
-            const Curve curve = deletion_->curve(question, *target.chosen, photograph, map);
+            if (!deletion_) return Curve();
+            Curve curve = deletion_->curve(question, *target.chosen, photograph, map);
             if (!std::isfinite(deletion_score(curve)))
                 throw Error(fmt::format("{} gives NaN or infinity once part of {} is deleted\nchoose another "
                                         "task.deletion.baseline, or set task.deletion.steps to 0",
                                         predictor.model().title(), name));
-            return Value(curve);
+            return curve;
         };
-        std::size_t picture_bytes = 0;
+        ExplainedImage record{{outputs.begin(), outputs.end()}};
         const auto keep = [&](const std::string& ending, ConstImage picture) {
-            const std::string file = maps::stem_in("pictures", name) + ending;
+            std::string file = maps::stem_in("pictures", name) + ending;
             const std::string bytes = pipeline::preview(picture);
             run.write(file, bytes);
-            picture_bytes += bytes.size();
-            return Value(file);
+            record.picture_bytes += bytes.size();
+            return file;
         };
 
-        Value made = Value::table();
-        Value tallies = Value::table();
         for (std::size_t i = 0; i < names_.size(); ++i) {
             const MapInfo& info = explainers_[i].info();
             const std::vector<float> map = explainers_[i].explain(question);
             maps::require_finite(map, explainers_[i].title(), name);
             const std::string stem = maps::stem_in("maps/" + names_[i], name);
             run.write(stem + ".npy", maps::encode_npy(map, photograph.extent()));
-            if (!mask.empty()) tallies.set(names_[i], MaskOverlap::of(map, mask, photograph));
+            if (!mask.empty()) record.overlaps[names_[i]] = MaskOverlap::of(map, mask, photograph);
             const Picture overlay = maps::overlay(photograph, map, info.scale);
-            made.set(names_[i],
-                     Value::table({{"file", stem + ".npy"},
-                                   {"pixel_auc", tallies[names_[i]]["auc"]},
-                                   {"deletion", delete_by(map)},
-                                   {"blank", std::ranges::equal(overlay.view().values(), photograph.values())},
-                                   {"overlay", maps::write_overlay(run, stem, photograph, map, info)},
-                                   {"picture", keep(".map-" + names_[i] + ".jpg", overlay)}}));
+            record.maps[names_[i]] = {.file = stem + ".npy",
+                                      .pixel_auc = mask.empty() ? undefined : record.overlaps[names_[i]].auc,
+                                      .deletion = delete_by(map),
+                                      .blank = std::ranges::equal(overlay.view().values(), photograph.values()),
+                                      .overlay = maps::write_overlay(run, stem, photograph, map, info),
+                                      .picture = keep(".map-" + names_[i] + ".jpg", overlay)};
         }
-        Value record = Value::table({{"outputs", std::vector(outputs.begin(), outputs.end())},
-                                     {"explained", target.chosen ? setup_->decision.classes()[*target.chosen] : ""},
-                                     {"maps", made},
-                                     {"deletion_random", delete_by({})},
-                                     {"tallies", tallies},
-                                     {"photograph", keep(".jpg", photograph)}});
-        if (!mask.empty())
-            record.set("lesions", keep(".lesions.jpg", maps::overlay(photograph, mask, Range{0.25, 1.25})));
-        return record.set("picture_bytes", picture_bytes);
+        if (target.chosen) record.explained = setup_->decision.classes()[*target.chosen];
+        record.deletion_random = delete_by({});
+        record.photograph = keep(".jpg", photograph);
+        if (!mask.empty()) record.lesions = keep(".lesions.jpg", maps::overlay(photograph, mask, Range{0.25, 1.25}));
+        return record;
     }
 
     Options options_;

@@ -14,19 +14,17 @@ constexpr double most_picture_bytes = 6.5e6;
 } // namespace
 
 RecordedMaps::RecordedMaps(Run run, const Options& options)
-    : recorded_(run, [this](const pipeline::ImageRecord& record) { add(record.all); }),
+    : recorded_(run, [this](const pipeline::ImageRecord& record) { add(record.all.as<ExplainedImage>()); }),
       decision_(recorded_.decision(options.decision)) {}
 
-void RecordedMaps::add(const Value& record) {
-    const Value& tallies = record["tallies"];
-    if (tallies.size() > 0) masked_.push_back(records_.size());
-    for (const std::string& name : tallies.keys()) tallies_[name].push_back(tallies[name].as<MaskOverlap>());
-    records_.push_back(Value(record).set("tallies", {}));
+void RecordedMaps::add(ExplainedImage record) {
+    if (!record.overlaps.empty()) masked_.push_back(records_.size());
+    for (auto& [name, overlap] : std::exchange(record.overlaps, {})) overlaps_[name].push_back(std::move(overlap));
+    records_.push_back(std::move(record));
 }
 
 Curve RecordedMaps::curve(std::size_t image, const std::string& explainer) const {
-    const Value& record = records_[image];
-    return (explainer.empty() ? record["deletion_random"] : record["maps"][explainer]["deletion"]).as<Curve>();
+    return explainer.empty() ? records_[image].deletion_random : records_[image].maps.at(explainer).deletion;
 }
 
 std::vector<double> RecordedMaps::scores(const std::string& explainer) const {
@@ -56,7 +54,7 @@ metrics::Estimates RecordedMaps::measure(const std::string& explainer, std::uint
     if (masked_.empty()) return estimates;
     std::vector<int> groups(masked_.size());
     std::ranges::transform(masked_, groups.begin(), [&](std::size_t image) { return patients[image]; });
-    std::ranges::copy(pixel_aucs(tallies_.at(explainer), groups, seed).figures, std::back_inserter(estimates.figures));
+    std::ranges::copy(pixel_aucs(overlaps_.at(explainer), groups, seed).figures, std::back_inserter(estimates.figures));
     return estimates;
 }
 
@@ -71,10 +69,10 @@ std::string RecordedMaps::images_csv() const {
     files::CsvWriter csv(header);
     for (std::size_t i = 0; i < records_.size(); ++i)
         for (const std::string& name : explainers().keys()) {
-            const Value& record = records_[i];
-            const Value& map = record["maps"][name];
-            std::vector<Value> row{record["name"], record["label"], name, predicted(i), record["explained"], score(i)};
-            row.insert(row.end(), {map["file"], map["overlay"], map["pixel_auc"], deletion_score(curve(i, name)),
+            const Item& item = recorded_.items()[i];
+            const DrawnMap& map = records_[i].maps.at(name);
+            std::vector<Value> row{item.name, item.label, name, predicted(i), records_[i].explained, score(i)};
+            row.insert(row.end(), {map.file, map.overlay, map.pixel_auc, deletion_score(curve(i, name)),
                                    deletion_score(curve(i, {}))});
             recorded_.add_origin(row, i);
             csv.row(row);
@@ -92,7 +90,7 @@ std::vector<blocks::Pictures> RecordedMaps::gallery(std::size_t most) const {
         for (std::size_t i = 0; i < count; ++i) {
             const std::size_t image = order[i * (order.size() - 1) / std::max<std::size_t>(count - 1, 1)];
             cards.push_back(card(image));
-            bytes += records_[image]["picture_bytes"].number();
+            bytes += records_[image].picture_bytes;
         }
         if (count <= 1 || !(bytes > most_picture_bytes)) return cards;
         count = std::max<std::size_t>(1, static_cast<std::size_t>(count * most_picture_bytes / bytes));
@@ -100,22 +98,21 @@ std::vector<blocks::Pictures> RecordedMaps::gallery(std::size_t most) const {
 }
 
 blocks::Pictures RecordedMaps::card(std::size_t image) const {
-    const Value& record = records_[image];
-    blocks::Pictures card{record["name"].text(),
-                          {{record["photograph"].text(), record["label"].value_or("photograph")}}};
-    if (record.has("lesions")) card.shots.push_back({record["lesions"].text(), "lesion mask"});
+    const ExplainedImage& record = records_[image];
+    const Item& item = recorded_.items()[image];
+    blocks::Pictures card{item.name, {{record.photograph, item.label.empty() ? "photograph" : item.label}}};
+    if (record.lesions) card.shots.push_back({*record.lesions, "lesion mask"});
     for (const std::string& name : explainers().keys()) {
-        const Value& map = record["maps"][name];
+        const DrawnMap& map = record.maps.at(name);
         std::string caption = name;
-        if (map["blank"].value_or(false)) caption += "\nnothing to show";
+        if (map.blank) caption += "\nnothing to show";
         if (!deletion().empty()) caption += fmt::format("\ndeletion {:.2f}", deletion_score(curve(image, name)));
-        if (const double auc = map["pixel_auc"].number(); !std::isnan(auc))
-            caption += fmt::format("\npixel AUC {:.2f}", auc);
-        card.shots.push_back({map["picture"].text(), caption});
+        if (!std::isnan(map.pixel_auc)) caption += fmt::format("\npixel AUC {:.2f}", map.pixel_auc);
+        card.shots.push_back({map.picture, caption});
     }
     if (decision_.scores()) card.caption = fmt::format("Score {:.4g}. ", score(image));
     if (!predicted(image).empty()) card.caption += fmt::format("The model says “{}”.", predicted(image));
-    if (const std::string& explained = record["explained"].text(); !explained.empty() && explained != predicted(image))
+    if (const std::string& explained = record.explained; !explained.empty() && explained != predicted(image))
         card.caption += fmt::format(" The maps explain “{}”.", explained);
     if (!deletion().empty())
         card.caption += fmt::format(" Deletion in a random order scores {:.2f}.", deletion_score(curve(image, {})));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lesions.hpp"
 #include "options.hpp"
+#include "records.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 
 namespace fovea::explain {
@@ -31,17 +31,17 @@ public:
     std::vector<blocks::Pictures> gallery(std::size_t most) const;
 
 private:
-    void add(const Value& record);
+    void add(ExplainedImage record);
     Curve curve(std::size_t image, const std::string& explainer) const;
     std::vector<double> scores(const std::string& explainer) const;
-    std::vector<float> outputs(std::size_t image) const { return records_[image]["outputs"].as<std::vector<float>>(); }
+    std::span<const float> outputs(std::size_t image) const { return records_[image].outputs; }
     double score(std::size_t image) const { return decision_.scores() ? decision_.score(outputs(image)) : undefined; }
     std::string predicted(std::size_t image) const;
     blocks::Pictures card(std::size_t image) const;
 
-    std::vector<Value> records_;
+    std::vector<ExplainedImage> records_;
     std::vector<std::size_t> masked_;
-    std::map<std::string, std::vector<MaskOverlap>> tallies_; ///< in step with `masked_`
+    std::map<std::string, std::vector<MaskOverlap>> overlaps_; ///< in step with `masked_`
     pipeline::ImageRecords recorded_;
     pipeline::Decision decision_;
 };

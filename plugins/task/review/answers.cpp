@@ -23,7 +23,7 @@ using Ranks = std::map<std::string, std::size_t>;
 struct File {
     fs::path path;
     std::string saved; ///< in ISO 8601 and UTC, so later text is a later time
-    ReviewerAnswers sheet;
+    ReviewerAnswers given;
     std::set<std::string> shown = {};
 };
 
@@ -89,41 +89,41 @@ File read_file(const fs::path& path, const Source& source, const Ranks& ranks) {
         if (!marked.is_list() || !std::ranges::all_of(marked.items(), is_rank))
             throw InputError(fmt::format("{}: \"unreadable\" must list pictures from 0 to {}{}", place,
                                          ranks.at(id) - 1, save_again));
-        std::ranges::sort(file.sheet.unreadable[id] = marked.as<std::vector<int>>());
+        std::ranges::sort(file.given.unreadable[id] = marked.as<std::vector<int>>());
     }
     return file;
 }
 
 /// One reviewer's files, from the earliest. Where they differ, the later is a change of mind.
 ReviewerAnswers merge(const std::vector<File>& files, std::vector<std::string>& warnings) {
-    ReviewerAnswers sheet{files.back().sheet.reviewer};
+    ReviewerAnswers given{files.back().given.reviewer};
     std::set<std::string> shown;
     std::set<std::string> changed;
     std::map<std::string, const File*> said_in;
     std::vector<std::string> names;
     for (const File& file : files) {
         names.push_back(file.path.filename());
-        sheet.made_up = sheet.made_up || file.sheet.made_up;
+        given.made_up = given.made_up || file.given.made_up;
         shown.insert(file.shown.begin(), file.shown.end());
-        for (const auto& [id, marked] : file.sheet.unreadable) {
+        for (const auto& [id, marked] : file.given.unreadable) {
             const File* earlier = std::exchange(said_in[id], &file);
-            if (std::exchange(sheet.unreadable[id], marked) == marked || earlier == nullptr) continue;
+            if (std::exchange(given.unreadable[id], marked) == marked || earlier == nullptr) continue;
             if (earlier->saved.empty() || earlier->saved == file.saved)
                 throw InputError(fmt::format("{} and {} are both by \"{}\" and differ, but neither is the later\nleave "
                                              "one out; or if they are by two people, change \"reviewer\" in one",
-                                             earlier->path.string(), file.path.string(), sheet.reviewer));
+                                             earlier->path.string(), file.path.string(), given.reviewer));
             changed.insert(id);
         }
     }
-    sheet.shown = shown.size();
+    given.shown = shown.size();
     if (files.size() > 1)
         warnings.push_back(fmt::format(
             R"("{}" saved {} files ({}), and counts once{}; if they are by different people, change "reviewer" in them)",
-            sheet.reviewer, files.size(), tables::quoted_list(names),
+            given.reviewer, files.size(), tables::quoted_list(names),
             changed.empty()
                 ? ""
                 : ", with the later answer in " + pipeline::counted(changed.size(), "case") + " where they differ"));
-    return sheet;
+    return given;
 }
 
 } // namespace
@@ -134,20 +134,20 @@ Answers read_answers(const std::vector<fs::path>& paths, const Source& source) {
     std::map<std::string, std::vector<File>> by_reviewer;
     for (const fs::path& path : files_in(paths)) {
         File file = read_file(path, source, ranks);
-        by_reviewer[tables::folded(file.sheet.reviewer)].push_back(file);
+        by_reviewer[tables::folded(file.given.reviewer)].push_back(file);
     }
 
     Answers answers;
     for (auto& [reviewer, files] : by_reviewer) {
         std::ranges::stable_sort(files, {}, &File::saved);
-        const ReviewerAnswers& sheet = answers.sheets.emplace_back(merge(files, answers.warnings));
-        if (sheet.unreadable.size() < sheet.shown)
+        const ReviewerAnswers& given = answers.reviewers.emplace_back(merge(files, answers.warnings));
+        if (given.unreadable.size() < given.shown)
             answers.warnings.push_back(fmt::format("\"{}\" answered {} of {}, and has no say in the rest",
-                                                   sheet.reviewer, sheet.unreadable.size(),
-                                                   pipeline::counted(sheet.shown, "case")));
+                                                   given.reviewer, given.unreadable.size(),
+                                                   pipeline::counted(given.shown, "case")));
     }
     if (!paths.empty() &&
-        std::ranges::all_of(answers.sheets, [](const ReviewerAnswers& one) { return one.unreadable.empty(); }))
+        std::ranges::all_of(answers.reviewers, [](const ReviewerAnswers& one) { return one.unreadable.empty(); }))
         throw InputError("task.answers: no file answers any case\nanswer some in review.html, and save again");
     return answers;
 }

@@ -8,7 +8,7 @@ namespace fovea::review {
 inline constexpr int answers_format = 1;
 
 struct Answers {
-    std::vector<ReviewerAnswers> sheets = {}; ///< one a reviewer, however many files each saved
+    std::vector<ReviewerAnswers> reviewers = {}; ///< one a reviewer, however many files each saved
     std::vector<std::string> warnings = {};
 };
 

@@ -15,13 +15,13 @@ bool is_gradable(const PictureVotes& voted, const std::string& consensus) {
     return consensus == "any" ? voted.readable > 0 : 2 * voted.readable > voted.reviewers;
 }
 
-std::vector<int> patients_of(const Ballots& all_voted) {
+std::vector<int> patients_of(const VotedPictures& all_voted) {
     std::vector<int> patients(all_voted.size());
     std::ranges::transform(all_voted, patients.begin(), &PictureVotes::patient);
     return patients;
 }
 
-blocks::Estimate share(const Ballots& all_voted, const std::function<bool(const PictureVotes&)>& hit,
+blocks::Estimate share(const VotedPictures& all_voted, const std::function<bool(const PictureVotes&)>& hit,
                        std::uint64_t seed) {
     std::vector<char> hits(all_voted.size());
     std::ranges::transform(all_voted, hits.begin(), hit);
@@ -30,17 +30,17 @@ blocks::Estimate share(const Ballots& all_voted, const std::function<bool(const 
 
 } // namespace
 
-Ballots count_votes(const Study& study, const std::string& consensus) {
-    Ballots all_voted;
+VotedPictures count_votes(const Study& study, const std::string& consensus) {
+    VotedPictures all_voted;
     std::map<std::pair<std::string, std::string>, int> patients;
     for (const ReviewCase& each : study.cases) {
         const std::pair who(each.item.group, each.item.group.empty() ? each.item.name : "");
         const int patient = patients.try_emplace(who, std::ssize(patients)).first->second;
         for (std::size_t rank = 0; rank <= each.worst.size(); ++rank) {
             PictureVotes& voted = all_voted.emplace_back(PictureVotes{&each, rank, patient});
-            for (const ReviewerAnswers& sheet : study.sheets) {
-                const auto answer = sheet.unreadable.find(each.id);
-                if (answer == sheet.unreadable.end()) continue;
+            for (const ReviewerAnswers& given : study.reviewers) {
+                const auto answer = given.unreadable.find(each.id);
+                if (answer == given.unreadable.end()) continue;
                 ++voted.reviewers;
                 voted.readable += std::ranges::count(answer->second, static_cast<int>(rank)) == 0 ? 1 : 0;
             }
@@ -50,12 +50,12 @@ Ballots count_votes(const Study& study, const std::string& consensus) {
     return all_voted;
 }
 
-Ballots only(Ballots all_voted, const std::function<bool(const PictureVotes&)>& keep) {
+VotedPictures only(VotedPictures all_voted, const std::function<bool(const PictureVotes&)>& keep) {
     std::erase_if(all_voted, std::not_fn(keep));
     return all_voted;
 }
 
-metrics::Estimates measure(const Ballots& all_voted, std::uint64_t seed) {
+metrics::Estimates measure(const VotedPictures& all_voted, std::uint64_t seed) {
     const auto counts_as_break = [](const PictureVotes& voted) { return voted.gradable && voted.broken(); };
     metrics::Estimates estimates{.images = all_voted.size()};
     estimates.figures = {
@@ -73,8 +73,8 @@ metrics::Estimates measure(const Ballots& all_voted, std::uint64_t seed) {
     return estimates;
 }
 
-Ballots breaks_to_show(const Ballots& all_voted) {
-    Ballots shown;
+VotedPictures breaks_to_show(const VotedPictures& all_voted) {
+    VotedPictures shown;
     for (const PictureVotes& voted : all_voted)
         if (voted.gradable && voted.broken() && shown.size() < most_shown &&
             (shown.empty() || shown.back().of != voted.of))

@@ -17,19 +17,19 @@ struct PictureVotes {
     bool broken() const { return rank > 0 && of->worst[rank - 1].broken(); }
 };
 
-using Ballots = std::vector<PictureVotes>;
+using VotedPictures = std::vector<PictureVotes>;
 
 /// Every picture that was judged. `consensus` is how many of its reviewers must be able to read a gradable one:
 /// "majority" (more than half), "all" or "any".
-Ballots count_votes(const Study& study, const std::string& consensus);
+VotedPictures count_votes(const Study& study, const std::string& consensus);
 
-Ballots only(Ballots all_voted, const std::function<bool(const PictureVotes&)>& keep);
+VotedPictures only(VotedPictures all_voted, const std::function<bool(const PictureVotes&)>& keep);
 
 /// The figures of some pictures; docs/review.md defines each.
-metrics::Estimates measure(const Ballots& all_voted, std::uint64_t seed);
+metrics::Estimates measure(const VotedPictures& all_voted, std::uint64_t seed);
 
 /// The first few cases with a break that is gradable, each at the least strength with one.
-Ballots breaks_to_show(const Ballots& all_voted);
+VotedPictures breaks_to_show(const VotedPictures& all_voted);
 /// Where a run keeps such a picture.
 std::string picture_file(const ReviewCase& each, std::size_t rank);
 

@@ -53,10 +53,11 @@ struct Study {
     std::size_t shown = 0;    ///< those on this run's page
     std::vector<Sweep> sweeps = {};
     std::vector<ReviewCase> cases = {}; ///< those that somebody answered
-    std::vector<ReviewerAnswers> sheets = {};
+    std::vector<ReviewerAnswers> reviewers = {};
     std::vector<std::string> warnings = {}; ///< about the files of answers
 
-    FOVEA_RECORD(Study, review, possible, shown, sweeps, cases, sheets, stored_as("doubts", warnings))
+    FOVEA_RECORD(Study, review, possible, shown, sweeps, cases, stored_as("sheets", reviewers),
+                 stored_as("doubts", warnings))
 };
 
 } // namespace fovea::review

@@ -36,10 +36,10 @@ std::string as_word(const std::string& text) {
     return word + '\'';
 }
 
-std::string finding(const Study& study, const Ballots& perturbed, const Estimates& overall) {
+std::string finding(const Study& study, const VotedPictures& perturbed, const Estimates& overall) {
     const std::size_t gradable = only(perturbed, &PictureVotes::gradable).size();
-    std::string text = fmt::format("{} could still read {} of {}.", counted(study.sheets.size(), "reviewer"), gradable,
-                                   counted(perturbed.size(), "perturbed photograph"));
+    std::string text = fmt::format("{} could still read {} of {}.", counted(study.reviewers.size(), "reviewer"),
+                                   gradable, counted(perturbed.size(), "perturbed photograph"));
     const std::string unscreened = metrics::percent(overall.find("attack_success_rate")->value);
     if (gradable == 0) text += fmt::format(" So no break counts, though the answer changes for {}.", unscreened);
     else
@@ -61,7 +61,7 @@ std::string rule_in_words(const std::string& consensus) {
 }
 
 /// Adds a plot for each perturbation, and a row and an entry of `results` for each of its strengths.
-void add_strengths(Summary& summary, const Study& study, const Ballots& all_voted, std::uint64_t seed) {
+void add_strengths(Summary& summary, const Study& study, const VotedPictures& all_voted, std::uint64_t seed) {
     Table& table = summary.table;
     table.columns = {{"Perturbation"},
                      {"Strength"},
@@ -105,8 +105,8 @@ void add_strengths(Summary& summary, const Study& study, const Ballots& all_vote
     summary.figures.set("results", results);
 }
 
-void add_breaks(Summary& summary, const Study& study, const Ballots& all_voted) {
-    const Ballots shown = breaks_to_show(all_voted);
+void add_breaks(Summary& summary, const Study& study, const VotedPictures& all_voted) {
+    const VotedPictures shown = breaks_to_show(all_voted);
     if (!shown.empty()) summary.blocks.emplace_back(Heading{"Some breaks that count"});
     for (const PictureVotes& voted : shown) {
         const ReviewCase& each = *voted.of;
@@ -126,21 +126,21 @@ void add_reviewers(Summary& summary, const Study& study) {
                             {"Cases answered", "integer"},
                             {"Pictures marked unreadable", "integer"}}};
     Value reviewers = Value::list();
-    for (const ReviewerAnswers& sheet : study.sheets) {
+    for (const ReviewerAnswers& given : study.reviewers) {
         std::size_t marked = 0;
-        for (const auto& [id, ranks] : sheet.unreadable) marked += ranks.size();
+        for (const auto& [id, ranks] : given.unreadable) marked += ranks.size();
         table.rows.push_back(
-            {sheet.reviewer + (sheet.made_up ? " (made up)" : ""), sheet.shown, sheet.unreadable.size(), marked});
-        reviewers.push(Value::table({{"name", sheet.reviewer},
-                                     {"made_up", sheet.made_up},
-                                     {"shown", sheet.shown},
-                                     {"answered", sheet.unreadable.size()}}));
+            {given.reviewer + (given.made_up ? " (made up)" : ""), given.shown, given.unreadable.size(), marked});
+        reviewers.push(Value::table({{"name", given.reviewer},
+                                     {"made_up", given.made_up},
+                                     {"shown", given.shown},
+                                     {"answered", given.unreadable.size()}}));
     }
     summary.figures.set("reviewers", reviewers);
     summary.blocks.insert(summary.blocks.end(), {Heading{"The reviewers"}, table});
 }
 
-void add_each_picture(Summary& summary, const Study& study, const Ballots& all_voted, bool made_up, Run run) {
+void add_each_picture(Summary& summary, const Study& study, const VotedPictures& all_voted, bool made_up, Run run) {
     files::CsvWriter csv({"image", "label", "perturbation", "strength", "rank", "verdict", "worst_prediction",
                           "reviewers", "readable", "gradable", "case", "made_up"});
     Table table{.columns = {{"Image"},
@@ -184,10 +184,10 @@ Summary invitation(const Study& study, Run run) {
 }
 
 Summary report(const Study& study, const std::string& consensus, std::uint64_t seed, Run run) {
-    const Ballots all_voted = count_votes(study, consensus);
-    const Ballots perturbed = only(all_voted, is_perturbed);
+    const VotedPictures all_voted = count_votes(study, consensus);
+    const VotedPictures perturbed = only(all_voted, is_perturbed);
     Estimates overall = measure(perturbed, seed);
-    const bool made_up = std::ranges::any_of(study.sheets, &ReviewerAnswers::made_up);
+    const bool made_up = std::ranges::any_of(study.reviewers, &ReviewerAnswers::made_up);
 
     Summary summary{
         made_up ? "Review, with made-up answers" : "Review",

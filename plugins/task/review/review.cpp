@@ -60,7 +60,7 @@ public:
         for (const std::string& warning : answers_.warnings) host_.warn(warning);
         return {fmt::format("review: {}; at most {} of {}", source_->identity, chosen().size(),
                             pipeline::counted(source_->cases.size(), "case")),
-                "answers: " + pipeline::counted(answers_.sheets.size(), "reviewer")};
+                "answers: " + pipeline::counted(answers_.reviewers.size(), "reviewer")};
     }
 
     void run(Run run) const {
@@ -73,12 +73,12 @@ public:
         const Page page = make_page(host_, source_->identity, chosen(), *replay_,
                                     static_cast<std::size_t>(options_.max_megabytes * 1e6));
         run.write("review.html", page.html);
-        if (page.cases < chosen().size() && answers_.sheets.empty())
+        if (page.cases < chosen().size() && answers_.reviewers.empty())
             host_.warn(fmt::format("only {} of {} cases fit into {} MB\nfor more, raise task.max_megabytes", page.cases,
                                    chosen().size(), options_.max_megabytes));
 
         Study study{source_->identity, source_->cases.size(), page.cases,       source_->sweeps,
-                    answered(),        answers_.sheets,       answers_.warnings};
+                    answered(),        answers_.reviewers,    answers_.warnings};
         for (const PictureVotes& voted : breaks_to_show(count_votes(study, options_.consensus))) {
             const std::vector<Picture> pictures = replay_->pictures(*voted.of);
             for (const std::size_t rank : {std::size_t{0}, voted.rank})
@@ -92,7 +92,7 @@ public:
         const std::vector<Value> studies = recorded_studies(run);
         if (studies.empty()) return {"Review", Value::table(), {blocks::Text{"The page is not made yet.", "finding"}}};
         const auto study = studies.back().as<Study>();
-        return study.sheets.empty() ? invitation(study, run) : report(study, options_.consensus, options_.seed, run);
+        return study.reviewers.empty() ? invitation(study, run) : report(study, options_.consensus, options_.seed, run);
     }
 
 private:
@@ -104,7 +104,7 @@ private:
     std::vector<ReviewCase> answered() const {
         std::vector<ReviewCase> cases;
         for (const ReviewCase& each : source_->cases)
-            if (std::ranges::any_of(answers_.sheets,
+            if (std::ranges::any_of(answers_.reviewers,
                                     [&](const ReviewerAnswers& one) { return one.unreadable.contains(each.id); }))
                 cases.push_back(each);
         return cases;

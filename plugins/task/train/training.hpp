@@ -8,7 +8,7 @@
 
 namespace fovea::train {
 
-/// The training of one model. Besides a ImageRecorder's records it writes "split", "epoch/N", and last "result".
+/// The training of one model. Besides an ImageRecorder's records it writes "split", "epoch/N", and last "result".
 class Training {
 public:
     /// Keeps a reference to `options`. Throws an InputError if the model cannot learn from this data.

@@ -18,7 +18,7 @@ namespace fovea {
 
 /// Within FOVEA_RECORD: a field whose key is not its name. With an empty key, a record's fields join its owner's.
 template <class T> T& stored_as(const char* /*key*/, T& field) {
-    return field;
+    return field; // NOLINT(bugprone-return-const-ref-from-parameter): it is a member, never a temporary
 }
 
 /// Throws an InputError that names `what` if the `format` of something stored is above `newest`.

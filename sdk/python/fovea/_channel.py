@@ -1,4 +1,4 @@
-"""Answers the engine's calls. The other end, plugins/support/python/channel.hpp, describes the messages."""
+"""Answers the engine's calls. The other end, plugins/support/io/channel.hpp, describes the messages."""
 
 import ctypes
 import json

@@ -67,21 +67,22 @@ blocks::Estimate figure(const Estimates& estimates, std::string_view key) {
 /// For one data set: the figures of each model in each case.
 using DataSetResults = std::vector<std::vector<Estimates>>;
 
-bool any_model_has(const DataSetResults& sheet, std::string_view key) {
-    return std::ranges::any_of(sheet, [&](const auto& cases) { return !std::isnan(figure(cases.front(), key).value); });
+bool any_model_has(const DataSetResults& results, std::string_view key) {
+    return std::ranges::any_of(results,
+                               [&](const auto& cases) { return !std::isnan(figure(cases.front(), key).value); });
 }
 
-blocks::Plot plot_of(const Grid& grid, const DataSetResults& sheet, const std::string& title, const std::string& on,
+blocks::Plot plot_of(const Grid& grid, const DataSetResults& results, const std::string& title, const std::string& on,
                      std::string_view key) {
     const bool share = key != "auc";
     blocks::Plot plot{title + on, {grid.attacked() ? "Perturbation" : "Model"}, {title, share ? "percent" : "number"}};
     if (key != measures::missed.key && key != measures::alarmed.key) plot.y.range = Range{0, 1};
-    for (std::size_t model = 0; model < sheet.size(); ++model) {
-        if (sheet[model].front().images == 0) continue;
+    for (std::size_t model = 0; model < results.size(); ++model) {
+        if (results[model].front().images == 0) continue;
         if (grid.attacked() || plot.series.empty())
             plot.series.push_back({grid.attacked() ? grid.models()[model] : "", "bars"});
-        for (std::size_t i = 0; i < sheet[model].size(); ++i) {
-            const blocks::Estimate estimate = figure(sheet[model][i], key);
+        for (std::size_t i = 0; i < results[model].size(); ++i) {
+            const blocks::Estimate estimate = figure(results[model][i], key);
             blocks::Series& series = plot.series.back();
             series.x.push_back(static_cast<double>(grid.attacked() ? i : model));
             series.y.push_back(estimate.value);
@@ -97,12 +98,12 @@ blocks::Plot plot_of(const Grid& grid, const DataSetResults& sheet, const std::s
 }
 
 /// As in Table 7 of the paper on DIRECT-LSR: a column for each case, and a row for each model and figure.
-blocks::Table table_of(const Grid& grid, const DataSetResults& sheet, const std::string& title, const Measure& upper,
+blocks::Table table_of(const Grid& grid, const DataSetResults& results, const std::string& title, const Measure& upper,
                        const Measure& lower) {
     blocks::Table table{title, {{"Model"}, {"Images", "integer"}, {"Figure"}}};
     for (const ComparedCase& each : grid.cases()) table.columns.push_back({each.title(), "percent"});
-    for (std::size_t model = 0; model < sheet.size(); ++model) {
-        const std::vector<Estimates>& cases = sheet[model];
+    for (std::size_t model = 0; model < results.size(); ++model) {
+        const std::vector<Estimates>& cases = results[model];
         if (cases.front().images == 0) continue;
         std::vector<Value> first{grid.models()[model], cases.front().images,
                                  upper.is_error() ? upper.title : "Accuracy"};
@@ -122,7 +123,8 @@ blocks::Table table_of(const Grid& grid, const DataSetResults& sheet, const std:
 }
 
 /// A row for each model, data set and case, for the terminal and for summary.json.
-void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetResults>& sheets, std::uint64_t seed) {
+void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetResults>& data_sets,
+                  std::uint64_t seed) {
     using Columns = std::vector<std::pair<std::string_view, blocks::Column>>;
     Columns columns = grid.attacked() ? Columns{{measures::clean.key, {"Clean", "percent"}},
                                                 {measures::attacked.key, {"Attacked", "percent"}},
@@ -142,7 +144,7 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetR
     Value results = Value::list();
     const auto add = [&](std::size_t data, std::size_t of_case, std::size_t model) {
         const ComparedCase& where = grid.cases()[of_case];
-        const Estimates& estimates = sheets[data][model][of_case];
+        const Estimates& estimates = data_sets[data][model][of_case];
         if (estimates.images == 0) return;
         Value result = Value::table({{"model", grid.models()[model]}, {"data", grid.data()[data]}});
         results.push(result.update(grid.attacked() ? where.keys() : Value())
@@ -153,7 +155,7 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetR
         for (const auto& [key, column] : columns) row.emplace_back(figure(estimates, key));
         summary.table.rows.push_back(row);
     };
-    for (std::size_t data = 0; data < sheets.size(); ++data)
+    for (std::size_t data = 0; data < data_sets.size(); ++data)
         for (std::size_t i = grid.attacked() ? 1 : 0; i < grid.cases().size(); ++i)
             for (std::size_t model = 0; model < grid.models().size(); ++model) add(data, i, model);
     summary.figures.set("results", results);
@@ -162,30 +164,30 @@ void list_results(Summary& summary, const Grid& grid, const std::vector<DataSetR
 } // namespace
 
 void add_results(Summary& summary, const Grid& grid, std::uint64_t seed) {
-    std::vector<DataSetResults> sheets(grid.data().size(), DataSetResults(grid.models().size()));
-    for (std::size_t data = 0; data < sheets.size(); ++data)
+    std::vector<DataSetResults> data_sets(grid.data().size(), DataSetResults(grid.models().size()));
+    for (std::size_t data = 0; data < data_sets.size(); ++data)
         for (std::size_t model = 0; model < grid.models().size(); ++model)
             for (std::size_t i = 0; i < grid.cases().size(); ++i)
-                sheets[data][model].push_back(measure(grid, images_in(grid.cell(model, data, i)), seed));
-    list_results(summary, grid, sheets, seed);
+                data_sets[data][model].push_back(measure(grid, images_in(grid.cell(model, data, i)), seed));
+    list_results(summary, grid, data_sets, seed);
 
     std::vector<Value> tables{blocks::Heading{"The models"}};
     if (!grid.attacked()) tables.emplace_back(summary.table);
-    for (std::size_t data = 0; data < sheets.size(); ++data) {
+    for (std::size_t data = 0; data < data_sets.size(); ++data) {
         const std::string on = " on " + grid.data()[data];
         const std::string_view accuracy = (grid.attacked() ? measures::attacked : measures::accuracy).key;
         for (const auto& [title, key] : {std::pair{"Accuracy", accuracy},
                                          {"Type II errors", measures::missed.key},
                                          {"Type I errors", measures::alarmed.key},
                                          {"AUC", "auc"}}) {
-            if (any_model_has(sheets[data], key))
-                summary.blocks.emplace_back(plot_of(grid, sheets[data], title, on, key));
+            if (any_model_has(data_sets[data], key))
+                summary.blocks.emplace_back(plot_of(grid, data_sets[data], title, on, key));
         }
         if (!grid.attacked()) continue;
-        tables.emplace_back(table_of(grid, sheets[data], "Accuracy" + on, measures::attacked, measures::verified));
+        tables.emplace_back(table_of(grid, data_sets[data], "Accuracy" + on, measures::attacked, measures::verified));
         if (grid.knows_health())
             tables.emplace_back(
-                table_of(grid, sheets[data], "Missed disease" + on, measures::missed, measures::turned));
+                table_of(grid, data_sets[data], "Missed disease" + on, measures::missed, measures::turned));
     }
     summary.blocks.insert(summary.blocks.end(), tables.begin(), tables.end());
     add_clinic_tables(summary);

@@ -25,7 +25,7 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
     std::vector<std::vector<Candidate>> chosen(plan.sweeps.size());
     run.each("image/", [&](const Value& record) {
         if (record.has("skipped")) return;
-        const SearchedImage eye = record.as<SearchedImage>();
+        const auto eye = record.as<SearchedImage>();
         std::map<std::size_t, Candidate> worst;
         for (std::size_t i = 0; i < eye.findings.size() && eye.margin > 0; ++i) {
             const Candidate candidate{severity_of(eye, i, plan.cases[i], decision),

@@ -3,6 +3,7 @@
 #include "plugins/model/lesion-finder/evening.hpp"
 #include "plugins/model/lesion-finder/fit.hpp"
 #include "plugins/model/lesion-finder/known_disease.hpp"
+#include "plugins/model/lesion-finder/sharpening.hpp"
 #include "tests/harness/harness.hpp"
 #include "torch/networks/network_model.hpp"
 
@@ -82,4 +83,13 @@ TEST_CASE("likeness to known disease is a ridge regression, in deviations of the
     CHECK(fitted[0].item<double>() == Approx(0.16 / deviation).epsilon(0.01));
     CHECK(fitted[1].item<double>() == 0);
     CHECK(fitted[2].item<double>() == Approx((0.5 - (first + second) / 2) / deviation).epsilon(0.01));
+}
+
+TEST_CASE("sharpening moves a map's worth to the pixels that stand out, and leaves a plain ground alone") {
+    const at::Tensor evened = at::ones({3, 80, 80}).mul(0.35);
+    evened[1].slice(0, 19, 21).slice(1, 19, 21).zero_();
+    const at::Tensor factors = Sharpening({10, 10}, {80, 80}).factors(evened, at::ones({80, 80}));
+    CHECK(factors[20][20].item<double>() > 10);
+    CHECK(factors[20][24].item<double>() < 0.5);
+    CHECK(factors[70][70].item<double>() == Approx(1));
 }

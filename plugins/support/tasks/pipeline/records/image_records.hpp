@@ -17,7 +17,7 @@ inline constexpr const char* quality_key = "quality";
 /// Whether the images that the check rejected as taken count among the `items`. A run's own figures leave them out.
 enum class Rejected { left_out, included };
 
-/// What a ImageRecorder wrote, read back to be summarised.
+/// What an ImageRecorder wrote, read back to be summarised.
 class ImageRecords {
 public:
     /// Calls `visit` with the record of each image that was not skipped, in the order of `items`.

@@ -4,6 +4,7 @@
 
 #include <fovea/random.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace fovea::pipeline {
