@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(Fovea VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FOVEA_TESTS "Build the tests" ON)
-set(FOVEA_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+option(FOVEA_SANITIZE "Build with sanitizers" OFF)
+set(FOVEA_SANITIZERS address,undefined CACHE STRING "With FOVEA_SANITIZE: which, such as thread")
 option(FOVEA_FUZZ "With FOVEA_SANITIZE and Clang: build the fuzzers too" OFF)
 option(FOVEA_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -22,11 +23,10 @@ add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${FOVEA_WERROR}>:-Werror>)
 add_compile_options(-ffunction-sections)
 add_link_options(LINKER:--as-needed,--gc-sections)
 if(FOVEA_SANITIZE)
-  string(REGEX REPLACE "^(ON|1)$" "address,undefined" FOVEA_SANITIZE ${FOVEA_SANITIZE})
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -D_GLIBCXX_ASSERTIONS")
-  add_compile_options(-fsanitize=${FOVEA_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=${FOVEA_SANITIZERS} -fno-sanitize-recover=all)
   add_compile_options($<$<BOOL:${FOVEA_FUZZ}>:-fsanitize=fuzzer-no-link>)
-  add_link_options(-fsanitize=${FOVEA_SANITIZE})
+  add_link_options(-fsanitize=${FOVEA_SANITIZERS})
 endif()
 
 # The build tree has the shape of an installation: `fovea` finds its plugins at ../lib/fovea/plugins.

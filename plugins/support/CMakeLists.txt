@@ -50,7 +50,7 @@ find_package(OpenCV CONFIG REQUIRED QUIET GLOBAL COMPONENTS core imgcodecs imgpr
 find_package(JPEG REQUIRED GLOBAL)
 fovea_add_support(imaging FOLDER imaging PRIVATE opencv_core opencv_imgcodecs opencv_imgproc Eigen3::Eigen)
 # Each query with a camera fault runs these, and their loops vectorise only at this level.
-set_source_files_properties(imaging/lit_disc.cpp imaging/resample.cpp PROPERTIES
+set_source_files_properties(imaging/lit_disc.cpp imaging/resample.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)
 fovea_add_support(decoding FOLDER imaging/decoding PRIVATE JPEG::JPEG)
 fovea_add_support(maps FOLDER imaging/maps PUBLIC support::imaging PRIVATE support::metrics)
@@ -82,13 +82,15 @@ fovea_add_headers(torch HEADERS <ATen/core/Tensor.h> LIBRARIES found::torch OPTI
 fovea_add_support(networks FOLDER torch/networks
                   PUBLIC support::weights found::torch PRIVATE support::files OpenMP::OpenMP_CXX)
 target_compile_options(support_networks PRIVATE $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)
+set_target_properties(support_networks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::networks support::files)
 
 # tasks
 fovea_add_support(pipeline FOLDER tasks/pipeline tasks/pipeline/records tasks/pipeline/search HEADERS light
                   PUBLIC support::files support::imaging PRIVATE support::metrics Eigen3::Eigen)
 # Its loop runs for every query, and so must vectorise.
-set_source_files_properties(tasks/pipeline/stages.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(tasks/pipeline/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+                            COMPILE_OPTIONS "-O3;-fno-trapping-math")
 fovea_add_support(tasks FOLDER tasks tasks/clinic tasks/expectation HEADERS light
                   PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers)
 

@@ -12,7 +12,7 @@ set(FOVEA_LIGHT_OPTIMISATION $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O1>)
 
 # fovea_add_headers(NAME [HEADERS header...] [LIBRARIES library...] [OPTIONS flag...])
 #
-# The usual headers and these, precompiled for targets with the same options.
+# The usual headers and these, precompiled for targets with the same options. Clang refuses them for any other.
 function(fovea_add_headers name)
   cmake_parse_arguments(PARSE_ARGV 1 set "" "" "HEADERS;LIBRARIES;OPTIONS")
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
