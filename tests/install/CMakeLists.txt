@@ -4,6 +4,8 @@ cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH tools)
 add_test(NAME plugins-page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/plugins_page.sh ${PROJECT_BINARY_DIR} ${tools})
 set_tests_properties(plugins-page PROPERTIES TIMEOUT 1800)
 
+add_test(NAME first-run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/first_run.sh ${PROJECT_BINARY_DIR})
+
 # `./dev install` installs the tree that ./dev made, so it tests no other.
 if(PROJECT_BINARY_DIR STREQUAL ${PROJECT_SOURCE_DIR}/build AND EXISTS ${tools}/../.complete)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${tools})
