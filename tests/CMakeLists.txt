@@ -22,6 +22,8 @@ function(fovea_add_test name)
   # LibTorch has a CHECK of its own, so its headers must come before doctest's.
   if(NOT test_LIBRARIES MATCHES "found::torch|support::learning")
     target_precompile_headers(test-${name} REUSE_FROM headers-tests)
+    # As the headers were compiled. With a program's -fPIE, Clang refuses them and GCC passes them over.
+    target_compile_options(test-${name} PRIVATE -fPIC)
   endif()
   add_dependencies(test-${name} fovea ${decoders} ${test_PLUGINS})
   add_dependencies(tests test-${name})
