@@ -16,6 +16,8 @@ namespace fovea::lesion_finder {
 namespace {
 
 constexpr double suspect_share = 0.005;
+/// What a patch gains in suspicion at twice the median's squared distance.
+constexpr double strangeness = 0.5;
 /// Added to each variance, as a share of their mean.
 constexpr double ridge = 0.01;
 constexpr std::size_t eyes_kept = 64;
@@ -71,6 +73,11 @@ networks::Parameters Fit::tensors() const {
 
 at::Tensor Fit::likeness(const at::Tensor& eye) const {
     return with_ones(eye).mm(lesions).amax(1);
+}
+
+at::Tensor Fit::suspicion(const at::Tensor& eye) const {
+    const at::Tensor squares = eye.sub(centre).mm(whitening.t()).square().sum(1);
+    return likeness(eye).add(squares.div(squares.median().add(1e-6)).sub(1).relu(), strangeness);
 }
 
 at::Tensor Fit::evidence(const at::Tensor& eye) const {

@@ -19,6 +19,9 @@ struct Fit {
 
     /// For each patch, about 0 if it is healthy and 1 if it holds a lesion.
     at::Tensor likeness(const at::Tensor& eye) const;
+    /// The likeness, raised where a patch lies farther from the healthy ones than the eye's median patch does. That
+    /// shows what was never drawn, such as a scar or a large haemorrhage, and leaves out what another camera adds.
+    at::Tensor suspicion(const at::Tensor& eye) const;
     /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.
     at::Tensor evidence(const at::Tensor& eye) const;
     /// The mean of the most suspect patches, and then that of all, both whitened.

@@ -14,6 +14,7 @@
 
 #include <ATen/ops/adaptive_avg_pool2d.h>
 #include <ATen/ops/cat.h>
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/zeros.h>
 
@@ -30,6 +31,11 @@ constexpr Range usual_scale{0.2, 0.8};
 
 at::Tensor planes_of(ConstImage image) {
     return networks::borrow(image.data, {ConstImage::channels, image.height, image.width});
+}
+
+/// Black comes in at one edge as the picture leaves by the other.
+at::Tensor shifted(const at::Tensor& planes, std::int64_t down, std::int64_t across) {
+    return at::constant_pad_nd(planes, {across, -across, down, -down});
 }
 
 at::Tensor lit_disc_of(ConstImage image) {
@@ -152,10 +158,10 @@ private:
         return lit;
     }
 
-    at::Tensor spread_likeness(const at::Tensor& eye, const at::Tensor& lit) const {
+    at::Tensor spread_suspicion(const at::Tensor& eye, const at::Tensor& lit) const {
         const at::Tensor within = patches_within(lit, backbone_.grid());
         at::Tensor map = at::zeros(lit.sizes());
-        spreading_(at::zeros({eye.size(0)}).index_copy_(0, within, fit_->likeness(eye.index_select(0, within))),
+        spreading_(at::zeros({eye.size(0)}).index_copy_(0, within, fit_->suspicion(eye.index_select(0, within))),
                    {map.data_ptr<float>(), static_cast<std::size_t>(map.numel())});
         return map;
     }
@@ -165,13 +171,13 @@ private:
     void draw_map(ConstImage image, const at::Tensor& eye, const at::Tensor& lit, std::span<float> map) const {
         const std::int64_t down = image.height / backbone_.grid().height / 2;
         const std::int64_t across = image.width / backbone_.grid().width / 2;
-        const auto moved = [&](const at::Tensor& planes) { return planes.flip(-1).roll({down, across}, {-2, -1}); };
+        const auto moved = [&](const at::Tensor& planes) { return shifted(planes.flip(-1), down, across); };
         const at::Tensor view = moved(planes_of(image)).contiguous();
         const at::Tensor other =
             patches_of({view.const_data_ptr<float>(), 1, image.height, image.width}, {moved(lit)}).front();
-        const at::Tensor second = spread_likeness(other, moved(lit)).roll({-down, -across}, {-2, -1}).flip(-1);
+        const at::Tensor second = shifted(spread_suspicion(other, moved(lit)), -down, -across).flip(-1);
         networks::borrow(map.data(), lit.sizes())
-            .copy_(spread_likeness(eye, lit).add(second).mul(0.5).mul(
+            .copy_(spread_suspicion(eye, lit).add(second).mul(0.5).mul(
                 sharpening_.factors(evening_(planes_of(image), lit), lit)));
     }
 

@@ -73,6 +73,16 @@ TEST_CASE("the fit is a ridge regression on the marks, and a Mahalanobis distanc
     CHECK(fit.score(rows({1, 0, 0, 0}), 0) == Approx(slope));
 }
 
+TEST_CASE("suspicion rises where a patch is stranger than the eye's median one, and falls nowhere") {
+    const Fit fit{at::ones({3, kinds}), rows({1, 1})[0], rows({2, 0, 0, 1}), {}};
+    // The squared distances are 1, 4 and 4 + 16.
+    const at::Tensor eye = rows({1, 2, 2, 1, 0, 5});
+    const at::Tensor rise = fit.suspicion(eye).sub(fit.likeness(eye));
+    CHECK(rise[0].item<double>() == 0);
+    CHECK(rise[1].item<double>() == 0);
+    CHECK(rise[2].item<double>() == Approx(0.5 * (20.0 / 4 - 1)));
+}
+
 TEST_CASE("likeness to known disease is a ridge regression, in deviations of the healthy eyes left out of it") {
     // The first column is -3, -1, 1 and 3, so the ridge is 5, and the slope 4 / (20 + 5) about a mean label of 0.5.
     const at::Tensor fitted = fit_known_disease(rows({-3, 0, -1, 0, 1, 0, 3, 0}), rows({0, 0, 1, 1}).flatten());
