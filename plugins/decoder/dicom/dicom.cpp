@@ -15,19 +15,28 @@
 #include <dcmtk/dcmjpls/djdecode.h>
 #include <fmt/format.h>
 
-#include <mutex>
-
 namespace fovea::imaging {
 namespace {
 
-void prepare_library() {
-    static std::once_flag once;
-    std::call_once(once, [] {
+/// DCMTK, silent and with its codecs, for as long as this lives.
+struct Codecs {
+    Codecs() {
         OFLog::getLogger("dcmtk").setLogLevel(dcmtk::log4cplus::OFF_LOG_LEVEL);
         DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs();
         DJLSDecoderRegistration::registerCodecs();
-    });
+    }
+    Codecs(const Codecs&) = delete;
+    Codecs& operator=(const Codecs&) = delete;
+    ~Codecs() {
+        DJLSDecoderRegistration::cleanup();
+        DJDecoderRegistration::cleanup();
+        DcmRLEDecoderRegistration::cleanup();
+    }
+};
+
+void prepare_library() {
+    static const Codecs codecs;
 }
 
 void parse(std::string_view bytes, DcmFileFormat& file) {

@@ -9,3 +9,5 @@ fovea_add_test(optimizers
 fovea_add_test(minimize SOURCES minimize.cpp
   PLUGINS optimizer-auto optimizer-direct-lsr optimizer-random reporter-html task-minimize)
 fovea_add_test(kriging SOURCES kriging.cpp LIBRARIES kriging SANITIZED)
+# Unoptimised, GCC cannot compile Eigen's intrinsics after the precompiled headers.
+set_target_properties(test-kriging PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
