@@ -16,8 +16,7 @@ namespace fovea::lesion_finder {
 namespace {
 
 constexpr double suspect_share = 0.005;
-/// What a patch gains in suspicion at twice the median's squared distance.
-constexpr double strangeness = 0.5;
+constexpr double weight_of_strangeness = 0.5;
 /// Added to each variance, as a share of their mean.
 constexpr double ridge = 0.01;
 constexpr std::size_t eyes_kept = 64;
@@ -42,6 +41,27 @@ struct Moments {
     at::Tensor covariance;
 };
 
+/// A ridge regression, from the products of the rows with themselves and with their targets. Its constant is last.
+at::Tensor regression(const at::Tensor& products, const at::Tensor& with_targets) {
+    const Moments rows(products);
+    const at::Tensor means = with_targets.to(at::kDouble).div(rows.count);
+    const at::Tensor target = means[-1];
+    const at::Tensor slopes = rows.covariance.inverse().mm(means.slice(0, 0, -1).sub(rows.mean.outer(target)));
+    return at::cat({slopes, target.sub(rows.mean.matmul(slopes)).unsqueeze(0)}).to(at::kFloat);
+}
+
+at::Tensor usual_strangeness(const Fit& fit, const std::vector<at::Tensor>& eyes) {
+    const std::int64_t columns = fit.centre.size(0) + 1;
+    const at::Tensor products = at::zeros({columns, columns});
+    const at::Tensor with_targets = at::zeros({columns, 1});
+    for (const at::Tensor& eye : eyes) {
+        const at::Tensor rows = with_ones(eye);
+        products.addmm_(rows.t(), rows);
+        with_targets.addmm_(rows.t(), fit.strangeness(eye).unsqueeze(1));
+    }
+    return regression(products, with_targets);
+}
+
 std::string eye_name(const char* kind, std::size_t index) {
     return kind + (' ' + std::to_string(index));
 }
@@ -59,15 +79,22 @@ Fit Fit::read(const weights::StateDict& file, int features, bool with_known) {
     inventory.expect("whitening", {features, features});
     inventory.expect("levels", {2, 2});
     if (with_known) inventory.expect("known", {2 * features + 1});
+    const bool with_usual = file.contains("usual");
+    if (with_usual) inventory.expect("usual", {features + 1, 1});
     inventory.check("lesion finder");
     const networks::Parameters tensors = inventory.load(at::kCPU);
-    return {tensors.at("lesions"), tensors.at("centre"), tensors.at("whitening"), tensors.at("levels"),
-            with_known ? tensors.at("known") : at::Tensor()};
+    return {tensors.at("lesions"),
+            tensors.at("centre"),
+            tensors.at("whitening"),
+            tensors.at("levels"),
+            with_known ? tensors.at("known") : at::Tensor(),
+            with_usual ? tensors.at("usual") : at::Tensor()};
 }
 
 networks::Parameters Fit::tensors() const {
     networks::Parameters all{{"lesions", lesions}, {"centre", centre}, {"whitening", whitening}, {"levels", levels}};
     if (known.defined()) all["known"] = known;
+    if (usual.defined()) all["usual"] = usual;
     return all;
 }
 
@@ -75,9 +102,15 @@ at::Tensor Fit::likeness(const at::Tensor& eye) const {
     return with_ones(eye).mm(lesions).amax(1);
 }
 
-at::Tensor Fit::suspicion(const at::Tensor& eye) const {
+at::Tensor Fit::strangeness(const at::Tensor& eye) const {
     const at::Tensor squares = eye.sub(centre).mm(whitening.t()).square().sum(1);
-    return likeness(eye).add(squares.div(squares.median().add(1e-6)).sub(1).relu(), strangeness);
+    return squares.div(squares.median().add(1e-6)).sub(1).relu();
+}
+
+at::Tensor Fit::suspicion(const at::Tensor& eye) const {
+    if (!usual.defined()) return likeness(eye);
+    const at::Tensor expected = with_ones(eye).mm(usual).flatten().relu();
+    return likeness(eye).add(strangeness(eye).sub(expected).relu(), weight_of_strangeness);
 }
 
 at::Tensor Fit::evidence(const at::Tensor& eye) const {
@@ -117,17 +150,11 @@ void Sums::add_diseased(const at::Tensor& eye) {
 Fit Sums::fit() const {
     if (eyes_.empty()) throw InputError("a lesion finder needs healthy eyes to learn from");
     const Moments healthy(healthy_);
-    const Moments all(healthy_.add(drawn_on_));
-    const at::Tensor marked = marked_.to(at::kDouble).div(all.count);
-    const at::Tensor mean_mark = marked[-1];
-    const at::Tensor slopes = all.covariance.inverse().mm(marked.slice(0, 0, -1).sub(all.mean.outer(mean_mark)));
-    const at::Tensor lesions = at::constant_pad_nd(slopes, {0, 0, 0, 1});
-    lesions[-1].copy_(mean_mark.sub(all.mean.matmul(slopes)));
-
-    Fit fit{lesions.to(at::kFloat),
+    Fit fit{regression(healthy_.add(drawn_on_), marked_),
             healthy.mean.to(at::kFloat),
             at::linalg_cholesky(healthy.covariance).inverse().to(at::kFloat).contiguous(),
             {}};
+    fit.usual = usual_strangeness(fit, eyes_);
     std::vector<at::Tensor> evidence(eyes_.size());
     std::ranges::transform(eyes_, evidence.begin(), [&](const at::Tensor& eye) { return fit.evidence(eye); });
     const at::Tensor rows = at::stack(evidence);

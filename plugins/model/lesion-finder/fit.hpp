@@ -12,6 +12,7 @@ struct Fit {
     at::Tensor whitening;  ///< (features, features): gives those a covariance of 1
     at::Tensor levels;     ///< (2, 2): the mean, then the deviation, of `evidence` among healthy eyes
     at::Tensor known = {}; ///< see known_disease.hpp; undefined unless it learned from diseased eyes
+    at::Tensor usual = {}; ///< (features + 1, 1): a regression of healthy patches' strangeness; a file may lack it
 
     /// Throws an InputError unless the file holds one for this many features.
     static Fit read(const weights::StateDict& file, int features, bool with_known = false);
@@ -19,8 +20,11 @@ struct Fit {
 
     /// For each patch, about 0 if it is healthy and 1 if it holds a lesion.
     at::Tensor likeness(const at::Tensor& eye) const;
-    /// The likeness, raised where a patch lies farther from the healthy ones than the eye's median patch does. That
-    /// shows what was never drawn, such as a scar or a large haemorrhage, and leaves out what another camera adds.
+    /// By what share a patch's squared distance from the healthy ones exceeds that of the eye's median patch, if it
+    /// does. The median takes out what another camera adds.
+    at::Tensor strangeness(const at::Tensor& eye) const;
+    /// The likeness, raised by strangeness, which shows what was never drawn, such as a scar or a large haemorrhage.
+    /// The optic disc and the fovea are strange in every eye, so only what is beyond the `usual` counts.
     at::Tensor suspicion(const at::Tensor& eye) const;
     /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.
     at::Tensor evidence(const at::Tensor& eye) const;
@@ -49,7 +53,7 @@ private:
     at::Tensor healthy_;
     at::Tensor drawn_on_;
     at::Tensor marked_;
-    std::vector<at::Tensor> eyes_;     ///< the first few healthy ones, for `levels`
+    std::vector<at::Tensor> eyes_;     ///< the first few healthy ones, for `levels` and `usual`
     std::vector<at::Tensor> diseased_; ///< the first few
 };
 

@@ -8,6 +8,7 @@
 #include "torch/networks/network_model.hpp"
 
 #include <ATen/ops/ones.h>
+#include <ATen/ops/zeros.h>
 
 using namespace fovea;
 using namespace fovea::lesion_finder;
@@ -74,13 +75,27 @@ TEST_CASE("the fit is a ridge regression on the marks, and a Mahalanobis distanc
 }
 
 TEST_CASE("suspicion rises where a patch is stranger than the eye's median one, and falls nowhere") {
-    const Fit fit{at::ones({3, kinds}), rows({1, 1})[0], rows({2, 0, 0, 1}), {}};
+    Fit fit{at::ones({3, kinds}), rows({1, 1})[0], rows({2, 0, 0, 1}), {}};
     // The squared distances are 1, 4 and 4 + 16.
     const at::Tensor eye = rows({1, 2, 2, 1, 0, 5});
+    CHECK(fit.suspicion(eye).equal(fit.likeness(eye)));
+    // It expects -1, -2 and 2.
+    fit.usual = rows({0, 1, -3, 0}).view({4, 1}).slice(0, 0, 3);
     const at::Tensor rise = fit.suspicion(eye).sub(fit.likeness(eye));
     CHECK(rise[0].item<double>() == 0);
     CHECK(rise[1].item<double>() == 0);
-    CHECK(rise[2].item<double>() == Approx(0.5 * (20.0 / 4 - 1)));
+    CHECK(rise[2].item<double>() == Approx(0.5 * (20.0 / 4 - 1 - 2)));
+}
+
+TEST_CASE("what is rare in every healthy eye, as the optic disc is, raises little suspicion") {
+    const at::Tensor eye = rows({0, -1, 0, 1, 0, -1, 0, 1, 4, 0});
+    Sums sums(2);
+    sums.add(eye, eye, at::zeros({5, kinds}));
+    const Fit fit = sums.fit();
+    // The variances are 2.56 and 0.8, so the squared distances are about 1.5, and 4 on either side of the mean.
+    CHECK(fit.strangeness(eye)[4].item<double>() == Approx(4 / 1.5 - 1).epsilon(0.02));
+    CHECK(fit.suspicion(eye)[4].item<double>() < 0.01);
+    CHECK(fit.suspicion(rows({0, -1, 0, 1, -2.4, 0}))[2].item<double>() == Approx(0.5 * (4 / 1.5 - 1)).epsilon(0.02));
 }
 
 TEST_CASE("likeness to known disease is a ridge regression, in deviations of the healthy eyes left out of it") {
