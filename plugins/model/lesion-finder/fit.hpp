@@ -23,7 +23,7 @@ struct Fit {
     /// By what share a patch's squared distance from the healthy ones exceeds that of the eye's median patch, if it
     /// does. The median takes out what another camera adds.
     at::Tensor strangeness(const at::Tensor& eye) const;
-    /// The likeness, raised by strangeness, which shows what was never drawn, such as a scar or a large haemorrhage.
+    /// The likeness, raised by strangeness, which shows what was never drawn, such as a streak of blood.
     /// The optic disc and the fovea are strange in every eye, so only what is beyond the `usual` counts.
     at::Tensor suspicion(const at::Tensor& eye) const;
     /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.

@@ -173,9 +173,10 @@ private:
         const std::int64_t across = image.width / backbone_.grid().width / 2;
         const auto moved = [&](const at::Tensor& planes) { return shifted(planes.flip(-1), down, across); };
         const at::Tensor view = moved(planes_of(image)).contiguous();
+        const at::Tensor view_lit = moved(lit);
         const at::Tensor other =
-            patches_of({view.const_data_ptr<float>(), 1, image.height, image.width}, {moved(lit)}).front();
-        const at::Tensor second = shifted(spread_suspicion(other, moved(lit)), -down, -across).flip(-1);
+            patches_of({view.const_data_ptr<float>(), 1, image.height, image.width}, {view_lit}).front();
+        const at::Tensor second = shifted(spread_suspicion(other, view_lit), -down, -across).flip(-1);
         networks::borrow(map.data(), lit.sizes())
             .copy_(spread_suspicion(eye, lit).add(second).mul(0.5).mul(
                 sharpening_.factors(evening_(planes_of(image), lit), lit)));
