@@ -86,10 +86,11 @@ set_target_properties(support_networks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::networks support::files)
 
 # tasks
-fovea_add_support(pipeline FOLDER tasks/pipeline tasks/pipeline/records tasks/pipeline/search HEADERS light
+fovea_add_support(pipeline HEADERS light
+                  FOLDER tasks/images tasks/decision tasks/identity tasks/pipeline tasks/pipeline/records tasks/search
                   PUBLIC support::files support::imaging PRIVATE support::metrics Eigen3::Eigen)
 # Its loop runs for every query, and so must vectorise.
-set_source_files_properties(tasks/pipeline/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O3;-fno-trapping-math")
 fovea_add_support(tasks FOLDER tasks tasks/clinic tasks/expectation HEADERS light
                   PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers)

@@ -1,7 +1,7 @@
 #include "inputs.hpp"
 #include "io/json.hpp"
 #include "report.hpp"
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sample.hpp"
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 
 namespace fovea::calibrate {
 

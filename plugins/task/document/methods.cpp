@@ -1,7 +1,7 @@
 #include "numerics/metrics/wording.hpp"
 #include "sections.hpp"
 #include "tasks/clinic/tables.hpp"
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 
 #include <fovea/model_info.hpp>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cases.hpp"
-#include "tasks/pipeline/colour_baseline.hpp"
+#include "tasks/decision/colour_baseline.hpp"
 #include "tasks/pipeline/records/predict_images.hpp"
 
 namespace fovea::evaluate {

@@ -1,6 +1,6 @@
 #include "mistakes.hpp"
 
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 
 #include <fmt/format.h>
 

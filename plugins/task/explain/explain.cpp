@@ -4,10 +4,10 @@
 #include "names.hpp"
 #include "records.hpp"
 #include "report.hpp"
-#include "tasks/pipeline/image_loader.hpp"
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/image_loader.hpp"
+#include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fovea/explainer.hpp>

@@ -1,9 +1,9 @@
 #include "tasks/expectation/expectation.hpp"
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/quality_report.hpp"
-#include "tasks/pipeline/search/scheduler.hpp"
+#include "tasks/search/scheduler.hpp"
 #include "worklist.hpp"
 
 #include <fmt/ranges.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tasks/pipeline/records/predictions.hpp"
-#include "tasks/pipeline/search/plan.hpp"
+#include "tasks/search/plan.hpp"
 
 namespace fovea::predict {
 

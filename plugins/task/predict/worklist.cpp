@@ -2,7 +2,7 @@
 
 #include "imaging/maps/map_files.hpp"
 #include "numerics/metrics/wording.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include "page.hpp"
 #include "report.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "source.hpp"
 
 #include "io/hash.hpp"
-#include "tasks/pipeline/detector.hpp"
+#include "tasks/decision/detector.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/pipeline/search/records.hpp"
+#include "tasks/search/records.hpp"
 
 #include <fovea/random.hpp>
 

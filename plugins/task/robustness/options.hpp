@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tasks/pipeline/search/options.hpp"
+#include "tasks/search/options.hpp"
 
 namespace fovea::robustness {
 

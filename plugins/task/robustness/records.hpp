@@ -1,7 +1,7 @@
 // The search's records, by their short names.
 #pragma once
 
-#include "tasks/pipeline/search/records.hpp"
+#include "tasks/search/records.hpp"
 
 namespace fovea::robustness {
 

@@ -1,8 +1,8 @@
 #include "batch_loader.hpp"
 
 #include "numerics/box/steps.hpp"
-#include "tasks/pipeline/prefetcher.hpp"
-#include "tasks/pipeline/stages.hpp"
+#include "tasks/images/prefetcher.hpp"
+#include "tasks/images/stages.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,5 +1,5 @@
 // What `fovea check` says of a training.
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 #include "training.hpp"
 
 #include <fovea/random.hpp>

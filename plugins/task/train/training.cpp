@@ -3,13 +3,13 @@
 #include "classes.hpp"
 #include "held_out.hpp"
 #include "io/json.hpp"
-#include "tasks/pipeline/colour_baseline.hpp"
-#include "tasks/pipeline/fellow_eyes.hpp"
-#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/decision/colour_baseline.hpp"
+#include "tasks/images/fellow_eyes.hpp"
+#include "tasks/images/image_loader.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 #include "weights/model_folder.hpp"
 
 #include <fmt/ranges.h>

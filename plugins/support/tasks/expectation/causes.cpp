@@ -2,7 +2,7 @@
 
 #include "io/json.hpp"
 #include "tasks/expectation/recipes.hpp"
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 
 #include <fmt/ranges.h>
 

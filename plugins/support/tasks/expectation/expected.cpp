@@ -1,7 +1,7 @@
 #include "tasks/expectation/expected.hpp"
 
 #include "io/tables/read.hpp"
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 #include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tasks/pipeline/setup.hpp"
-#include "tasks/pipeline/stages.hpp"
+#include "tasks/images/stages.hpp"
 
 namespace fovea::pipeline {
 

@@ -5,7 +5,7 @@
 #include "io/hash.hpp"
 #include "io/json.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,6 +1,6 @@
 #include "tasks/pipeline/decision.hpp"
 
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 #include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>

@@ -1,7 +1,7 @@
 #include "tasks/pipeline/setup.hpp"
 
-#include "tasks/pipeline/class_order.hpp"
-#include "tasks/pipeline/fellow_eyes.hpp"
+#include "tasks/decision/class_order.hpp"
+#include "tasks/images/fellow_eyes.hpp"
 
 #include <fovea/trainer.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "io/csv_writer.hpp"
 #include "tasks/pipeline/data.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 
 #include <fmt/format.h>
 

@@ -3,7 +3,7 @@
 #include "runs/entry.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/pipeline/search/records.hpp"
+#include "tasks/search/records.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,7 +2,7 @@
 
 #include "io/hash.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include <fovea/task.hpp>
 

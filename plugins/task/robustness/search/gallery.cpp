@@ -2,7 +2,7 @@
 
 #include "pictured_case.hpp"
 #include "tasks/pipeline/batch_runner.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 
 #include <fovea/random.hpp>
 

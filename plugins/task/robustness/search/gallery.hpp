@@ -1,7 +1,7 @@
 #pragma once
 
 #include "options.hpp"
-#include "tasks/pipeline/search/plan.hpp"
+#include "tasks/search/plan.hpp"
 
 #include <fovea/run.hpp>
 

@@ -1,5 +1,5 @@
 #include "io/csv_writer.hpp"
-#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/images/image_loader.hpp"
 #include "tests/harness/harness.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "tasks/pipeline/records/duplicates.hpp"
 
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_record.hpp"
 

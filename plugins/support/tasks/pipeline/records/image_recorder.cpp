@@ -3,7 +3,7 @@
 #include "io/hash.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "tasks/pipeline/records/image_records.hpp"
 
 #include "io/hash.hpp"
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
 #include "tasks/pipeline/records/duplicates.hpp"

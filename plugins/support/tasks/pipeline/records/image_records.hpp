@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/csv_writer.hpp"
-#include "tasks/pipeline/detector.hpp"
+#include "tasks/decision/detector.hpp"
 #include "tasks/pipeline/records/image_record.hpp"
 
 #include <fovea/model_info.hpp>

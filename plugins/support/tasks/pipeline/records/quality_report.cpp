@@ -4,7 +4,7 @@
 #include "numerics/metrics/intervals.hpp"
 #include "numerics/metrics/wording.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/preview.hpp"
+#include "tasks/images/preview.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 
 #include <fmt/ranges.h>

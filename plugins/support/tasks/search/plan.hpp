@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tasks/pipeline/inspection.hpp"
-#include "tasks/pipeline/search/options.hpp"
-#include "tasks/pipeline/search/records.hpp"
+#include "tasks/images/inspection.hpp"
+#include "tasks/search/options.hpp"
+#include "tasks/search/records.hpp"
 
 #include <fovea/optimizer.hpp>
 

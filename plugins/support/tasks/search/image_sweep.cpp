@@ -1,4 +1,4 @@
-#include "tasks/pipeline/search/image_sweep.hpp"
+#include "tasks/search/image_sweep.hpp"
 
 #include <fovea/random.hpp>
 

@@ -2,7 +2,7 @@
 
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/pipeline/records/predict_images.hpp"
-#include "tasks/pipeline/search/plan.hpp"
+#include "tasks/search/plan.hpp"
 
 namespace fovea::pipeline {
 

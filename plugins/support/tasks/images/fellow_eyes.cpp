@@ -1,4 +1,4 @@
-#include "tasks/pipeline/fellow_eyes.hpp"
+#include "tasks/images/fellow_eyes.hpp"
 
 #include "tasks/pipeline/names.hpp"
 

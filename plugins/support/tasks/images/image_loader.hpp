@@ -1,8 +1,8 @@
 #pragma once
 
-#include "tasks/pipeline/limited_warnings.hpp"
-#include "tasks/pipeline/prefetcher.hpp"
-#include "tasks/pipeline/stages.hpp"
+#include "tasks/images/limited_warnings.hpp"
+#include "tasks/images/prefetcher.hpp"
+#include "tasks/images/stages.hpp"
 
 namespace fovea::pipeline {
 

@@ -1,4 +1,4 @@
-#include "tasks/pipeline/detector.hpp"
+#include "tasks/decision/detector.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,5 +1,5 @@
 // From each form of outputs to one logit for each class.
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 #include "tasks/pipeline/decision.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include "io/bytes.hpp"
 #include "io/json.hpp"

@@ -1,7 +1,7 @@
-#include "tasks/pipeline/search/scheduler.hpp"
+#include "tasks/search/scheduler.hpp"
 
-#include "tasks/pipeline/image_loader.hpp"
-#include "tasks/pipeline/search/image_sweep.hpp"
+#include "tasks/images/image_loader.hpp"
+#include "tasks/search/image_sweep.hpp"
 
 #include <fovea/random.hpp>
 

@@ -1,4 +1,4 @@
-#include "tasks/pipeline/stages.hpp"
+#include "tasks/images/stages.hpp"
 
 #include "numerics/vectorised.hpp"
 

@@ -1,4 +1,4 @@
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 
 #include "io/bytes.hpp"
 #include "io/json.hpp"

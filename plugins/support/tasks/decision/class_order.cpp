@@ -1,4 +1,4 @@
-#include "tasks/pipeline/class_order.hpp"
+#include "tasks/decision/class_order.hpp"
 
 #include "tasks/pipeline/names.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tasks/pipeline/batch_runner.hpp"
-#include "tasks/pipeline/search/records.hpp"
+#include "tasks/search/records.hpp"
 
 #include <fovea/optimizer.hpp>
 

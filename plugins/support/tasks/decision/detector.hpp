@@ -1,7 +1,7 @@
 // A calibrator gives a threshold and probabilities to a detector, whose output is a score, or to a classifier.
 #pragma once
 
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 #include "tasks/pipeline/decision.hpp"
 
 namespace fovea::pipeline {

@@ -1,6 +1,6 @@
-#include "tasks/pipeline/search/attack.hpp"
+#include "tasks/search/attack.hpp"
 
-#include "tasks/pipeline/search/effects.hpp"
+#include "tasks/search/effects.hpp"
 
 #include <fovea/random.hpp>
 

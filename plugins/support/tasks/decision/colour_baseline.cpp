@@ -1,8 +1,8 @@
-#include "tasks/pipeline/colour_baseline.hpp"
+#include "tasks/decision/colour_baseline.hpp"
 
 #include "io/bytes.hpp"
 #include "io/json.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include <Eigen/Cholesky>
 

@@ -1,5 +1,5 @@
 // Builds a Decision from its options, and refuses those that do not suit the model.
-#include "tasks/pipeline/calibration.hpp"
+#include "tasks/decision/calibration.hpp"
 #include "tasks/pipeline/decision.hpp"
 #include "tasks/pipeline/names.hpp"
 

@@ -1,4 +1,4 @@
-#include "tasks/pipeline/image_loader.hpp"
+#include "tasks/images/image_loader.hpp"
 
 #include <algorithm>
 

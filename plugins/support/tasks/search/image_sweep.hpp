@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tasks/pipeline/search/attack.hpp"
-#include "tasks/pipeline/search/plan.hpp"
+#include "tasks/search/attack.hpp"
+#include "tasks/search/plan.hpp"
 
 namespace fovea::pipeline {
 

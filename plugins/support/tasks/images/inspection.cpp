@@ -1,10 +1,10 @@
-#include "tasks/pipeline/inspection.hpp"
+#include "tasks/images/inspection.hpp"
 
 #include "io/bytes.hpp"
 #include "io/hash.hpp"
-#include "tasks/pipeline/limited_warnings.hpp"
+#include "tasks/images/limited_warnings.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/trained.hpp"
+#include "tasks/identity/trained.hpp"
 
 #include <fmt/ranges.h>
 

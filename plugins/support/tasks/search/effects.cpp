@@ -1,4 +1,4 @@
-#include "tasks/pipeline/search/effects.hpp"
+#include "tasks/search/effects.hpp"
 
 #include <Eigen/Cholesky>
 

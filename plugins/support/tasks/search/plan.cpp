@@ -1,4 +1,4 @@
-#include "tasks/pipeline/search/plan.hpp"
+#include "tasks/search/plan.hpp"
 
 #include "numerics/box/steps.hpp"
 #include "tasks/pipeline/names.hpp"
