@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Fovea VERSION 0.1.0 LANGUAGES C CXX)
+project(Fovea VERSION 0.2.0 LANGUAGES C CXX)
 
 option(FOVEA_TESTS "Build the tests" ON)
 option(FOVEA_SANITIZE "Build with sanitizers" OFF)

@@ -1,7 +1,7 @@
 # `./dev package` builds this. A test keeps its version and its libraries in step with the project's.
 package:
   name: fovea
-  version: 0.1.0
+  version: 0.2.0
 
 source:
   path: ../..

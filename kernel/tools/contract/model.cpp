@@ -72,7 +72,7 @@ Network::Network(TestedPlugin instance) : subject(std::move(instance)) {
     const Value description = ask("describe", subject.find<fovea_model>(FOVEA_MODEL_ID)->describe, subject.self());
     expect(description.has("outputs"), "`describe` does not say how many `outputs` there are");
     info = description.as<ModelInfo>();
-    info.override_with(model_options(subject.options()));
+    info.override_with(read_shared<ModelOptions>(subject.options()));
     if (info.size.height < 1 || info.size.width < 1)
         throw InputError(subject.title() + " does not know its input size\ngive it, as in size=224");
 }

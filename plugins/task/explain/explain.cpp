@@ -6,8 +6,8 @@
 #include "report.hpp"
 #include "tasks/images/image_loader.hpp"
 #include "tasks/images/inspection.hpp"
-#include "tasks/pipeline/names.hpp"
 #include "tasks/images/preview.hpp"
+#include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fovea/explainer.hpp>

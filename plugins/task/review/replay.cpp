@@ -1,7 +1,7 @@
 #include "replay.hpp"
 
-#include "tasks/pipeline/predictor.hpp"
 #include "tasks/images/stages.hpp"
+#include "tasks/pipeline/predictor.hpp"
 #include <fovea/preprocess.hpp>
 #include <fovea/random.hpp>
 

@@ -2,8 +2,8 @@
 #include "figures.hpp"
 #include "page.hpp"
 #include "report.hpp"
-#include "tasks/pipeline/names.hpp"
 #include "tasks/images/preview.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fmt/format.h>
 

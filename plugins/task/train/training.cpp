@@ -4,12 +4,12 @@
 #include "held_out.hpp"
 #include "io/json.hpp"
 #include "tasks/decision/colour_baseline.hpp"
+#include "tasks/identity/trained.hpp"
 #include "tasks/images/fellow_eyes.hpp"
 #include "tasks/images/image_loader.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/identity/trained.hpp"
 #include "weights/model_folder.hpp"
 
 #include <fmt/ranges.h>
@@ -21,7 +21,7 @@ Training::Training(Host host, const recipe::Options& options)
       trainer_(predictor_.model()), suggested_(trainer_.training()),
       batch_loader_(host, data_, predictor_, options.augmentation, options.batch_size) {
     if (!suggested_.obstacle.empty()) throw InputError(suggested_.obstacle);
-    if (const std::string problem = model_options(trainer_.options()).problem;
+    if (const std::string problem = read_shared<ModelOptions>(trainer_.options()).problem;
         !problem.empty() && problem != "multi-class")
         throw InputError("a classifier is trained with one softmax, so it cannot be multi-label or ordinal\n"
                          "leave out model.problem");

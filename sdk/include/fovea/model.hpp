@@ -101,7 +101,7 @@ public:
 protected:
     void describe() {
         info_ = call(functions_->describe).as<ModelInfo>();
-        info_.override_with(model_options(options()));
+        info_.override_with(read_shared<ModelOptions>(options()));
         if (info_.size.height < 1 || info_.size.width < 1)
             throw InputError(title() + " does not know its input size\ngive it as model.size, such as 224");
     }
@@ -180,8 +180,7 @@ template <class Plugin> struct ModelExport {
             static constexpr fovea_map table{sizeof(fovea_map), map_info, map};
             if (std::string_view(id) == FOVEA_MAP_ID) return &table;
         }
-        // By its whole signature, since a plugin that is older than this table may have a `reason` of its own.
-        if constexpr (requires(Plugin plugin, ConstImage image) { std::string(plugin.reason(image)); }) {
+        if constexpr (requires { &Plugin::reason; }) {
             static constexpr fovea_reason table{sizeof(fovea_reason), reason};
             if (std::string_view(id) == FOVEA_REASON_ID) return &table;
         }

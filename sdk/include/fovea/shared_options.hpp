@@ -159,18 +159,4 @@ inline Value with_resumable_changes(Value stored, const Value& now) {
     return stored;
 }
 
-/// The shared keys of a model's table. A plugin that is older than `resizer` and `problem` may have parameters of its
-/// own by those names, so a value that is none of their choices is left to it.
-template <class = void> ModelOptions model_options(Value table) {
-    for (const Value declarations = detail::parameters_of<ModelOptions>();
-         const Value& declaration : declarations.items()) {
-        const std::string& key = declaration["name"].text();
-        if (key != "resizer" && key != "problem") continue;
-        bool shared = false;
-        for (const Value& choice : declaration["choices"].items()) shared = shared || choice == table[key];
-        if (!shared) table.set(key, {});
-    }
-    return read_shared<ModelOptions>(table);
-}
-
 } // namespace fovea

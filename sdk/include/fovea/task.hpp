@@ -19,9 +19,12 @@ struct Summary {
     Value figures = Value::table();
     std::vector<Value> blocks = {};
     blocks::Table table = {}; ///< for the terminal
+    /// Gates that follow from the task's own keys, each a table like a `[[require]]`.
+    std::vector<Value> require = {};
 
     Value to_value() const {
-        return Value::table({{"title", title}, {"figures", figures}, {"blocks", blocks}, {"table", table}});
+        return Value::table(
+            {{"title", title}, {"figures", figures}, {"blocks", blocks}, {"table", table}, {"require", require}});
     }
 };
 

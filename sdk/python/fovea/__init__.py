@@ -13,5 +13,5 @@ from fovea._model import Model
 from fovea._perturbation import Perturbation
 from fovea._results import Run
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Error", "FoveaWarning", "InputError", "Model", "Perturbation", "Run", "check", "open", "run"]

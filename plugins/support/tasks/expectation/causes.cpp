@@ -1,8 +1,8 @@
 #include "tasks/expectation/causes.hpp"
 
 #include "io/json.hpp"
-#include "tasks/expectation/recipes.hpp"
 #include "tasks/decision/calibration.hpp"
+#include "tasks/expectation/recipes.hpp"
 
 #include <fmt/ranges.h>
 

@@ -2,9 +2,9 @@
 
 #include "io/bytes.hpp"
 #include "io/hash.hpp"
+#include "tasks/identity/trained.hpp"
 #include "tasks/images/limited_warnings.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/identity/trained.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tasks/pipeline/setup.hpp"
 #include "tasks/images/stages.hpp"
+#include "tasks/pipeline/setup.hpp"
 
 namespace fovea::pipeline {
 

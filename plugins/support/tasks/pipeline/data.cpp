@@ -4,8 +4,8 @@
 #include "io/bytes.hpp"
 #include "io/hash.hpp"
 #include "io/json.hpp"
-#include "tasks/pipeline/names.hpp"
 #include "tasks/identity/trained.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <fovea/random.hpp>
 

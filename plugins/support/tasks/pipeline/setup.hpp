@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tasks/pipeline/data.hpp"
 #include "tasks/decision/detector.hpp"
+#include "tasks/pipeline/data.hpp"
 #include "tasks/pipeline/predictor.hpp"
 #include "tasks/pipeline/quality.hpp"
 

@@ -1,8 +1,8 @@
 #include "runs/changes.hpp"
 
 #include "io/csv_writer.hpp"
-#include "tasks/pipeline/data.hpp"
 #include "tasks/images/preview.hpp"
+#include "tasks/pipeline/data.hpp"
 
 #include <fmt/format.h>
 

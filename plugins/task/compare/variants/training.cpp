@@ -1,8 +1,8 @@
 #include "variants/training.hpp"
 
 #include "io/hash.hpp"
-#include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/identity/trained.hpp"
+#include "tasks/pipeline/records/image_recorder.hpp"
 
 #include <fovea/task.hpp>
 

@@ -1,8 +1,8 @@
 #include "search/gallery.hpp"
 
 #include "pictured_case.hpp"
-#include "tasks/pipeline/batch_runner.hpp"
 #include "tasks/images/preview.hpp"
+#include "tasks/pipeline/batch_runner.hpp"
 
 #include <fovea/random.hpp>
 

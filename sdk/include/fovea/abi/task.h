@@ -43,7 +43,8 @@ typedef struct fovea_task {
      *   figures  a table, which becomes the body of summary.json
      *   title    of the report
      *   blocks   a list, the body of the report (see blocks.hpp)
-     *   table    a table block, for the terminal */
+     *   table    a table block, for the terminal
+     *   require  optionally, a list of gates that hold beside the config's, each a table like a [[require]] */
     fovea_status (*summarise)(void* self, const fovea_run* run, const fovea_reply* reply);
     /* May be null. Called after `prepare` by `fovea check`, in place of `run`. Takes a slower, closer look at the
      * data, writing nothing, and replies a list of lines. */

@@ -116,13 +116,3 @@ TEST_CASE("outputs that are not one softmax are refused with the key that reads 
     CHECK(fault("outputs = 3, " + grades, R"(select = "2")") == contains("this one is ordinal"));
     CHECK(fault(diseases + R"(, output = "score")") == contains("leave it out"));
 }
-
-TEST_CASE("an older plugin keeps parameters of its own that are called problem and resizer") {
-    const ModelOptions own = model_options(harness::toml(R"({ problem = "glaucoma", resizer = 3, fit = "fundus" })"));
-    CHECK(own.problem.empty());
-    CHECK(own.resizer.empty());
-    CHECK(own.fit == "fundus");
-    const ModelOptions shared = model_options(harness::toml(R"({ problem = "ordinal", resizer = "opencv" })"));
-    CHECK(shared.problem == "ordinal");
-    CHECK(shared.resizer == "opencv");
-}

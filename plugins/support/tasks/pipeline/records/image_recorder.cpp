@@ -1,9 +1,9 @@
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 #include "io/hash.hpp"
+#include "tasks/identity/trained.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-#include "tasks/identity/trained.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "tasks/pipeline/records/predict_images.hpp"
 
-#include "tasks/pipeline/batch_runner.hpp"
 #include "tasks/images/image_loader.hpp"
+#include "tasks/pipeline/batch_runner.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 namespace fovea::pipeline {

@@ -3,8 +3,8 @@
 #include "numerics/metrics/estimates.hpp"
 #include "numerics/metrics/intervals.hpp"
 #include "numerics/metrics/wording.hpp"
-#include "tasks/pipeline/names.hpp"
 #include "tasks/images/preview.hpp"
+#include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 
 #include <fmt/ranges.h>
