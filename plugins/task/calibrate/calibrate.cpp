@@ -1,11 +1,14 @@
 #include "inputs.hpp"
 #include "io/json.hpp"
 #include "report.hpp"
+#include "tasks/identity/behaviour.hpp"
 #include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/pipeline/records/predict_images.hpp"
+#include "tasks/stored/calibrator.hpp"
+#include "tasks/stored/records.hpp"
 
 #include <fmt/format.h>
 
@@ -26,8 +29,9 @@ Summary in_brief(const std::string& text) {
     return {"Calibration", Value::table(), {blocks::Text{text, "finding"}}, {.caption = text}};
 }
 
-/// Fits a calibrator to labelled scores, or tests a fitted one on them. Its one record of its own, "inputs", holds
-/// what was read from files, so that the summary needs none of them.
+/// Fits a calibrator to labelled scores, or tests a fitted one on them. Its record "inputs" holds what was read from
+/// files, so that the summary needs none of them. "fitted_to" is the calibrator's Provenance, to which a new one adds
+/// the recorded photographs.
 class Calibrate {
 public:
     using Options = calibrate::Options;
@@ -48,10 +52,13 @@ public:
         if (!options_.from_images() && (!options_.decision.groups.empty() || !options_.decision.select.empty()))
             host_.warn("decision.groups and decision.select are not used without a [model]\nleave them out");
         std::vector<std::string> plan;
-        if (options_.already_fitted()) inputs_.set("fitted", calibration::read_fitted(host_, options_.method));
+        if (options_.already_fitted())
+            inputs_.set("fitted", given_.emplace(calibration::read_fitted(host_, options_.method)));
         if (options_.from_images()) {
-            const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required);
-            check_images(setup.data, sides_of(setup.predictor.info(), options_, inputs_["fitted"]), options_);
+            pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required);
+            const pipeline::Decision sides = sides_of(setup.predictor.info(), options_, inputs_["fitted"]);
+            if (given_) setup.admit(*given_, sides, options_.method["fitted"].text());
+            check_images(setup.data, sides, options_);
             plan = {"data: " + setup.data.description(), "model: " + setup.predictor.description()};
         } else if (!options_.scores.empty()) {
             const Sample sample = read_sample(options_.scores);
@@ -71,10 +78,11 @@ public:
     }
 
     void run(Run run) {
-        // Release 0.1 also kept a count here, which is no input.
-        const Value counted = Value::table({{"trained_on", run.find("inputs")["trained_on"]}});
-        pipeline::record_once(run, "inputs", inputs_.update(counted), "a file of scores or the calibrator");
+        pipeline::record_once(run, "inputs", stored::calibrate_inputs(inputs_, run.find("inputs")),
+                              "a file of scores or the calibrator");
         if (setup_) pipeline::predict_images(host_, run, *setup_, options_.batch_size);
+        // One shard writes it, since another machine would round the trial otherwise.
+        if (run.owns(0) && run.find("fitted_to").is_null()) run.append("fitted_to", provenance());
     }
 
     Summary summarise(Run run) const {
@@ -97,17 +105,31 @@ public:
 private:
     Target target() const { return {options_.sensitivity, options_.confidence}; }
 
+    pipeline::Provenance provenance() {
+        if (given_ || !setup_) return given_ ? given_->fitted_to : pipeline::Provenance();
+        const ModelInfo& model = setup_->predictor.info();
+        pipeline::Provenance own{.system = pipeline::system_of(model, setup_->decision.selected()),
+                                 .trial = pipeline::trial_outputs(setup_->predictor)};
+        for (const Item& item : setup_->data.items())
+            if (item.skipped.empty()) own.add_patient(setup_->data.dataset(), item);
+        return own;
+    }
+
     Summary conclude(Run run, const Value& inputs, const Sample& sample, const ModelInfo& model) const {
-        const Fitted fitted = inputs.has("fitted") ? inputs["fitted"].as<Fitted>() : fit_anew(sample, model);
-        run.write("calibrator.json", files::write_json(fitted, 2) + '\n');
+        Fitted fitted = inputs.has("fitted") ? inputs["fitted"].as<Fitted>() : fit_anew(sample, model);
+        // Shards that were stored without the record leave a calibrator that knows only its weights.
+        fitted.fitted_to = run.find("fitted_to").value_or(stored::calibrator_provenance(fitted));
+        if (!inputs.has("fitted"))
+            run.each(pipeline::image_prefix, [&](const Value& record) {
+                if (!record.has("skipped")) fitted.fitted_to.photographs.insert(record["hash"].text());
+            });
+        run.write("calibrator.json", files::write_json(fitted.to_file(), 2) + '\n');
         if (inputs.has("apply")) write_probabilities(host_, run, fitted, inputs["apply"].as<std::vector<double>>());
         if (sample.size() == 0)
             return in_brief(
                 fmt::format("probabilities.csv answers {}.", pipeline::counted(inputs["apply"].size(), "score")));
 
         std::vector<std::string> warnings;
-        if (fitted.is_of_other(model.hash))
-            warnings.emplace_back("the calibrator was fitted to other weights than this model's");
         std::optional<HeldOut> held;
         try {
             held = inputs.has("fitted") ? apply(host_, fitted, sample)
@@ -132,6 +154,7 @@ private:
     Options options_;
     Host host_;
     Value inputs_ = Value::table();
+    std::optional<Fitted> given_;
     std::optional<pipeline::Setup> setup_;
 };
 

@@ -1,6 +1,7 @@
 #include "inputs.hpp"
 
 #include "fitting.hpp"
+#include "tasks/identity/patient.hpp"
 
 namespace fovea::calibrate {
 
@@ -58,7 +59,7 @@ void check_images(const pipeline::Data& data, const pipeline::Decision& sides, c
         if (!item.skipped.empty()) continue;
         const auto own = static_cast<int>(unscored.size());
         unscored.add(undefined, !sides.healthy(*sides.answer_for(item.label)),
-                     item.group.empty() ? own : first_of.try_emplace(item.group, own).first->second);
+                     first_of.try_emplace(pipeline::patient_key(item), own).first->second);
     }
     refuse_too_few(unscored.of_class(false).size(), unscored.of_class(true).size(), "the data");
     refuse_unreachable(unscored, {options.sensitivity, options.confidence}, "the data");

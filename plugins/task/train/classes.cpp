@@ -1,11 +1,14 @@
 #include "classes.hpp"
 
-#include "tasks/pipeline/names.hpp"
+#include "tasks/decision/labels.hpp"
+#include "tasks/pipeline/label_checks.hpp"
 
 #include <fmt/ranges.h>
 
 namespace fovea::train {
 namespace {
+
+using decision::listed;
 
 /// Those that differ only in case count once.
 std::vector<std::string> labels_of(const pipeline::Data& data) {
@@ -13,10 +16,6 @@ std::vector<std::string> labels_of(const pipeline::Data& data) {
     for (const auto& [label, count] : data.labels())
         if (!pipeline::find_name(labels, label)) labels.push_back(label);
     return labels;
-}
-
-std::string listed(const std::vector<std::string>& names) {
-    return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", ")));
 }
 
 void require_among(const std::vector<std::string>& labels, const std::vector<std::string>& names, const char* key) {
@@ -28,6 +27,16 @@ void require_among(const std::vector<std::string>& labels, const std::vector<std
 }
 
 } // namespace
+
+void skip_ungraded(pipeline::Data& data, const Trainer& trainer, const recipe::Options& options) {
+    const bool detector = trainer.training().detector;
+    // The one label of a detector's eyes is healthy, and the two of a classifier are its classes, as -1 and 1 may be.
+    if (labels_of(data).size() <= (detector ? 1U : 2U)) return;
+    std::vector<std::string> named = trainer.info().classes;
+    for (const auto& more : {options.decision.healthy, options.class_weights.keys()})
+        named.insert(named.end(), more.begin(), more.end());
+    pipeline::skip_ungraded(data, named, detector ? pipeline::Ungradable::skipped : pipeline::Ungradable::kept);
+}
 
 void check_labels(const pipeline::Data& data, const Trainer& trainer, const recipe::Options& options) {
     const std::vector<std::string> labels = labels_of(data);

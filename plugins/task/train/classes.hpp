@@ -8,6 +8,9 @@
 
 namespace fovea::train {
 
+/// Marks as skipped each image whose label means that it has no grade, unless the model or the options name it.
+void skip_ungraded(pipeline::Data& data, const Trainer& trainer, const recipe::Options& options);
+
 /// Throws an InputError if the model cannot learn from these labels in the way that the options ask.
 void check_labels(const pipeline::Data& data, const Trainer& trainer, const recipe::Options& options);
 

@@ -27,6 +27,7 @@ Training::Training(Host host, const recipe::Options& options)
                          "leave out model.problem");
     data_.skip_unlabelled();
     pipeline::warn_of_fellow_eyes(host, data_.items());
+    skip_ungraded(data_, trainer_, options);
     check_labels(data_, trainer_, options);
     if (!suggested_.detector) classes_ = classes_of(data_, trainer_);
     if (!suggested_.learning_rate &&
@@ -106,6 +107,9 @@ void Training::read_all(Run run) {
 }
 
 void Training::divide(Run run) {
+    // A model that goes on from another has seen that one's images too.
+    trained_on_ = pipeline::provenance_of(trainer_);
+    trained_on_.system.preprocessing = pipeline::system_of(predictor_.info()).preprocessing;
     ReadableImages readable;
     const pipeline::ImageRecords recorded(run, [&](const pipeline::ImageRecord& record) { readable.add(record); });
     const std::vector<Part> parts = split(readable, *options_);
@@ -118,7 +122,8 @@ void Training::divide(Run run) {
         if (parts[i] != Part::train) (parts[i] == Part::test ? test_ : validation_).push_back(index);
         else if (takes_labels() || is_healthy(index)) {
             training_.push_back(index);
-            trained_on_ += readable.hashes[i] + '\n';
+            trained_on_.photographs.insert(readable.hashes[i]);
+            trained_on_.add_patient(data_.dataset(), data_.items()[index]);
             if (is_healthy(index) && !readable.colours[i].empty()) healthy_colours_.push_back(readable.colours[i]);
         }
     }
@@ -131,6 +136,7 @@ void Training::divide(Run run) {
     if (options_->patience && validation_.empty())
         throw InputError("the split leaves no image for task.patience to watch\nraise the second share of task.split");
     pipeline::record_once(run, "split", record, "the split");
+    if (suggested_.takes_diseased) pipeline::record_once(run, "takes_diseased", true, "the model");
     run.write(pipeline::split_file,
               files::write_json(Value::table({{"format", pipeline::split_format}, {"parts", names}}), 2) + '\n');
 }
@@ -168,8 +174,7 @@ void Training::write_model(Run run, const std::optional<Range>& scale) const {
     if (!healthy_colours_.empty())
         run.write(std::string("model/") + pipeline::colour_baseline_file,
                   files::write_json(pipeline::ColourBaseline::fit(healthy_colours_), 2) + '\n');
-    // A model that goes on from another has seen that one's images too.
-    run.write(std::string("model/") + pipeline::trained_on_file, pipeline::trained_on(trainer_) + trained_on_);
+    pipeline::write_provenance(run, "model", trained_on_);
     run.write("model/config.json", files::write_json(config, 2) + '\n');
 }
 

@@ -3,12 +3,14 @@
 #include "batch_loader.hpp"
 #include "checkpoint.hpp"
 #include "split.hpp"
+#include "tasks/identity/provenance.hpp"
 
 #include <chrono>
 
 namespace fovea::train {
 
-/// The training of one model. Besides an ImageRecorder's records it writes "split", "epoch/N", and last "result".
+/// The training of one model. Besides an ImageRecorder's records it writes "split", "takes_diseased" if a detector
+/// learns from diseased eyes too, "epoch/N", and last "result".
 class Training {
 public:
     /// Keeps a reference to `options`. Throws an InputError if the model cannot learn from this data.
@@ -57,8 +59,8 @@ private:
     Indices validation_;
     Indices test_;
     std::vector<std::vector<double>> healthy_colours_; ///< of those, for a detector
-    std::string trained_on_;                           ///< a hash a line
-    std::chrono::steady_clock::time_point saved_;      ///< when the latest checkpoint was
+    pipeline::Provenance trained_on_;
+    std::chrono::steady_clock::time_point saved_; ///< when the latest checkpoint was
 };
 
 } // namespace fovea::train

@@ -2,13 +2,14 @@
 
 #include "io/bytes.hpp"
 #include "io/json.hpp"
+#include "tasks/stored/calibrator.hpp"
 
 #include <fmt/format.h>
 
 namespace fovea::calibration {
 namespace {
 
-constexpr int format = 1;
+constexpr int format = 2;
 
 bool is_own_key(const std::string& key) {
     return key != "type" && key != "fitted" && key != "prevalence";
@@ -60,7 +61,7 @@ std::string Fitted::threshold_in_words() const {
 }
 
 Value Fitted::to_value() const {
-    return Value::table({{"format", format},
+    return Value::table({{"format", 1},
                          {"type", type},
                          {"options", options},
                          {"fit", fit},
@@ -69,6 +70,10 @@ Value Fitted::to_value() const {
         .update(threshold_figures(threshold, of_classifier))
         .update(Value::table({{"support", support}, {"weights", weights}, {"healthy", healthy}}))
         .update(of_classifier ? Value::table({{"groups", groups}, {"select", select}}) : Value());
+}
+
+Value Fitted::to_file() const {
+    return to_value().set("format", format).set("fitted_to", fitted_to);
 }
 
 Fitted Fitted::from_value(const Value& value) {
@@ -88,6 +93,7 @@ Fitted Fitted::from_value(const Value& value) {
                   value["groups"].as<decltype(groups)>(),
                   value["select"].value_or(""),
                   value["options"]};
+    fitted.fitted_to = stored::calibrator_provenance(value);
     if (fitted.of_classifier) {
         const double log_odds = value["threshold_log_odds"].number();
         if (!(std::abs(logistic(log_odds) - fitted.threshold) < 1e-9))

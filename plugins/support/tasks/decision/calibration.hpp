@@ -1,5 +1,7 @@
 #pragma once
 
+#include "tasks/identity/provenance.hpp"
+
 #include <fovea/calibrator.hpp>
 
 namespace fovea::calibration {
@@ -23,15 +25,16 @@ struct Fitted {
 
     Value options = {};                    ///< those of the plugin's own keys that `fit` does not hold
     std::optional<Calibrator> plugin = {}; ///< not stored; it saves making one for each use
+    pipeline::Provenance fitted_to = {};
 
     /// "a score of 2.5", or "a raw probability of 0.31 (log odds -0.8)".
     std::string threshold_in_words() const;
 
     bool supports(double score) const { return score >= support.low && score <= support.high; }
-    /// Whether it is known to have been fitted to other weights than those with this hash.
-    bool is_of_other(const std::string& hash) const { return !weights.empty() && !hash.empty() && hash != weights; }
 
+    /// For records and summaries. It leaves out `fitted_to`, which grows with the data, and so is of format 1.
     Value to_value() const;
+    Value to_file() const;
     static Fitted from_value(const Value& value);
 };
 

@@ -1,6 +1,6 @@
 #include "tasks/decision/class_order.hpp"
 
-#include "tasks/pipeline/names.hpp"
+#include "tasks/decision/labels.hpp"
 
 #include <fmt/ranges.h>
 
@@ -10,14 +10,11 @@
 namespace fovea::pipeline {
 namespace {
 
+using decision::listed;
 using files::lower_case;
 using Names = std::vector<std::string>;
 
 constexpr const char* digits = "0123456789";
-
-std::string listed(const Names& names) {
-    return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", ")));
-}
 
 /// The place of each key among them all; empty if two are equal.
 std::vector<int> ranks_of(const std::vector<double>& keys) {
@@ -98,17 +95,6 @@ void ask_for_grades(Host host, const Decision& decision) {
     if (std::ranges::any_of(std::array{"mild", "moderate", "severe", "prolifer", "pdr", "early", "advanced"}, occurs))
         host.warn(message);
     else host.note(message);
-}
-
-void warn_of_numbers_sorted_as_text(Host host, const Data& data, const ModelInfo& model) {
-    if (!model.classes.empty() || model.outputs <= 10 || data.labels().empty()) return;
-    Names sorted;
-    for (int output = 0; output < model.outputs; ++output) sorted.push_back(std::to_string(output));
-    std::ranges::sort(sorted);
-    host.warn(
-        fmt::format("the model does not name its {} outputs, so output 2 is taken for the label 2; but ImageFolder "
-                    "and Keras sort such labels as text: {}\nlist them in the order of training in model.classes",
-                    model.outputs, listed(sorted)));
 }
 
 } // namespace fovea::pipeline

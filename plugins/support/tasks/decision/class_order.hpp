@@ -1,8 +1,9 @@
 // The order of a model's outputs is often an accident of sorting, and need not be that of the grades.
 #pragma once
 
-#include "tasks/pipeline/data.hpp"
 #include "tasks/pipeline/decision.hpp"
+
+#include <fovea/host.hpp>
 
 namespace fovea::pipeline {
 
@@ -12,9 +13,5 @@ std::vector<int> grades_of(const Decision& decision, const std::vector<std::stri
 
 /// For answers whose order is not known: says how to state it, with a warning if they sound like grades.
 void ask_for_grades(Host host, const Decision& decision);
-
-/// Warns if the labels are numbers that another tool would have sorted as text, and the model does not name its
-/// outputs.
-void warn_of_numbers_sorted_as_text(Host host, const Data& data, const ModelInfo& model);
 
 } // namespace fovea::pipeline

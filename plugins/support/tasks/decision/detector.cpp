@@ -1,6 +1,8 @@
 #include "tasks/decision/detector.hpp"
 
-#include <fmt/ranges.h>
+#include "tasks/decision/labels.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -23,8 +25,8 @@ Decision two_answers(DecisionOptions options, const ModelInfo& model) {
     Decision given(options, model);
     if (!given.knows_health())
         throw InputError(fmt::format("a classifier's threshold parts the healthy classes from the others\nname them in "
-                                     "decision.healthy; its classes are: {:.400}",
-                                     fmt::to_string(fmt::join(given.classes(), ", "))));
+                                     "decision.healthy; its classes are: {}",
+                                     decision::listed(given.classes())));
     if (given.answers().size() == 2) return given;
     options.groups.clear();
     for (const std::string& name : given.classes())
@@ -57,16 +59,6 @@ Decision refer_by(const Fitted& calibrator, DecisionOptions options, const Model
 }
 
 } // namespace
-
-std::optional<Fitted> read_calibrator(Host host, const Value& table, const ModelInfo& model) {
-    if (table.is_null()) return std::nullopt;
-    Fitted fitted = calibration::read_fitted(host, table);
-    if (fitted.is_of_other(model.hash))
-        host.warn(fmt::format("{} was fitted to other weights, so its threshold and probabilities may be far off\n"
-                              "run the task \"calibrate\" with this model",
-                              table["fitted"].text()));
-    return fitted;
-}
 
 Decision decide(DecisionOptions options, const ModelInfo& model, const std::optional<Fitted>& calibrator) {
     if (!calibrator) return {options, model};

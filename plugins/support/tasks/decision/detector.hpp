@@ -8,9 +8,6 @@ namespace fovea::pipeline {
 
 using calibration::Fitted;
 
-/// Reads a [calibrator] table, which may be null, and warns if it was fitted to other weights.
-std::optional<Fitted> read_calibrator(Host host, const Value& table, const ModelInfo& model);
-
 /// A calibrator's threshold is the one cut on a detector's score or a classifier's log odds of disease. Its healthy
 /// labels serve unless others are given.
 Decision decide(DecisionOptions options, const ModelInfo& model, const std::optional<Fitted>& calibrator);

@@ -6,22 +6,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sstream>
 
 namespace fovea::pipeline {
 namespace fs = std::filesystem;
-namespace {
-
-/// What a model's table has seen, with the models that it is built around.
-std::string listed_beside(const Value& table) {
-    const fs::path listing = beside_weights(table, trained_on_file);
-    std::string hashes = listing.empty() ? "" : files::read_bytes(listing);
-    for (const Value& item : table.items())
-        if (item.is_table()) hashes += listed_beside(item);
-    return hashes;
-}
-
-} // namespace
 
 fs::path beside_weights(const Value& table, const char* name) {
     if (!table["weights"].is_text()) return {};
@@ -50,17 +37,6 @@ std::set<std::string> read_split(const SplitOptions& options) {
         throw InputError(fmt::format("{} has no image in {}\nchoose another part, or train with another task.split",
                                      file.string(), fmt::join(options.part, " or ")));
     return names;
-}
-
-std::string trained_on(const Instance& model) {
-    return listed_beside(model.options());
-}
-
-std::set<std::string> trained_hashes(const Instance& model) {
-    std::set<std::string> hashes;
-    std::istringstream lines(trained_on(model));
-    for (std::string line; std::getline(lines, line);) hashes.insert(line.substr(0, 64));
-    return hashes;
 }
 
 } // namespace fovea::pipeline

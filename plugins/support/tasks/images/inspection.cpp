@@ -33,30 +33,32 @@ std::vector<std::string> duplicates_in(const Data& data, const std::vector<std::
     return pairs;
 }
 
-/// Images of the run that the model has learned from, or whose patients it has.
-void warn_of_leaks(Host host, const Setup& setup, const std::vector<std::string>& hashes) {
-    const std::optional<SplitOptions> split = read_shared<DatasetOptions>(setup.data.dataset().options()).split;
-    std::set<std::string> learned = trained_hashes(setup.predictor.model());
-    std::set<std::string> patients;
-    if (split && std::ranges::find(split->part, "train") == split->part.end()) {
-        const std::set<std::string> names = read_split({split->run, {"train"}});
-        for (const Item& item : setup.data.dataset().list()) {
-            if (!names.contains(item.name)) continue;
-            if (!item.group.empty()) patients.insert(item.group);
-            if (!item.path.empty() && std::filesystem::exists(item.path))
-                learned.insert(files::sha256(files::read_bytes(item.path)));
-        }
+/// What the model has learned from, with the train part of the split that the data is another part of.
+Provenance training_of(const Setup& setup) {
+    Provenance training = setup.trained_on;
+    const Dataset& dataset = setup.data.dataset();
+    const std::optional<SplitOptions> split = read_shared<DatasetOptions>(dataset.options()).split;
+    if (!split || std::ranges::count(split->part, "train") > 0) return training;
+    const std::set<std::string> names = read_split({split->run, {"train"}});
+    for (const Item& item : dataset.list()) {
+        if (!names.contains(item.name)) continue;
+        training.add_patient(dataset, item);
+        if (!item.path.empty() && std::filesystem::exists(item.path))
+            training.photographs.insert(files::sha256(files::read_bytes(item.path)));
     }
-    std::vector<std::string> leaks;
-    for (std::size_t i = 0; i < hashes.size(); ++i) {
-        const Item& item = setup.data.items()[i];
-        if (hashes[i].empty()) continue;
-        if (learned.contains(hashes[i])) leaks.push_back(item.name + " (the same image)");
-        else if (patients.contains(item.group)) leaks.push_back(fmt::format("{} (patient {})", item.name, item.group));
+    return training;
+}
+
+void warn_of_overlaps(Host host, const Setup& setup, const Inspection& found) {
+    const Provenance training = training_of(setup);
+    std::vector<Overlap> overlaps;
+    for (std::size_t i = 0; i < found.hashes.size(); ++i) {
+        if (found.hashes[i].empty()) continue;
+        if (const std::optional<Overlap> overlap =
+                overlap_of(training, setup.calibrated_on, setup.data.dataset(), setup.data.items()[i], found.hashes[i]))
+            overlaps.push_back(*overlap);
     }
-    if (!leaks.empty())
-        host.warn(fmt::format("on both sides of the split, among the training images and here: {}\n{}",
-                              counted(leaks.size(), "image"), first_few(leaks, "\n")));
+    for (const std::string& warning : warnings_of(overlaps, found.usable)) host.warn(warning);
 }
 
 /// The first batch pays for setting up, so a second one is timed, unless the model is so slow that it hardly matters.
@@ -130,7 +132,7 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
 
 std::vector<std::string> inspect(Host host, Setup& setup, std::size_t batch_size, Passes passes) {
     Inspection found = inspect_data(host, setup.data, setup.predictor.fit());
-    warn_of_leaks(host, setup, found.hashes);
+    warn_of_overlaps(host, setup, found);
     const double check = setup.quality ? seconds_per_pass(setup.quality->predictor(), batch_size) : 0;
     const double once = (seconds_per_pass(setup.predictor, batch_size) + check) * static_cast<double>(found.usable);
     std::string time = "time: about " + roughly(found.reading_seconds + passes.usual * once);

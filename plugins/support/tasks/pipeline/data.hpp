@@ -42,6 +42,7 @@ public:
     std::map<std::string, std::size_t> labels() const;
     /// Where some images have a label, marks those that have none as skipped.
     void skip_unlabelled();
+    void skip(std::size_t index, std::string reason) { items_[index].skipped = std::move(reason); }
 
     bool applies_exif() const { return dataset_.options()["exif"] != false; }
     bool skips_errors() const { return options_.on_error == "skip"; }

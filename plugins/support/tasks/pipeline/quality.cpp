@@ -1,6 +1,6 @@
 #include "tasks/pipeline/quality.hpp"
 
-#include "tasks/pipeline/names.hpp"
+#include "tasks/decision/labels.hpp"
 #include "tasks/pipeline/setup.hpp"
 
 #include <fmt/ranges.h>
@@ -12,7 +12,7 @@ namespace {
 constexpr int rejection = 1;
 
 std::vector<std::string> passing_classes(const QualityDecision& given, const std::vector<std::string>& classes) {
-    const std::string listed = fmt::format("{:.400}", fmt::to_string(fmt::join(classes, ", ")));
+    const std::string listed = decision::listed(classes);
     std::vector<std::string> passing;
     for (const std::string& name : given.gradable) {
         const std::optional<std::size_t> place = find_name(classes, name);
@@ -84,7 +84,13 @@ std::string QualityCheck::description() const {
 }
 
 Value QualityCheck::to_value() const {
-    return Value::table({{"model", predictor_.info()}, {"description", description()}});
+    std::vector<std::size_t> gradable;
+    for (std::size_t i = 0; i < decision_.classes().size(); ++i)
+        if (decision_.answer_for(decision_.classes()[i]) != rejection) gradable.push_back(i);
+    return Value::table({{"model", predictor_.info()},
+                         {"description", description()},
+                         {"threshold", threshold_},
+                         {"gradable", gradable}});
 }
 
 } // namespace fovea::pipeline

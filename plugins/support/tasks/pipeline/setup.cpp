@@ -1,14 +1,11 @@
 #include "tasks/pipeline/setup.hpp"
 
-#include "tasks/decision/class_order.hpp"
+#include "tasks/identity/behaviour.hpp"
 #include "tasks/images/fellow_eyes.hpp"
 
 #include <fovea/trainer.hpp>
 
 #include <fmt/ranges.h>
-
-#include <algorithm>
-#include <ranges>
 
 namespace fovea::pipeline {
 
@@ -19,49 +16,50 @@ ModelInfo info_of_trained(const Model& model) {
     return model.info();
 }
 
-void refuse_unknown_labels(const Data& data, const Decision& decision) {
-    std::vector<std::string> all;
-    std::vector<std::string> unknown;
-    for (const auto& [label, count] : data.labels()) {
-        all.push_back(label);
-        if (!decision.answer_for(label)) unknown.push_back(label);
-    }
-    if (unknown.empty()) return;
-    const bool detector = decision.scores() && decision.answers().size() == 2;
-    const auto listed = [](const auto& names) {
-        return fmt::format("{:.300}", fmt::to_string(fmt::join(names, ", ")));
-    };
-    throw InputError(
-        fmt::format("the data has labels that the model does not know: {}\nthe data's labels: {}\nthe "
-                    "model's classes: {}\nrename or merge labels with data.label_map = {{ \"{}\" = "
-                    "\"CLASS\" }}, or name the classes with model.classes{}",
-                    listed(unknown), listed(all), listed(decision.classes()), unknown.front(),
-                    detector ? "\nfor a detector it is enough to list the healthy labels in decision.healthy" : ""));
-}
-
 Setup::Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check)
     : data(host, options.data, options.seed), predictor(host, options.model),
-      calibrator(read_calibrator(host, options.calibrator, info_of_trained(predictor.model()))),
-      decision(decide(options.decision, predictor.info(), calibrator)) {
+      calibrator(options.calibrator.is_null() ? std::nullopt
+                                              : std::optional(calibration::read_fitted(host, options.calibrator))),
+      decision(decide(options.decision, info_of_trained(predictor.model()), calibrator)),
+      trained_on(provenance_of(predictor.model())) {
+    if (calibrator) admit(*calibrator, decision, options.calibrator["fitted"].text());
     if (!check.quality.is_null()) quality.emplace(host, check);
     else if (check.quality_decision)
         throw InputError("[quality_decision] has no check to decide for\nadd [quality], or leave it out");
-    if (labels == Labels::any) return;
+    if (labels == Labels::any) {
+        // Sub-folders need not be classes here, unless there is one for each output.
+        if (std::ssize(data.labels()) == predictor.info().outputs)
+            refuse_open_order(data, predictor.info(), options.decision);
+        return;
+    }
     if (labels == Labels::required && data.labels().empty())
         throw InputError("this task needs labels, and the data has none\n"
                          "put each class in a sub-folder of its own, or use the task \"predict\"");
     data.skip_unlabelled();
     warn_of_fellow_eyes(host, data.items());
+    std::vector<std::string> named = options.decision.healthy;
+    for (const auto& more : {decision.classes(), decision.answers(), calibrator ? calibrator->healthy : named})
+        named.insert(named.end(), more.begin(), more.end());
+    skip_ungraded(data, named, Ungradable::skipped);
     if (decision.answers().empty()) return;
     refuse_unknown_labels(data, decision);
-    warn_of_numbers_sorted_as_text(host, data, predictor.info());
-    const auto labels_in_use = data.labels();
-    const auto is_healthy = [&](const auto& entry) { return decision.healthy(*decision.answer_for(entry.first)); };
-    // Where any label is accepted, a misspelt healthy one shows only in this way.
-    if (decision.takes_any_label() && !labels_in_use.empty() && std::ranges::none_of(labels_in_use, is_healthy))
-        host.warn(fmt::format(
-            "every label of the data counts as diseased: {}\nif some mean healthy, list them in decision.healthy",
-            fmt::join(std::views::keys(labels_in_use), ", ")));
+    refuse_open_order(data, predictor.info(), options.decision);
+    refuse_if_none_is_healthy(host, data, decision, options.decision);
+    if (!calibrator) refuse_reversed_output(data, predictor, decision);
+}
+
+void Setup::admit(const Fitted& fitted, const Decision& sides, const std::string& file) {
+    calibrated_on = fitted.fitted_to;
+    std::vector<std::string> parts = differences(calibrated_on.system, system_of(predictor.info(), sides.selected()));
+    if (parts.empty() && !calibrated_on.trial.empty() &&
+        !same_outputs(calibrated_on.trial, trial_outputs(predictor), least_scale_of(predictor.info())))
+        parts.emplace_back("outputs for a trial photograph");
+    if (parts.empty()) return;
+    throw InputError(
+        fmt::format("the calibrator {} was fitted to a model with other {}, so its threshold and "
+                    "probabilities do not hold here\ngive [model] the weights, preprocessing and keys that "
+                    "it had then, or run the task \"calibrate\" with this model",
+                    file, fmt::join(parts, " and other ")));
 }
 
 std::vector<std::string> Setup::plan() const {

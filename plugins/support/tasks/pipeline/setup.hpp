@@ -2,6 +2,7 @@
 
 #include "tasks/decision/detector.hpp"
 #include "tasks/pipeline/data.hpp"
+#include "tasks/pipeline/label_checks.hpp"
 #include "tasks/pipeline/predictor.hpp"
 #include "tasks/pipeline/quality.hpp"
 
@@ -41,6 +42,10 @@ enum class Labels {
 struct Setup {
     Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check = {});
 
+    /// Notes what a calibrator saw. Throws an InputError that names `file` if it was fitted to another system than
+    /// this model under the decision `sides`.
+    void admit(const Fitted& fitted, const Decision& sides, const std::string& file);
+
     /// A line each for the data, the model, the decision and any quality check.
     std::vector<std::string> plan() const;
 
@@ -49,12 +54,11 @@ struct Setup {
     std::optional<Fitted> calibrator;
     Decision decision;
     std::optional<QualityCheck> quality;
+    Provenance trained_on;
+    Provenance calibrated_on;
 };
 
 /// Throws an InputError if the model has yet to be trained.
 ModelInfo info_of_trained(const Model& model);
-
-/// Throws an InputError unless the decision has an answer for each of the data's labels.
-void refuse_unknown_labels(const Data& data, const Decision& decision);
 
 } // namespace fovea::pipeline

@@ -1,20 +1,21 @@
 #include "tasks/pipeline/records/cautions.hpp"
 
+#include "tasks/identity/patient.hpp"
+#include "tasks/identity/provenance.hpp"
+#include "tasks/stored/records.hpp"
+
 #include <fmt/format.h>
 
 namespace fovea::pipeline {
 
 void add_trained_on(Run run, std::size_t images, Summary& summary) {
     if (run.find(trained_on_key).is_null()) return;
-    std::vector<std::string> names;
-    run.each(std::string(trained_on_key) + '/', [&](const Value& name) { names.push_back(name.text()); });
-    summary.figures.set("trained_on", names.size());
-    if (names.empty()) return;
-    summary.blocks.emplace_back(
-        blocks::Text{fmt::format("the model was trained on {} of these images (of {} in all), such as {}, so the "
-                                 "results flatter it\ntake the part that it has not seen, with data.split",
-                                 names.size(), images, names.front()),
-                     "warning"});
+    std::vector<Overlap> overlaps;
+    run.each(std::string(trained_on_key) + '/',
+             [&](const Value& record) { overlaps.push_back(stored::overlap(record).as<Overlap>()); });
+    summary.figures.set("trained_on", overlaps.size());
+    for (const std::string& warning : warnings_of(overlaps, images))
+        summary.blocks.emplace_back(blocks::Text{warning, "warning"});
 }
 
 void AnswerVariety::add(const std::string& truth, const std::string& answer) {
@@ -37,7 +38,7 @@ void AnswerVariety::add(const ImageRecord& record, const Decision& decision) {
     if (const auto right = decision.answer_for(truth); right && !truth.empty()) {
         truth = decision.answers()[*right];
         if (decision.knows_health()) {
-            Patient& patient = patients_[record.item.group.empty() ? record.item.name : record.item.group];
+            Patient& patient = patients_[patient_key(record.item)];
             patient = {patient.diseased || !decision.healthy(*right), patient.referred || !decision.healthy(answer)};
         }
     }

@@ -8,8 +8,8 @@
 
 namespace fovea::pipeline {
 
-/// Where a model's training images are known, a run has a record under this key, and one for each of them that it met
-/// under this key followed by "/" and the image's own.
+/// Where it is known what the weights or the threshold were fitted to, a run has a record under this key, and an
+/// Overlap for each such image under this key followed by "/" and the image's own.
 inline constexpr const char* trained_on_key = "trained_on";
 
 /// Gives the figure `trained_on` if it is known, and a warning unless it is 0.

@@ -1,9 +1,9 @@
 #include "tasks/pipeline/records/image_recorder.hpp"
 
 #include "io/hash.hpp"
-#include "tasks/identity/trained.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
+#include "tasks/pipeline/records/resume_check.hpp"
 
 #include <fmt/format.h>
 
@@ -11,6 +11,17 @@ namespace fovea::pipeline {
 namespace {
 
 constexpr const char* start_again = "\nresults of both cannot be mixed: start again with --fresh, or use another --out";
+
+[[noreturn]] void refuse_resume(Run run, const std::string& what_has) {
+    throw InputError(
+        fmt::format("{} changed since the run in {} began{}", what_has, run.directory().string(), start_again));
+}
+
+void refuse_other_system(Run run, const System& then, const System& now) {
+    const std::vector<std::string> parts = differences(then, now);
+    if (!parts.empty())
+        refuse_resume(run, parts.front() == "weights" ? "the weights have" : "the " + parts.front() + " has");
+}
 
 std::string hash_of_listing(const Data& data) {
     files::Hash hash;
@@ -26,9 +37,7 @@ std::string hash_of_listing(const Data& data) {
 void record_once(Run run, const std::string& key, const Value& record, const std::string& what) {
     const Value stored = run.find(key);
     if (stored.is_null()) run.append(key, record);
-    else if (stored != record)
-        throw InputError(
-            fmt::format("{} has changed since the run in {} began{}", what, run.directory().string(), start_again));
+    else if (stored != record) refuse_resume(run, what + " has");
 }
 
 std::string image_key(std::size_t index) {
@@ -42,18 +51,20 @@ ImageRecorder::ImageRecorder(Host host, Run run, const Data& data, const ModelIn
     show_progress();
 }
 
-ImageRecorder::ImageRecorder(Host host, Run run, const Setup& setup, const Value& details)
+ImageRecorder::ImageRecorder(Host host, Run run, Setup& setup, const Value& details)
     : ImageRecorder(host, run, setup.data, &setup.predictor.info(), details) {
     if (setup.calibrator) record_once(run, "calibrator", *setup.calibrator, "the calibrator");
-    if (setup.quality) record_once(run, quality_key, *setup.quality, "the quality check");
-    learned_ = trained_hashes(setup.predictor.model());
-    if (learned_.empty()) return;
+    if (const Value stored = run.find(quality_key); setup.quality && stored.is_null())
+        run.append(quality_key, *setup.quality);
+    else if (setup.quality)
+        refuse_other_system(run, {.quality = quality_part(stored)}, {.quality = quality_part(*setup.quality)});
+    check_answers(setup);
+
+    if (setup.trained_on.empty() && setup.calibrated_on.empty()) return;
+    setup_ = &setup;
     record_once(run, trained_on_key, true, "the list of training images");
-    // The list may be newer than the finished images.
-    run.each(image_prefix, [&](const Value& stored) {
-        if (const auto record = stored.as<ImageRecord>(); record.item.skipped.empty())
-            record_if_learned(record.index, record.hash);
-    });
+    // The lists may be newer than the finished images.
+    for (const std::size_t index : answered_) record_overlap(index, run.find(image_key(index))["hash"].text());
 }
 
 void ImageRecorder::check_setup(const SetupRecord& setup) const {
@@ -62,14 +73,21 @@ void ImageRecorder::check_setup(const SetupRecord& setup) const {
         return;
     }
     const auto stored = run_.find(setup_key).as<SetupRecord>();
-    const std::string since = " changed since the run in " + run_.directory().string() + " began";
     if (stored.listing != setup.listing)
-        throw InputError(fmt::format("the images or their labels have{} ({} then, {} now){}", since, stored.images,
-                                     setup.images, start_again));
-    if (stored.model["hash"] != setup.model["hash"]) throw InputError("the weights have" + since + start_again);
-    for (const std::string& key : stored.model.keys())
-        if (key != "about" && key != "alternatives" && stored.model[key] != setup.model[key])
-            throw InputError(fmt::format("the model's \"{}\" has{}{}", key, since, start_again));
+        throw InputError(
+            fmt::format("the images or their labels have changed since the run in {} began ({} then, {} now){}",
+                        run_.directory().string(), stored.images, setup.images, start_again));
+    if (!setup.model.is_null())
+        refuse_other_system(run_, system_of(stored.model.as<ModelInfo>()), system_of(setup.model.as<ModelInfo>()));
+}
+
+void ImageRecorder::check_answers(Setup& setup) const {
+    const std::size_t count = std::min<std::size_t>(answered_.size(), 4);
+    std::vector<Value> records(count);
+    for (std::size_t i = 0; i < count; ++i) records[i] = run_.find(image_key(answered_[i * answered_.size() / count]));
+    if (const std::optional<std::string> image = changed_answer(setup, records))
+        refuse_resume(run_, fmt::format("what the model{} gives for {} has",
+                                        setup.quality ? " or the quality check" : "", *image));
 }
 
 void ImageRecorder::find_pending() {
@@ -79,8 +97,13 @@ void ImageRecorder::find_pending() {
         const Value record = run_.find(image_key(index));
         if (record.is_null()) pending_.push_back(index);
         else finished.emplace_back(index, record["hash"].value_or(""));
-        used_any_ = used_any_ || (!record.is_null() && !record.has("skipped"));
+        if (record.is_null() || record.has("skipped")) continue;
+        answered_.push_back(index);
+        if (const Item& item = data_->items()[index]; !item.skipped.empty())
+            throw InputError(fmt::format("the run in {} used the image {}, which is now skipped: {}{}",
+                                         run_.directory().string(), item.name, item.skipped, start_again));
     }
+    used_any_ = !answered_.empty();
     host_.parallel_for(finished.size(), [&](std::size_t i) {
         host_.throw_if_cancelled();
         const auto& [index, hash] = finished[i];
@@ -98,18 +121,18 @@ void ImageRecorder::refuse_if_all_skipped() const {
         throw InputError("no image could be used\n`fovea check` with the same config says why");
 }
 
-void ImageRecorder::record_if_learned(std::size_t index, const std::string& hash) {
-    if (!learned_.contains(hash)) return;
-    const std::string& name = data_->items()[index].name;
-    if (!std::exchange(met_learned_, true))
-        host_.note("the model was trained on some of these images, such as " + name);
-    record_once(run_, fmt::format("{}/{}", trained_on_key, image_key(index)), name, "the list of images");
+void ImageRecorder::record_overlap(std::size_t index, const std::string& hash) const {
+    if (setup_ == nullptr) return;
+    const std::optional<Overlap> overlap =
+        overlap_of(setup_->trained_on, setup_->calibrated_on, data_->dataset(), data_->items()[index], hash);
+    const std::string key = fmt::format("{}/{}", trained_on_key, image_key(index));
+    if (overlap && run_.find(key).is_null()) run_.append(key, *overlap);
 }
 
 void ImageRecorder::finish(const Loaded& image, const Value& result) {
     used_any_ = true;
     append(image, result);
-    record_if_learned(image.index, image.hash);
+    record_overlap(image.index, image.hash);
 }
 
 void ImageRecorder::skip(const Loaded& image) {

@@ -6,8 +6,6 @@
 #include <fovea/model_info.hpp>
 #include <fovea/run.hpp>
 
-#include <set>
-
 namespace fovea::pipeline {
 
 /// The records of a task that works image by image: one "setup", then one "image/N" for each image.
@@ -17,8 +15,9 @@ public:
     /// Starts the records, or checks that they were made from these very weights and images. `model` may be null.
     /// `details` is whatever else the task needs to summarise.
     ImageRecorder(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details = {});
-    /// The same, with the setup's calibrator and quality check too.
-    ImageRecorder(Host host, Run run, const Setup& setup, const Value& details = {});
+    /// The same, with the setup's calibrator and quality check too. A few finished images are put to the model and the
+    /// check again, and must come out as they did.
+    ImageRecorder(Host host, Run run, Setup& setup, const Value& details = {});
 
     /// The images of this shard that have no record yet.
     const std::vector<std::size_t>& pending() const { return pending_; }
@@ -31,21 +30,22 @@ public:
 
 private:
     void check_setup(const SetupRecord& setup) const;
+    void check_answers(Setup& setup) const;
     void find_pending();
     void refuse_if_all_skipped() const;
-    void record_if_learned(std::size_t index, const std::string& hash);
+    void record_overlap(std::size_t index, const std::string& hash) const;
     void append(const Loaded& image, const Value& result);
 
     Host host_;
     Run run_;
     const Data* data_;
+    const Setup* setup_ = nullptr;
     std::vector<std::size_t> pending_;
+    std::vector<std::size_t> answered_; ///< in earlier attempts
     std::size_t done_ = 0;
     std::size_t total_ = 0;
     bool used_any_ = false;
     std::size_t skipped_ = 0;
-    std::set<std::string> learned_; ///< hashes of the model's training images
-    bool met_learned_ = false;
 };
 
 /// Appends a record, or checks that the run has this very one. `what` names it in the InputError.

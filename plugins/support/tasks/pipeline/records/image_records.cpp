@@ -1,6 +1,7 @@
 #include "tasks/pipeline/records/image_records.hpp"
 
 #include "io/hash.hpp"
+#include "tasks/identity/patient.hpp"
 #include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
@@ -62,12 +63,10 @@ bool ImageRecords::labelled() const {
 std::vector<int> ImageRecords::groups() const {
     std::vector<int> numbers;
     if (!has_groups_) return numbers;
-    // An image without a patient stands alone.
     std::map<std::string, int> first;
-    for (const Item& item : items_) {
-        const auto own = static_cast<int>(numbers.size());
-        numbers.push_back(item.group.empty() ? own : first.try_emplace(item.group, own).first->second);
-    }
+    numbers.reserve(items_.size());
+    for (const Item& item : items_)
+        numbers.push_back(first.try_emplace(patient_key(item), static_cast<int>(numbers.size())).first->second);
     return numbers;
 }
 
@@ -108,6 +107,7 @@ void ImageRecords::complete(Summary& summary, const Decision& decision) const {
         variety.warn_if_none(summary);
     }
     complete(summary);
+    summary.figures.set("hashes", Value(summary.figures["hashes"]).set("system", system_of(*this, decision).hash()));
 }
 
 void ImageRecords::complete(Summary& summary) const {

@@ -26,6 +26,8 @@ public:
     const std::vector<Item>& items() const { return items_; }
     const std::vector<Item>& skipped() const { return skipped_; }
     bool checked() const { return !check_.is_null(); }
+    /// The record of the quality check; null without one.
+    const Value& quality_check() const { return check_; }
     /// The records of the rejected images that were left out.
     const std::vector<ImageRecord>& left_out() const { return left_out_; }
     ModelInfo model() const { return setup_.model.as<ModelInfo>(); }
@@ -52,7 +54,8 @@ public:
 
     /// Adds what every such task reports: counts, hashes, timing, and the skipped images (also as skipped.csv).
     void complete(Summary& summary) const;
-    /// The same, for a task that records the model's answers. It warns if they are all one.
+    /// The same, for a task that records the model's answers. It adds the hash of the system, and warns if the answers
+    /// are all one.
     void complete(Summary& summary, const Decision& decision) const;
 
 private:
