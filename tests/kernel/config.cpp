@@ -116,6 +116,18 @@ TEST_CASE("a config past 1 MB or 32 levels is refused") {
     std::string key;
     for (int i = 0; i < 100'000; ++i) key += "a.";
     CHECK(fault(key + "a = 1") == contains("32 levels"));
+    std::string quoted;
+    for (int i = 0; i < 50'000; ++i) quoted += R"("\",#".',='.)";
+    CHECK(fault("b = '''it's''''\n" + quoted + "a = 1") == contains("32 levels"));
+}
+
+TEST_CASE("the dots in text, numbers and comments are no levels") {
+    const std::string dots(2000, '.');
+    std::string list = "[";
+    for (int i = 0; i < 2000; ++i) list += "\"a.png\", 0.5, ";
+    list += "'" + dots + "', \"\"\"\n" + dots + "\"\"\"]";
+    CHECK(resolve({}, count + "nested = " + list + " #" + dots).task["nested"].size() == 4002);
+    CHECK(resolve({}, count, {"task.nested=" + list}).task["nested"].size() == 4002);
 }
 
 TEST_CASE("any table survives being written as TOML and read again") {

@@ -7,6 +7,7 @@
 #include <fovea/error.hpp>
 #include <fovea/host.hpp>
 #include <fovea/image.hpp>
+#include <fovea/listing_options.hpp>
 #include <fovea/model.hpp>
 #include <fovea/model_info.hpp>
 #include <fovea/optimizer.hpp>

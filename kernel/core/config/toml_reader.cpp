@@ -47,13 +47,29 @@ Node convert(const toml::node& source, const Origin& file, bool numbered, std::s
     return node;
 }
 
+/// The length of the string or comment that `text` starts with. One that is not closed ends with its line.
+std::size_t verbatim_length(std::string_view text) {
+    const char mark = text.front();
+    if (mark == '#') return std::min(text.find('\n'), text.size());
+    const bool long_form = text.starts_with(std::string(3, mark));
+    const std::string_view quote = text.substr(0, long_form ? 3 : 1);
+    for (std::size_t at = quote.size(); at < text.size(); ++at) {
+        if (text[at] == '\n' && !long_form) return at;
+        if (text[at] == '\\' && mark == '"') ++at;
+        else if (text.substr(at).starts_with(quote))
+            return long_form ? std::min(text.find_first_not_of(mark, at), text.size()) : at + 1;
+    }
+    return text.size();
+}
+
 /// toml++ limits nested brackets, but recurses once for each dot of a key, which can overflow the stack.
 void refuse_endless_keys(std::string_view text, const Origin& origin) {
-    constexpr std::size_t more_than_any_sentence = 1000;
-    std::size_t dots = 0;
-    for (const char c : text) {
-        if (c == '\n') dots = 0;
+    constexpr std::size_t more_than_any_sentence = 100;
+    for (std::size_t dots = 0; !text.empty();) {
+        const char c = text.front();
+        if (c == '\n' || c == ',' || c == '=') dots = 0;
         if (c == '.' && ++dots > more_than_any_sentence) throw too_deep(origin);
+        text.remove_prefix(c == '"' || c == '\'' || c == '#' ? verbatim_length(text) : 1);
     }
 }
 

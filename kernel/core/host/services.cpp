@@ -1,6 +1,7 @@
 #include "kernel/core/host/services.hpp"
 
 #include "kernel/core/plugins/library.hpp"
+#include "kernel/core/store/protected_inputs.hpp"
 #include "kernel/core/store/readable_run.hpp"
 
 #include <fovea/shared_options.hpp>
@@ -43,8 +44,11 @@ Services::Services(const Catalogue& catalogue, Observer& observer, int threads, 
     host_.plugins = [](void* context, const char* kind, const fovea_reply* reply) {
         return detail::guard(reply, [&] { detail::send(reply, services_of(context).catalogue().manifests(kind)); });
     };
-    host_.open_run = [](void*, const char* folder, const fovea_run** run, const fovea_reply* reply) {
-        return detail::guard(reply, [&] { detail::send(reply, open_finished_run(folder, run)); });
+    host_.open_run = [](void* context, const char* folder, const fovea_run** run, const fovea_reply* reply) {
+        return detail::guard(reply, [&] {
+            if (run != nullptr) services_of(context).protect(folder);
+            detail::send(reply, open_finished_run(folder, run));
+        });
     };
     host_.close_run = close_finished_run;
 }
@@ -85,7 +89,18 @@ std::set<std::string> Services::input_files() const {
     return input_files_;
 }
 
+void Services::protect(const std::string& path) {
+    const std::scoped_lock lock(mutex_);
+    protected_paths_.insert(path);
+}
+
+std::set<std::string> Services::protected_paths() const {
+    const std::scoped_lock lock(mutex_);
+    return protected_paths_;
+}
+
 void Services::depend_on(const std::string& file) {
+    protect(file);
     const std::scoped_lock lock(mutex_);
     input_files_.insert(file);
 }
@@ -111,6 +126,7 @@ Value Services::create(const std::string& kind, const Value& table, fovea_instan
     created.plugin = &plugin;
     if (host_watches_paths(kind)) depend_on_paths(entry.manifest, options);
     const std::scoped_lock lock(mutex_);
+    collect_paths(options, protected_paths_);
     versions_[kind + '/' + entry.name] = entry.manifest["version"].value_or("unknown");
     return options;
 }

@@ -42,6 +42,10 @@ public:
     Value versions() const;
     /// The files that those plugins depend on, other than weights and data, which their users watch.
     std::set<std::string> input_files() const;
+    /// Notes a file or folder that the run reads, and so must not replace.
+    void protect(const std::string& path);
+    /// Those, with every path that a plugin was given or depends on, and every run that one opened.
+    std::set<std::string> protected_paths() const;
 
 private:
     Value create(const std::string& kind, const Value& table, fovea_instance& created);
@@ -60,6 +64,7 @@ private:
     std::vector<Placement> placements_;
     std::map<std::string, std::string> versions_;
     std::set<std::string> input_files_;
+    std::set<std::string> protected_paths_;
     std::string located_;
     std::vector<std::function<void(const std::string&)>> listeners_;
 };

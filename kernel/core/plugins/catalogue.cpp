@@ -4,7 +4,7 @@
 #include "kernel/core/io/json.hpp"
 #include "kernel/core/plugins/library.hpp"
 
-#include <fovea/shared_options.hpp>
+#include <fovea/listing_options.hpp>
 
 #include <fmt/format.h>
 
@@ -22,7 +22,10 @@ Value read_manifest(const fs::path& library) {
 
 Value with_shared_parameters(Value manifest) {
     std::vector<Value> parameters = manifest["parameters"].items();
-    const Value shared = shared_parameters(manifest["kind"].text());
+    Value shared = shared_parameters(manifest["kind"].text());
+    if (manifest["kind"] == "dataset")
+        for (const Value more = detail::parameters_of<ListingOptions>(); const Value& parameter : more.items())
+            shared.push(parameter);
     for (Value parameter : shared.items()) {
         const auto same_name = [&](const Value& own) { return own["name"] == parameter["name"]; };
         if (std::ranges::none_of(parameters, same_name)) parameters.push_back(parameter.set("shared", true));

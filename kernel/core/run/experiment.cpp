@@ -1,6 +1,8 @@
 #include "kernel/core/run/experiment.hpp"
 
 #include "kernel/core/store/input_files.hpp"
+#include "kernel/core/store/migration.hpp"
+#include "kernel/core/store/protected_inputs.hpp"
 #include "kernel/core/store/stored_config.hpp"
 
 #include <fmt/format.h>
@@ -22,6 +24,14 @@ void warn_of_rebuilt_plugins(Services& services, const std::filesystem::path& fo
                                       entry.kind, entry.name, folder.string()));
 }
 
+/// A run may start from its own stored config, which it writes again.
+void protect_config_file(Services& services, const std::filesystem::path& file, const std::filesystem::path& folder) {
+    std::error_code missing;
+    if (!std::filesystem::is_regular_file(file, missing)) return;
+    if (!is_run_config(file) || !std::filesystem::equivalent(file, folder / "config.toml", missing))
+        services.protect(file);
+}
+
 } // namespace
 
 Experiment::Experiment(Services& services, Config config)
@@ -36,8 +46,8 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
     const std::optional<Reporter> reporter = reporter_of(config_, services_->host());
 
     Directory directory(folder);
-    if (fresh) clear_for(directory, config_);
-    if (directory.started()) refuse_another_config(directory.path(), config_, services_->catalogue());
+    if (!fresh && directory.started()) refuse_another_config(directory.path(), config_, services_->catalogue());
+    make_room(directory, config_, services_->protected_paths(), fresh);
     bind_to_shard(directory, shard);
     directory.write("config.toml", config_text(config_));
 
@@ -85,7 +95,9 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
 Outcome run_experiment(const Catalogue& catalogue, const RunRequest& request, Observer& observer,
                        std::stop_token stop) {
     Services services(catalogue, observer, request.threads, std::move(stop));
-    const Config config = resolve_config(request.config, catalogue, services.host());
+    const Node written = request.fresh ? request.config : continuing(request.config, request.folder);
+    const Config config = resolve_config(written, catalogue, services.host());
+    protect_config_file(services, written.origin.place, request.folder);
     if (request.shard) refuse_unshardable(config, catalogue, request.shard->count);
     const Experiment experiment(services, config);
     for (const std::string& line : experiment.plan()) observer.note(line);

@@ -25,9 +25,12 @@ InputError not_ours(const fs::path& file) {
 
 } // namespace
 
+bool is_run_config(const fs::path& file) {
+    return fs::is_regular_file(file) && read_file(file, config_heading.size()) == config_heading;
+}
+
 bool has_run_config(const fs::path& folder) {
-    const fs::path config = folder / "config.toml";
-    return fs::exists(config) && read_file(config, config_heading.size()) == config_heading;
+    return is_run_config(folder / "config.toml");
 }
 
 Value read_summary(const fs::path& folder) {
@@ -98,7 +101,9 @@ void Directory::write(const std::string& name, std::string_view bytes) {
 
 bool Directory::wrote(const fs::path& path) const {
     std::error_code unreadable;
-    const std::string name = fs::weakly_canonical(path, unreadable).lexically_relative(path_).string();
+    const std::string name = fs::weakly_canonical(fs::absolute(path), unreadable).lexically_relative(path_).string();
+    if (name.starts_with("../")) return false;
+    if (journal_lost_ && std::ranges::count(standard_files, name) > 0) return true;
     return std::ranges::any_of(written_, [&](const std::string& own) {
         return own == name || own.starts_with(name + '/') || name.starts_with(own + '/');
     });

@@ -22,7 +22,8 @@ inline constexpr std::array standard_files{"records.jsonl", "summary.json", "ima
 /// What to do about a folder that holds another run.
 inline constexpr const char* elsewhere_or_fresh = "choose another folder with --out, or replace that run with --fresh";
 
-/// Whether the folder's config.toml is one that Fovea wrote.
+/// Whether Fovea wrote this config file, or the folder's config.toml.
+bool is_run_config(const std::filesystem::path& file);
 bool has_run_config(const std::filesystem::path& folder);
 
 /// The summary of the run in a folder; null if it has none.
@@ -44,6 +45,8 @@ public:
     const std::filesystem::path& path() const { return path_; }
     /// Whether a run has been started here.
     bool started() const { return started_; }
+    /// Whether nothing in it is Fovea's.
+    bool empty() const { return !started_ && written_.empty(); }
 
     /// Writes a file atomically. Any thread may call it.
     void write(const std::string& name, std::string_view bytes);

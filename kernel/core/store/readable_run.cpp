@@ -1,7 +1,7 @@
 #include "kernel/core/store/readable_run.hpp"
 
-#include "kernel/core/config/toml.hpp"
 #include "kernel/core/store/directory.hpp"
+#include "kernel/core/store/migration.hpp"
 
 #include <fmt/format.h>
 
@@ -60,7 +60,7 @@ Value open_finished_run(const fs::path& folder, const fovea_run** run) {
         if (run != nullptr) throw InputError(folder.string() + " holds no run\ngive a folder that `fovea run` wrote");
         return {};
     }
-    Value files = Value::table({{"config", with_sorted_keys(read_toml(folder / "config.toml").plain())}});
+    Value files = Value::table({{"config", with_sorted_keys(read_config_file(folder / "config.toml").plain())}});
     if (run == nullptr) return files;
     const Value summary = read_summary(folder);
     if (summary.has("shard"))

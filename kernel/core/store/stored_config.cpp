@@ -1,30 +1,20 @@
 #include "kernel/core/store/stored_config.hpp"
 
-#include "kernel/core/config/toml.hpp"
+#include "kernel/core/store/migration.hpp"
 
-#include <fovea/shared_options.hpp>
+#include <fovea/listing_options.hpp>
 
 #include <fmt/format.h>
 
 namespace fovea::kernel {
-namespace {
-
-void refuse_to_clear_inputs(const Directory& directory, const Value& setting) {
-    if (setting.is_text() && setting.text().starts_with('/') && directory.wrote(setting.text()))
-        throw InputError(fmt::format("--fresh would remove {}, which this run reads\nchoose another folder with --out",
-                                     setting.text()));
-    for (const Value& item : setting.items()) refuse_to_clear_inputs(directory, item);
-}
-
-} // namespace
 
 Config read_run_config(const std::filesystem::path& folder, const Catalogue& catalogue) {
-    return resolve_config(read_toml(folder / "config.toml"), catalogue, std::nullopt);
+    return resolve_config(read_config_file(folder / "config.toml"), catalogue, std::nullopt);
 }
 
 std::optional<std::string> changed_setting(const Config& before, const Config& now) {
     const auto setting = [](const Config& each) {
-        return Value(each.document).set("require", {}).set("reporter", {}).set("closing_note", {});
+        return without_listing_keys(each.document).set("require", {}).set("reporter", {}).set("closing_note", {});
     };
     return first_difference(with_resumable_changes(setting(before), now.document), setting(now));
 }
@@ -34,7 +24,7 @@ void refuse_another_config(const std::filesystem::path& folder, const Config& co
     std::optional<std::string> difference;
     try {
         // Its gates do not count, so a faulty one must not stand in the way.
-        Node stored = read_toml(folder / "config.toml");
+        Node stored = read_config_file(folder / "config.toml");
         if (Node* gates = stored.find("require")) *gates = Node::of(Value::list(), gates->origin);
         difference = changed_setting(resolve_config(stored, catalogue, std::nullopt), config);
     } catch (const InputError& error) {
@@ -42,11 +32,6 @@ void refuse_another_config(const std::filesystem::path& folder, const Config& co
     }
     if (difference)
         throw InputError(fmt::format("{} holds a run of another config: {}\n{}", folder.string(), *difference, remedy));
-}
-
-void clear_for(Directory& directory, const Config& config) {
-    refuse_to_clear_inputs(directory, config.task);
-    directory.clear();
 }
 
 } // namespace fovea::kernel

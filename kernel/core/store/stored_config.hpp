@@ -16,7 +16,4 @@ std::optional<std::string> changed_setting(const Config& before, const Config& n
 void refuse_another_config(const std::filesystem::path& folder, const Config& config, const Catalogue& catalogue,
                            std::string_view remedy = elsewhere_or_fresh);
 
-/// Does what --fresh asks, unless that would remove something which the config reads.
-void clear_for(Directory& directory, const Config& config);
-
 } // namespace fovea::kernel

@@ -1,6 +1,6 @@
 // `fovea merge` and `fovea submit`.
-#include "kernel/core/config/toml.hpp"
 #include "kernel/core/run/experiment.hpp"
+#include "kernel/core/store/migration.hpp"
 #include "kernel/tools/cli/conclusion.hpp"
 #include "kernel/tools/cluster/merge.hpp"
 #include "kernel/tools/cluster/submission.hpp"
@@ -26,7 +26,9 @@ int merge_command(const Arguments& arguments, const Catalogue& catalogue, Consol
 
     Services services(catalogue, console, arguments.threads, catch_interrupts());
     std::optional<Config> wanted;
-    if (!arguments.config.empty()) wanted = resolve_config(read_toml(arguments.config), catalogue, services.host());
+    if (!arguments.config.empty())
+        wanted =
+            resolve_config(continuing(read_config_file(arguments.config), folders.front()), catalogue, services.host());
     const ShardSet set(folders, wanted, catalogue);
     return conclude(arguments, arguments.out, merge(services, set, arguments.out, arguments.fresh), console);
 }
@@ -65,7 +67,8 @@ Order read_order(const Arguments& arguments, const Catalogue& catalogue, Console
     merge_options.insert(merge_options.end(), arguments.merge_options.begin(), arguments.merge_options.end());
 
     Services services(catalogue, console, arguments.threads);
-    const Config config = resolve_config(read_config(arguments), catalogue, services.host());
+    const Node written = continuing(read_config(arguments), shard_folder(arguments.out, 0));
+    const Config config = resolve_config(written, catalogue, services.host());
     refuse_unshardable(config, catalogue, arguments.shards);
     if (!arguments.no_data) {
         const Experiment experiment(services, config);

@@ -2,6 +2,7 @@
 #include "kernel/core/config/overrides.hpp"
 #include "kernel/core/config/toml.hpp"
 #include "kernel/core/run/experiment.hpp"
+#include "kernel/core/store/migration.hpp"
 #include "kernel/tools/cli/conclusion.hpp"
 #include "kernel/tools/installation.hpp"
 #include "kernel/tools/process.hpp"
@@ -59,7 +60,7 @@ int check_command(const Arguments& arguments, const Catalogue& catalogue, Consol
 } // namespace
 
 Node read_config(const Arguments& arguments) {
-    Node config = read_toml(arguments.words.front());
+    Node config = read_config_file(arguments.words.front());
     for (std::size_t i = 1; i < arguments.words.size(); ++i) apply_override(config, arguments.words[i]);
     return config;
 }

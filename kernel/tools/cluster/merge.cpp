@@ -1,5 +1,6 @@
 #include "kernel/tools/cluster/merge.hpp"
 
+#include "kernel/core/store/protected_inputs.hpp"
 #include "kernel/core/store/stored_config.hpp"
 #include "kernel/tools/cluster/shard_files.hpp"
 
@@ -24,11 +25,11 @@ void make_ready(Directory& directory, const ShardSet& set, const Catalogue& cata
             throw InputError(fmt::format("the shard {} lies among the files of the run in {}\nchoose another folder "
                                          "with --out",
                                          stored.folder.string(), directory.path().string()));
-    if (fresh) clear_for(directory, set.config);
-    if (directory.started()) {
+    if (!fresh && directory.started()) {
         refuse_another_config(directory.path(), set.config, catalogue);
         set.refuse_other_inputs(directory.path(), elsewhere_or_fresh);
     }
+    make_room(directory, set.config, {}, fresh);
     bind_to_shard(directory, std::nullopt);
 }
 

@@ -21,6 +21,7 @@ std::vector<Table> tables() {
             {"dataset", FOVEA_DATASET_ID, false, {"list"}},
             {"dataset", FOVEA_PIXELS_ID, true, {"extent", "image", "mask?"}},
             {"decoder", FOVEA_DECODER_ID, false, {"decode"}},
+            {"decoder", FOVEA_HEADER_ID, true, {"read"}},
             {"explainer", FOVEA_EXPLAINER_ID, false, {"attach", "explain"}},
             {"model", FOVEA_MODEL_ID, false, {"describe", "forward"}},
             {"model", FOVEA_FEATURES_ID, true, {"layers", "features"}},

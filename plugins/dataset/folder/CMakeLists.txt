@@ -1,1 +1,1 @@
-fovea_add_plugin(dataset-folder SOURCES class_folders.cpp folder.cpp LIBRARIES support::imaging)
+fovea_add_plugin(dataset-folder SOURCES class_folders.cpp folder.cpp name_filter.cpp LIBRARIES support::imaging)

@@ -1,9 +1,10 @@
 #include "class_folders.hpp"
 #include "imaging/listing.hpp"
 #include "imaging/masks.hpp"
-#include "imaging/name_pattern.hpp"
+#include "name_filter.hpp"
 
 #include <fovea/dataset.hpp>
+#include <fovea/listing_options.hpp>
 
 #include <fmt/format.h>
 
@@ -11,12 +12,11 @@
 
 namespace fovea {
 
-using imaging::NamePattern;
-
 /// The images in a folder. The folders directly below it are the classes, unless a pattern takes them from the names.
 class Folder {
 public:
-    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions {
+    // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions, OptionsTable {
         std::filesystem::path path;
         std::string pattern;
         bool labelled = true;
@@ -60,12 +60,13 @@ private:
         if (names.empty())
             throw InputError(fmt::format("there is no image in {}\npoint `path` at a folder of photographs",
                                          options_.path.string()));
-        const std::vector<NamePattern> include = patterns_of(options_.include, "include", names);
-        const std::vector<NamePattern> exclude = patterns_of(options_.exclude, "exclude", names);
+        const folder::NameFilter include("include", options_.include, formats_);
+        const folder::NameFilter exclude("exclude", options_.exclude, formats_);
+        check_patterns(include, exclude, names);
+        check_patterns(exclude, include, names);
         const std::string example = names.front();
         std::erase_if(names, [&](const std::string& name) {
-            const auto covers = [&](const NamePattern& pattern) { return pattern.covers(name); };
-            return (!include.empty() && std::ranges::none_of(include, covers)) || std::ranges::any_of(exclude, covers);
+            return (!options_.include.empty() && !include.covers(name)) || exclude.covers(name);
         });
         if (names.empty())
             throw InputError(
@@ -74,17 +75,16 @@ private:
         return names;
     }
 
-    std::vector<NamePattern> patterns_of(const std::vector<std::string>& texts, const char* key,
-                                         const std::vector<std::string>& names) const {
-        std::vector<NamePattern> patterns;
-        for (const std::string& text : texts) {
-            const NamePattern& pattern = patterns.emplace_back(text, formats_);
-            if (std::ranges::none_of(names, [&](const std::string& name) { return pattern.covers(name); }))
-                host_.warn(
-                    fmt::format("`{}` has \"{}\", which matches nothing in {}\nit is matched with names such as {}",
-                                key, text, options_.path.string(), names.front()));
-        }
-        return patterns;
+    /// What a pattern names may be absent today, so only a misspelling is refused.
+    void check_patterns(const folder::NameFilter& filter, const folder::NameFilter& opposite,
+                        const std::vector<std::string>& names) const {
+        const std::vector<std::string> unmatched = filter.unmatched(names);
+        if (unmatched.empty()) return;
+        if (!read_shared<ListingOptions>(options_.table).in_first_format())
+            filter.refuse_misspelt(unmatched, names, opposite);
+        const std::string more = unmatched.size() > 1 ? fmt::format(", and {} more such", unmatched.size() - 1) : "";
+        host_.warn(fmt::format("`{}` has \"{}\", which matches nothing in {}{}\nit is matched with names such as {}",
+                               filter.key(), unmatched.front(), options_.path.string(), more, names.front()));
     }
 
     Options options_;

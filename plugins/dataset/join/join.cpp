@@ -1,4 +1,5 @@
 #include <fovea/dataset.hpp>
+#include <fovea/listing_options.hpp>
 
 #include <fmt/ranges.h>
 
@@ -15,7 +16,7 @@ namespace fovea {
 class Join {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : DatasetOptions, PatientOptions, ImageFileOptions {
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, OptionsTable {
         std::vector<Value> sets;
     };
 
@@ -32,8 +33,11 @@ public:
             for (const char* key : {"sample", "sample_by", "split"})
                 if (table.has(key))
                     throw InputError(fmt::format("a set within a join has a `{}`\ngive it to the join itself", key));
-            if (options.exif && !table["exif"].value_or(true))
-                throw InputError("a set within a join has `exif`\ngive it to the join itself");
+            for (const auto& [key, usual] :
+                 {std::pair{"exif", true}, {"infer_patients", true}, {"allow_burnt_in_text", false}})
+                if (table[key].value_or(usual) != usual && options.table[key].value_or(usual) == usual)
+                    throw InputError(fmt::format("a set within a join has `{}`\ngive it to the join itself", key));
+            table.set(ListingOptions::format_key, options.table[ListingOptions::format_key]);
             if (options.on_error == "skip") table.set("on_error", "skip");
             add(Dataset(host, table), host);
         }

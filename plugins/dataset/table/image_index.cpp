@@ -33,6 +33,10 @@ std::string tail_of(const std::string& path) {
 ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern, imaging::Formats formats)
     : folder_(std::move(folder)), pattern_(std::move(pattern)), formats_(std::move(formats)),
       names_(imaging::list_images(folder_, formats_)) {
+    if (const std::size_t at = pattern_.find("{name}"); at != std::string::npos) {
+        pattern_.erase(at + 1, 4);
+        drops_folders_ = true;
+    }
     if (pattern_.find("{}") == std::string::npos)
         throw InputError(
             fmt::format("`image_name` is \"{}\", with no place for the id\nwrite it like \"{{}}_left\"", pattern_));
@@ -50,6 +54,7 @@ ImageIndex::ImageIndex(std::filesystem::path folder, std::string pattern, imagin
 }
 
 std::vector<std::size_t> ImageIndex::find(std::string_view id) const {
+    if (drops_folders_) id.remove_prefix(id.find_last_of("/\\") + 1);
     if (id.empty()) return {};
     const auto named = [&](std::string_view text) {
         std::string name = std::string(pattern_).replace(pattern_.find("{}"), 2, text);

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <span>
@@ -77,6 +78,56 @@ std::vector<std::size_t> columns_of_images(Rows rows, const ImageIndex& images) 
     return columns;
 }
 
+/// How to use a column whose cells name the images here, but in other folders; empty if there is none.
+std::string advice_on_paths(const tables::Table& table, const ImageIndex& images) {
+    for (const Row& row : sample(table.rows(), 0))
+        for (std::size_t column = 0; column < row.cells.size(); ++column)
+            if (images.formats().without_extension(row[column]) != row[column] && images.find(row[column]).empty() &&
+                !images.find_file_name(row[column]).empty())
+                return fmt::format("\nthe paths in {0} lead to another folder; if they mean the images of the same "
+                                   "names here, set image_column = {0} and image_name = \"{{name}}\"",
+                                   names_of(table, {column}));
+    return {};
+}
+
+bool is_called_an_image(const tables::Table& table, std::size_t column) {
+    const std::string name = is_unnamed(table, column) ? "" : tables::folded(table.header()[column]);
+    return std::ranges::any_of(std::array{"image", "img", "photo", "picture", "file"},
+                               [&](const char* word) { return name.find(word) != std::string::npos; });
+}
+
+/// Whether `other` names the photographs in its own way, and does not agree with the numbers in the `chosen` column.
+bool is_rival(const tables::Table& table, std::size_t chosen, std::size_t other, const ImageIndex& images) {
+    const Rows rows = sample(table.rows(), 0);
+    std::set<std::string_view> cells;
+    std::size_t files = 0;
+    std::size_t agreeing = 0;
+    for (const Row& row : rows) {
+        const std::string_view cell = row[other];
+        if (!cell.empty()) cells.insert(cell);
+        if (images.formats().without_extension(cell) != cell) ++files;
+        if (const auto found = images.find_file_name(cell); !found.empty() && found == images.find(row[chosen]))
+            ++agreeing;
+    }
+    if (agreeing == rows.size()) return false;
+    if (2 * files > rows.size()) return true;
+    const bool ids = rows.size() > 2 && cells.size() == rows.size();
+    return ids && (is_called_an_image(table, other) ||
+                   (is_unnamed(table, chosen) && !is_unnamed(table, other) && table.header().size() > 2));
+}
+
+/// Row numbers, ages and the numbers of patients all match files called 1.png, 2.png and so on.
+void refuse_match_by_chance(const tables::Table& table, std::size_t chosen, const ImageIndex& images) {
+    const auto is_number = [&](const Row& row) { return row[chosen].empty() || tables::number_in(row[chosen]); };
+    if (is_called_an_image(table, chosen) || !std::ranges::all_of(sample(table.rows(), 0), is_number)) return;
+    for (std::size_t other = 0; other < table.header().size(); ++other)
+        if (other != chosen && is_rival(table, chosen, other, images))
+            throw InputError(fmt::format("{}: the numbers in column {} match images in {}, perhaps by chance, while "
+                                         "the column {} does not\nchoose one with `image_column`, and check `images`{}",
+                                         table.origin(), chosen + 1, images.folder().string(), names_of(table, {other}),
+                                         advice_on_paths(table, images)));
+}
+
 Layout laid_out(tables::Sheet sheet, std::size_t column, std::size_t headings) {
     if (headings == 0) {
         Row numbers;
@@ -113,9 +164,10 @@ Layout find_layout(tables::Sheet sheet, const ImageIndex& images, const std::str
         throw InputError(
             fmt::format("no column of {} names an image in {}\nline {} has {}, and the images have names "
                         "such as {}; check `images`, and if an id is only part of a name, give the rest as in "
-                        "image_name = \"{{}}_left\"",
+                        "image_name = \"{{}}_left\"{}{}",
                         table.origin(), images.folder().string(), table.rows().front().line,
-                        tables::quoted_list(table.rows().front().cells, 4), images.names().front()));
+                        tables::quoted_list(table.rows().front().cells, 4), images.names().front(),
+                        advice_on_paths(table, images), table.encoding_advice()));
     }
     const std::size_t headings =
         count_headings(sheet.rows, first_image(sheet.rows, 0, columns.front(), images), columns.front(), images);
@@ -126,6 +178,7 @@ Layout find_layout(tables::Sheet sheet, const ImageIndex& images, const std::str
         throw InputError(fmt::format("{}: several columns name images: {}\nchoose one with `image_column`",
                                      layout.table.origin(), names_of(layout.table, columns)));
     layout.image_column = columns.front();
+    refuse_match_by_chance(layout.table, layout.image_column, images);
     return layout;
 }
 

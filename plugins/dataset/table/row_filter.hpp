@@ -2,7 +2,7 @@
 
 #include "io/tables/read.hpp"
 
-#include <fovea/host.hpp>
+#include <fovea/value.hpp>
 
 #include <set>
 
@@ -14,20 +14,30 @@ public:
     /// For each column, a value or a list of values.
     using Conditions = std::map<std::string, Value>;
 
-    /// Warns of each value that no row has.
-    RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude, Host host);
+    RowFilter(const tables::Table& table, const Conditions& include, const Conditions& exclude);
 
     bool keeps(const tables::Row& row) const;
+
+    /// A value that no row has may just be absent today. Throws an InputError if it is a slip away from one that the
+    /// column has, and that no condition names.
+    void refuse_misspelt() const;
+    /// Of the values that no row has.
+    std::vector<std::string> warnings() const;
 
 private:
     struct Condition {
         std::size_t column = 0;
-        std::set<std::string> values;
         bool wanted = true;
+        std::set<std::string> values = {};
+        std::set<std::string> absent = {};
     };
 
-    void add(const tables::Table& table, const Conditions& conditions, bool wanted, Host host);
+    void add(const Conditions& conditions, bool wanted);
+    /// The cells that no condition names, by a spelling to compare with.
+    std::map<std::string, std::string> unlisted_values(std::size_t column) const;
+    std::string absence(const Condition& condition, const std::set<std::string>& values) const;
 
+    const tables::Table* table_;
     std::vector<Condition> conditions_;
 };
 

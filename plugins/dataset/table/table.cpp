@@ -3,8 +3,11 @@
 #include "imaging/name_pattern.hpp"
 #include "labels.hpp"
 #include "layout.hpp"
+#include "patient_column.hpp"
 #include "row_filter.hpp"
 #include "strata.hpp"
+
+#include <fovea/listing_options.hpp>
 
 #include <fmt/format.h>
 
@@ -19,7 +22,7 @@ using tables::Table;
 class LabelTable {
 public:
     // NOLINTNEXTLINE(misc-multiple-inheritance): each base is a plain set of keys
-    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions {
+    struct Options : DatasetOptions, PatientOptions, ImageFileOptions, imaging::MaskOptions, OptionsTable {
         std::filesystem::path path;
         std::filesystem::path images;
         std::string sheet;
@@ -29,8 +32,8 @@ public:
         std::string label_column;
         std::vector<std::string> class_columns;
         bool labelled = true;
-        std::string group_column;
-        std::string source_column;
+        std::optional<std::string> group_column;
+        std::optional<std::string> source_column;
         std::string pattern;
         std::vector<Value> strata;
         RowFilter::Conditions include;
@@ -45,13 +48,15 @@ public:
         params.add("sheet", &Options::sheet, "Which sheet, if the workbook has several");
         params.add("encoding", &Options::encoding, "The code page of a text file that is not Unicode: gbk, cp1251");
         params.add("image_column", &Options::image_column, "The column that names the images, if several could");
-        params.add("image_name", &Options::image_name, "Makes an image's name from its id, which stands for {}");
+        params.add("image_name", &Options::image_name,
+                   "Makes an image's name from its id, {}, or from the last part of a path, {name}");
         params.add("label_column", &Options::label_column, "The column of labels, if several could be");
         params.add("class_columns", &Options::class_columns, "In its place, one 0/1 column for each class");
         params.add("labelled", &Options::labelled, "Whether to read labels");
         params.add("group_column", &Options::group_column,
-                   "The patient; else a column called group, patient or patient_id");
-        params.add("source_column", &Options::source_column, "The data set or clinic; else a column called source");
+                   "The patient, or \"\" for none; else a column called patient_id, patient or group");
+        params.add("source_column", &Options::source_column,
+                   "The data set or clinic, or \"\" for none; else a column called source");
         params.add("pattern", &Options::pattern, "Reads {group} and {source} from the images' names: \"{group}_*\"");
         params.add("strata", &Options::strata,
                    R"(Columns to give figures by: ["sex", { column = "age", cuts = [50, 65] }])");
@@ -75,7 +80,7 @@ public:
             throw InputError("a table's `pattern` cannot give the {label}\nname its column with `label_column`");
         for (const auto& [field, column] :
              {std::pair{"group", options_.group_column}, {"source", options_.source_column}})
-            if (!column.empty() && in_names(field))
+            if (!column.value_or("").empty() && in_names(field))
                 throw InputError(fmt::format("both `{0}_column` and `pattern` give the {0}\nkeep one of them", field));
     }
 
@@ -87,14 +92,18 @@ public:
         const Columns columns = columns_of(layout, strata);
         describe(layout, columns);
 
-        const RowFilter filter(layout.table, options_.include, options_.exclude, host_);
+        const RowFilter filter(layout.table, options_.include, options_.exclude);
+        if (!in_first_format()) filter.refuse_misspelt();
+        for (const std::string& warning : filter.warnings()) host_.warn(warning);
         Entries entries(layout.table, images);
         Labels labels(layout.table, columns.label);
         Spellings groups;
         Spellings sources;
         for (const Row& row : layout.table.rows()) {
             if (!filter.keeps(row)) continue;
+            for (const std::size_t column : columns.used) layout.table.refuse_garbled(row, row[column]);
             Item item{.name = {}, .label = labels.of(row), .strata = strata.of(row)};
+            layout.table.refuse_garbled(row, item.label);
             if (columns.group) item.group = groups.of(row[*columns.group]);
             if (columns.source) item.source = sources.of(row[*columns.source]);
             if (item.source.empty()) item.source = options_.source;
@@ -116,7 +125,10 @@ private:
         std::optional<std::size_t> group;
         std::optional<std::size_t> source;
         std::vector<std::size_t> label = {};
+        std::vector<std::size_t> used = {}; ///< the others whose text reaches the results
     };
+
+    bool in_first_format() const { return read_shared<ListingOptions>(options_.table).in_first_format(); }
 
     tables::Sheet read_sheet() const {
         tables::Sheet sheet = tables::read_sheet(options_.path, options_.sheet, options_.encoding);
@@ -126,12 +138,20 @@ private:
                 fmt::format("{} is a workbook, which names its own `encoding`\nleave it out", sheet.origin));
         if (!workbook && !options_.sheet.empty())
             host_.warn(fmt::format("{} is no workbook, so `sheet` is not used\nleave it out", sheet.origin));
-        for (const std::string& warning : sheet.warnings) host_.warn(warning);
+        if (sheet.garbled && options_.encoding.empty() && in_first_format())
+            return tables::read_sheet(options_.path, {}, "windows-1252");
         return sheet;
     }
 
     bool in_names(const std::string& field) const {
         return options_.pattern.find('{' + field + '}') != std::string::npos;
+    }
+
+    [[noreturn]] static void refuse_doubtful_patients(const Table& table, std::size_t column) {
+        throw InputError(
+            fmt::format("{0}: the column {1} may not name patients, since many rows share each of its values\n"
+                        "if it does, set group_column = {1}; else name the right one, or none with group_column = \"\"",
+                        table.origin(), names_of(table, {column})));
     }
 
     Columns columns_of(const Layout& layout, const Strata& strata) const {
@@ -142,9 +162,10 @@ private:
 
         std::vector<std::size_t> taken = label;
         taken.push_back(layout.image_column);
-        const auto take = [&](const std::string& given,
+        const auto take = [&](const std::optional<std::string>& given,
                               std::initializer_list<const char*> usual) -> std::optional<std::size_t> {
-            if (!given.empty()) return taken.emplace_back(table.column(given));
+            if (given && !given->empty()) return taken.emplace_back(table.column(*given));
+            if (given && !in_first_format()) return std::nullopt;
             for (const char* name : usual)
                 if (const auto found = table.find(name); found && std::ranges::count(taken, *found) == 0)
                     return taken.emplace_back(*found);
@@ -154,8 +175,15 @@ private:
                         take(options_.source_column, {"source"})};
         if (in_names("group")) columns.group.reset();
         if (in_names("source")) columns.source.reset();
+        columns.used = strata.columns();
+        if (columns.group && !options_.group_column && !in_first_format() && !holds_patients(table, *columns.group)) {
+            if (std::ranges::count(columns.used, *columns.group) == 0) refuse_doubtful_patients(table, *columns.group);
+            columns.group.reset();
+        }
+        std::ranges::copy(columns.used, std::back_inserter(taken));
+        for (const auto& column : {columns.group, columns.source, std::optional(layout.image_column)})
+            if (column) columns.used.push_back(*column);
         if (!options_.labelled) return columns;
-        std::ranges::copy(strata.columns(), std::back_inserter(taken));
         columns.label = label.empty() ? Labels::find_columns(table, taken) : label;
         if (columns.label.empty() && table.rows().front().filled() > 1)
             throw InputError(fmt::format(

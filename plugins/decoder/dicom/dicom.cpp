@@ -1,4 +1,5 @@
-// Only the pixels leave this file: DCMTK's log, which may quote a patient's fields, is off.
+// No message quotes a patient's fields: DCMTK's log, which may, is off.
+#include "io/text.hpp"
 #include "jpeg2000.hpp"
 
 #include <dcmtk/dcmdata/dcdeftag.h>
@@ -22,6 +23,7 @@ namespace {
 struct Codecs {
     Codecs() {
         OFLog::getLogger("dcmtk").setLogLevel(dcmtk::log4cplus::OFF_LOG_LEVEL);
+        dcmEnableUnknownVRConversion.set(OFTrue);
         DcmRLEDecoderRegistration::registerCodecs();
         DJDecoderRegistration::registerCodecs();
         DJLSDecoderRegistration::registerCodecs();
@@ -63,6 +65,12 @@ std::int64_t number(DcmDataset& data, const DcmTagKey& tag) {
     long value = 0;
     data.findAndGetLongInt(tag, value);
     return value;
+}
+
+std::string text(DcmDataset& data, const DcmTagKey& tag) {
+    OFString value;
+    data.findAndGetOFStringArray(tag, value);
+    return value.c_str();
 }
 
 /// The fragments of the only frame, joined. The first item is a table of offsets.
@@ -123,28 +131,68 @@ Raster render(DcmDataset& data, Raster raster) {
     return raster;
 }
 
-/// DCMTK has no codec for JPEG 2000, so the frame is replaced by its samples. The stream undoes its own colour
-/// transform.
-void expand_jpeg2000(DcmDataset& data, DcmPixelData& pixels, const OFString& colour, Extent extent) {
-    const std::vector<Uint16> samples =
-        read_jpeg2000(compressed_frame(pixels), extent, static_cast<int>(number(data, DCM_SamplesPerPixel)));
-    if (colour == "YBR_RCT" || colour == "YBR_ICT") data.putAndInsertString(DCM_PhotometricInterpretation, "RGB");
+bool is_jpeg2000(E_TransferSyntax syntax) {
+    constexpr std::array all{EXS_JPEG2000LosslessOnly, EXS_JPEG2000, EXS_HighThroughputJPEG2000LosslessOnly,
+                             EXS_HighThroughputJPEG2000withRPCLOptionsLosslessOnly, EXS_HighThroughputJPEG2000};
+    return std::ranges::count(all, syntax) > 0;
+}
+
+/// DCMTK has no codec for JPEG 2000, so the frame is replaced by its samples.
+Raster render_jpeg2000(DcmDataset& data, DcmPixelData& pixels, Extent extent) {
+    const auto channels = static_cast<int>(number(data, DCM_SamplesPerPixel));
+    const Jpeg2000Frame frame = read_jpeg2000(compressed_frame(pixels), extent, channels,
+                                              text(data, DCM_PhotometricInterpretation).starts_with("YBR_FULL"));
+    if (channels == 3) data.putAndInsertString(DCM_PhotometricInterpretation, frame.ybr ? "YBR_FULL" : "RGB");
+    const auto bits = static_cast<Uint16>(std::min<std::int64_t>(frame.bits, number(data, DCM_BitsStored)));
     data.putAndInsertUint16(DCM_PlanarConfiguration, 0);
     data.putAndInsertUint16(DCM_BitsAllocated, 16);
-    data.putAndInsertUint16Array(DCM_PixelData, samples.data(), samples.size());
+    data.putAndInsertUint16(DCM_BitsStored, bits);
+    data.putAndInsertUint16(DCM_HighBit, bits - 1);
+    data.putAndInsertUint16Array(DCM_PixelData, frame.samples.data(), frame.samples.size());
     data.updateOriginalXfer();
+    return render(data, Raster(extent.height, extent.width, bits));
+}
+
+/// A header may keep the colour space of a compression that has since been undone, and whose chroma is whole again.
+/// Returns the number of samples that each pixel takes.
+std::int64_t settle_colour_space(DcmDataset& data, std::int64_t stored_samples, std::int64_t area) {
+    const std::string colour = text(data, DCM_PhotometricInterpretation);
+    if (colour == "YBR_RCT" || colour == "YBR_ICT") data.putAndInsertString(DCM_PhotometricInterpretation, "RGB");
+    else if (colour == "YBR_FULL_422" && stored_samples >= 3 * area)
+        data.putAndInsertString(DCM_PhotometricInterpretation, "YBR_FULL");
+    else if (colour.ends_with("_422")) return 2;
+    return number(data, DCM_SamplesPerPixel);
+}
+
+/// The field which says that the pixels hold text; empty if none does. A copy of a screen or of a page always has some.
+std::string burnt_in_text(DcmDataset& data) {
+    const std::string said = files::lower_case(text(data, DCM_BurnedInAnnotation));
+    if (said.starts_with('y')) return "BurnedInAnnotation = YES";
+    if (said.starts_with('n')) return "";
+    if (text(data, DCM_ImageType).find("SCREEN") != std::string::npos) return "its ImageType is a screen capture";
+    return text(data, DCM_ConversionType) == "SD" ? "its ConversionType is a scanned document" : "";
 }
 
 struct DicomDecoder {
     struct Options {};
 
     static void declare(Params<Options>& params) {
-        params.about("DICOM: one frame, uncompressed or as RLE, JPEG, JPEG-LS or JPEG 2000");
+        params.about("DICOM: one frame, uncompressed or as RLE, JPEG, JPEG-LS, JPEG 2000 or HTJ2K");
         params.files({"*.dcm", "*.dicom"});
         params.signature("4449434d", 128);
         // Old exports have no preamble, and start with an element of group 2 or 8.
         params.signature("0200??00??????00");
         params.signature("0800??00??????00");
+    }
+
+    FileHeader header(const std::string& path) const {
+        prepare_library();
+        DcmFileFormat file;
+        // What was read before any damage still counts, and `decode` reports the damage.
+        file.loadFileUntilTag(path.c_str(), EXS_Unknown, EGL_noChange, DCM_MaxReadLength, ERM_autoDetect,
+                              DCM_PixelData);
+        DcmDataset& data = *file.getDataset();
+        return {text(data, DCM_PatientID), text(data, DCM_StudyInstanceUID), burnt_in_text(data)};
     }
 
     Raster decode(std::string_view bytes) const {
@@ -166,11 +214,12 @@ struct DicomDecoder {
         if (number(data, DCM_BitsAllocated) > 16)
             throw InputError("its samples have over 16 bits\nexport it with 8 or 16");
 
-        OFString colour;
-        data.findAndGetOFString(DCM_PhotometricInterpretation, colour);
         const DcmXfer syntax(data.getOriginalXfer());
-        // What cameras write. DCMTK would fill in a truncated frame, and is slower.
-        if (syntax.getXfer() == EXS_JPEGProcess1) {
+        // What cameras write. DCMTK would fill in a truncated frame, overlook the stream's colour space, and be slower.
+        if (syntax.getXfer() == EXS_JPEGProcess1 ||
+            (syntax.getJPEGProcess8Bit() != 0 && syntax.isPixelDataLossyCompressed() &&
+             number(data, DCM_BitsStored) == 8)) {
+            const std::string colour = text(data, DCM_PhotometricInterpretation);
             Raster raster = read_jpeg(compressed_frame(*pixels), colour == "RGB");
             raster.orientation = 1; // DICOM gives the stream's EXIF data no meaning
             if (colour == "MONOCHROME1")
@@ -178,11 +227,8 @@ struct DicomDecoder {
             return raster;
         }
 
-        if (syntax.getXfer() == EXS_JPEG2000LosslessOnly || syntax.getXfer() == EXS_JPEG2000) {
-            Raster raster(height, width, static_cast<int>(number(data, DCM_BitsStored)));
-            expand_jpeg2000(data, *pixels, colour, raster.extent);
-            return render(data, std::move(raster));
-        }
+        if (is_jpeg2000(syntax.getXfer()))
+            return render_jpeg2000(data, *pixels, {static_cast<int>(height), static_cast<int>(width)});
 
         if (!is_whole(*pixels, syntax, height * width)) refuse_truncated();
         const OFCondition status = data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr);
@@ -191,10 +237,9 @@ struct DicomDecoder {
                 "its transfer syntax, {} ({}), cannot be read\nexport it uncompressed, or as JPEG or JPEG-LS",
                 syntax.getXferName(), syntax.getXferID()));
         if (status.bad()) refuse_damaged("DICOM", status.text());
-        data.findAndGetOFString(DCM_PhotometricInterpretation, colour);
-        const std::int64_t samples = colour.find("_422") != OFString_npos ? 2 : number(data, DCM_SamplesPerPixel);
-        if (pixels->getLength(EXS_LittleEndianExplicit) <
-            height * width * samples * number(data, DCM_BitsAllocated) / 8)
+        const std::int64_t stored_samples = std::int64_t{8} * pixels->getLength(EXS_LittleEndianExplicit) /
+                                            std::max<std::int64_t>(number(data, DCM_BitsAllocated), 1);
+        if (stored_samples < height * width * settle_colour_space(data, stored_samples, height * width))
             refuse_truncated();
         return render(data, Raster(height, width, static_cast<int>(number(data, DCM_BitsStored))));
     }

@@ -65,6 +65,17 @@ void Decoders::expect(std::string_view name) const {
     if (const std::string type = formats_.decoder_by_extension(name); !type.empty()) load(type);
 }
 
+FileHeader Decoders::header(const std::string& file) const {
+    std::error_code missing;
+    if (!std::filesystem::is_regular_file(file, missing)) return {};
+    const std::string type = formats_.decoder_of(file, formats_.start_of(file));
+    try {
+        return type.empty() ? FileHeader() : load(type).header(file);
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
 Decoded Decoders::decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit,
                          const FurtherFits& further, bool exif) const {
     try {

@@ -27,6 +27,9 @@ public:
     /// Loads the decoder that a file's extension suggests, so that the run knows of it before any work.
     void expect(std::string_view name) const;
 
+    /// Empty for a format that has none, and for a damaged file, which `decode` will report.
+    FileHeader header(const std::string& file) const;
+
     /// Reads an image file as RGB, turned upright if `exif`. With a fit, the picture has the fit's size. Throws an
     /// InputError that names `name` unless the whole image is there.
     Decoded decode(std::string_view bytes, const std::string& name, const std::optional<Fit>& fit,

@@ -68,12 +68,12 @@ std::string_view Formats::without_extension(std::string_view name) const {
     return known ? name.substr(0, name.rfind('.')) : name;
 }
 
-bool Formats::starts_like_an_image(const std::filesystem::path& file) const {
+std::string Formats::start_of(const std::filesystem::path& file) const {
     std::string start;
     for (const Format& format : formats_)
         for (const Signature& signature : format.signatures) start.resize(std::max(start.size(), signature.end()));
     start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-    return !decoder_of({}, start).empty();
+    return start;
 }
 
 } // namespace fovea::imaging

@@ -19,7 +19,11 @@ public:
 
     /// A path without its extension, if that is an image's.
     std::string_view without_extension(std::string_view name) const;
-    bool starts_like_an_image(const std::filesystem::path& file) const;
+    /// As much of a file as any signature needs; empty if it cannot be read.
+    std::string start_of(const std::filesystem::path& file) const;
+    bool starts_like_an_image(const std::filesystem::path& file) const {
+        return !decoder_of({}, start_of(file)).empty();
+    }
 
 private:
     struct Signature {

@@ -1,5 +1,7 @@
 #include "split.hpp"
 
+#include "tasks/stored/listing.hpp"
+
 #include <fovea/random.hpp>
 
 #include <fmt/format.h>
@@ -13,7 +15,7 @@ namespace {
 /// Images that must not be parted.
 using Unit = std::vector<std::size_t>;
 
-std::vector<Unit> units_of(const ReadableImages& readable) {
+std::vector<Unit> units_of(const ReadableImages& readable, const stored::Listing& listing) {
     std::vector<std::size_t> leader(readable.items.size());
     std::iota(leader.begin(), leader.end(), 0);
     const auto find = [&](std::size_t image) {
@@ -27,7 +29,7 @@ std::vector<Unit> units_of(const ReadableImages& readable) {
     };
     for (std::size_t i = 0; i < leader.size(); ++i) {
         join(readable.hashes[i], i);
-        if (const Item& item = readable.items[i]; !item.group.empty()) join("patient " + item.group, i);
+        join(listing.patient_key(readable.items[i]), i);
     }
     std::vector<Unit> units(leader.size());
     for (std::size_t i = 0; i < leader.size(); ++i) units[find(i)].push_back(i);
@@ -36,11 +38,11 @@ std::vector<Unit> units_of(const ReadableImages& readable) {
 }
 
 /// By class, then by source, then at random. A patient with several labels counts under the rarest.
-std::vector<Unit> stratified(const ReadableImages& readable, std::uint64_t seed) {
+std::vector<Unit> stratified(const ReadableImages& readable, const stored::Listing& listing, std::uint64_t seed) {
     std::map<std::string, std::size_t> frequency;
     for (const Item& item : readable.items) ++frequency[item.label];
     std::vector<std::tuple<std::string, std::string, std::uint64_t, Unit>> ranked;
-    for (const Unit& unit : units_of(readable)) {
+    for (const Unit& unit : units_of(readable, listing)) {
         const Item& item =
             readable
                 .items[std::ranges::min(unit, {}, [&](std::size_t i) { return frequency[readable.items[i].label]; })];
@@ -78,7 +80,7 @@ void ReadableImages::add(const pipeline::ImageRecord& record) {
 }
 
 std::vector<Part> split(const ReadableImages& readable, const recipe::Options& options) {
-    std::vector<Unit> units = stratified(readable, seed_for(options.seed, "split"));
+    std::vector<Unit> units = stratified(readable, stored::Listing(options.data), seed_for(options.seed, "split"));
     std::vector<double> shares = options.split;
     std::vector parts(readable.items.size(), Part::train);
     const auto assign = [&](const std::vector<Unit>& pile, Part part) {

@@ -52,7 +52,7 @@ struct PatientOptions {
     template <class Options> static void declare_patient_keys(Params<Options>& params) {
         params
             .add("sample_by", &PatientOptions::sample_by,
-                 "What `sample` counts and draws: images (the default), or whole patients")
+                 "What `sample` counts and draws; if not given, whole patients until it has so many images")
             .choices({"image", "patient"});
     }
 };

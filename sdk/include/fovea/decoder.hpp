@@ -2,7 +2,9 @@
 //
 //   fovea::Raster decode(std::string_view bytes) const;
 //
-// and its `declare` calls `params.files` and `params.signature`.
+// and its `declare` calls `params.files` and `params.signature`. If its files name their patient, it adds:
+//
+//   fovea::FileHeader header(const std::string& file) const;
 #pragma once
 
 #include <fovea/abi/decoder.h>
@@ -42,6 +44,21 @@ struct Raster {
     std::vector<std::string> warnings;
 };
 
+/// What a file says beside its pixels; see `fovea_header`. What is not known is empty.
+struct FileHeader {
+    std::string patient = {};
+    std::string study = {};
+    std::string burnt_in_text = {};
+
+    Value to_value() const {
+        return Value::table({{"patient", patient}, {"study", study}, {"burnt_in_text", burnt_in_text}});
+    }
+
+    static FileHeader from_value(const Value& value) {
+        return {value["patient"].value_or(""), value["study"].value_or(""), value["burnt_in_text"].value_or("")};
+    }
+};
+
 /// A decoder, as its user sees it.
 class Decoder : public Instance {
 public:
@@ -71,6 +88,12 @@ public:
         return warnings.as<std::vector<std::string>>();
     }
 
+    /// Empty if the decoder reads no headers. Many threads may call this at once.
+    FileHeader header(const std::string& file) const {
+        const auto* headers = find<fovea_header>(FOVEA_HEADER_ID);
+        return headers == nullptr ? FileHeader() : FileHeader::from_value(call(headers->read, file.c_str()));
+    }
+
 private:
     const fovea_decoder* functions_;
 };
@@ -93,7 +116,15 @@ template <class Plugin> struct DecoderExport {
         });
     }
 
+    static fovea_status header(void* self, const char* file, const fovea_reply* reply) {
+        return guard(reply, [&] { send(reply, self_as<const Plugin>(self).header(file)); });
+    }
+
     static const void* functions(void* /*self*/, const char* id) {
+        if constexpr (requires(const Plugin& plugin, const std::string& file) { FileHeader(plugin.header(file)); }) {
+            static constexpr fovea_header table{sizeof(fovea_header), header};
+            if (std::string_view(id) == FOVEA_HEADER_ID) return &table;
+        }
         static constexpr fovea_decoder table{sizeof(fovea_decoder), decode};
         return std::string_view(id) == FOVEA_DECODER_ID ? &table : nullptr;
     }

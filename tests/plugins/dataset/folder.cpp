@@ -100,6 +100,15 @@ TEST_CASE_FIXTURE(Listing, "a pattern of include or exclude that matches nothing
     CHECK(harness::log().c_str() == contains("`exclude` has \"ungradeable\", which matches nothing"));
 }
 
+TEST_CASE_FIXTURE(Listing, "a misspelt pattern is refused, and one for what is absent today is not") {
+    touch({"normal/1_left.png", "glaucoma/2_left.png", "site-a/3_right.jpg"});
+    CHECK(refusal("path = '@', include = ['normal', 'glaucome']") == contains("did you mean \"glaucoma\"?"));
+    CHECK(refusal("path = '@', include = '*', exclude = '*_rigth.*'") == contains("did you mean \"*_right.*\"?"));
+    CHECK(list("path = '@', include = ['Normal/1_LEFT', 'site-b', 'abnormal', '4_left.png']") ==
+          "normal/1_left.png:normal");
+    CHECK(list("path = '@', include = ['*.jpg', '*.jpeg']") == "site-a/3_right.jpg:site-a");
+}
+
 TEST_CASE_FIXTURE(Listing, "masks may add a word to their images' names, and of several words one must be chosen") {
     touch({"eyes/e_1.jpg", "eyes/e_1_2.jpg", "all/MA/e_1_MA.tif", "all/EX/e_1_EX.tif", "all/EX/e_1_2_EX.tif",
            "prefixed/mask-e_1.png"});

@@ -34,6 +34,7 @@ TEST_CASE_FIXTURE(Listing, "a join refuses what it would otherwise ignore or con
     CHECK(refusal("type = 'join', sets = [{path = '@', sample = 1}]") == contains("`sample`"));
     CHECK(refusal("type = 'join', sets = [{path = '@', split = {run = '@', part = 'test'}}]") == contains("`split`"));
     CHECK(refusal("type = 'join', sets = [{path = '@', exif = false}]") == contains("`exif`"));
+    CHECK(refusal("type = 'join', sets = [{path = '@', infer_patients = false}]") == contains("`infer_patients`"));
     CHECK(refusal("type = 'join', sets = [{path = '@', source = 's'}, {path = '@', source = 's'}]") ==
           contains("s/1.png"));
 }

@@ -144,7 +144,7 @@ TEST_CASE_FIXTURE(Labelled, "bars and spaces may separate the cells, but a name 
     CHECK(read("id,label\na,N|D\nb,N|G\n") == "a.png:N|D | b.png:N|G");
 }
 
-TEST_CASE_FIXTURE(Labelled, "a code page is taken from `encoding`, and one that is assumed is warned of") {
+TEST_CASE_FIXTURE(Labelled, "a code page is taken from `encoding`, and is needed only for the cells that are used") {
     touch({"eyes/a.png"});
     // The bytes are those of Python's codecs.
     for (const auto& [encoding, bytes, word] : {std::tuple{"gbk", "\xd5\xfd\xb3\xa3", "正常"},
@@ -153,17 +153,70 @@ TEST_CASE_FIXTURE(Labelled, "a code page is taken from `encoding`, and one that 
                                                 {"cp1251", "\xed\xee\xf0\xec\xe0", "норма"}})
         CHECK(read(fmt::format("id,label\na,{}\n", bytes), fmt::format("encoding = '{}'", encoding)) ==
               fmt::format("a.png:{}", word));
-    const std::string warning = (scratch / "labels.csv").string() + " is not UTF-8, and was read as windows-1252";
-    CHECK_FALSE(harness::log().c_str() == contains(warning));
-    CHECK(read("id,label\na,s\xe9v\xe8re\n") == "a.png:sévère");
-    CHECK(harness::log().c_str() == contains(warning + ", which may garble it: a,sévère"));
+    const std::string advice = "name its code page in [data], as in encoding = ";
+    CHECK(refuse("id,label\na,s\xe9v\xe8re\n") == contains("labels.csv:2: the text of"));
+    CHECK(refuse("id,label,patient\na,0,Ren\xe9\n") == contains(advice));
+    CHECK(refuse("id,label,site\na,0,K\xf6ln\n", "strata = 'site'") == contains(advice));
+    CHECK(refuse("id,label,site\na,0,K\xf6ln\n", "exclude.site = 'Köln'") == contains(advice));
+    CHECK(refuse("id,sain,l\xe9ger\na,0,1\n") == contains(advice));
+    CHECK(refuse("id,qualit\xe9\na,0\n", "label_column = 'qualité'") == contains(advice));
+    CHECK(refuse("id,label\n\xe9,0\n") == contains(advice));
 
-    CHECK(refuse("id,label\na,s\xe9v\xe8re\n", "encoding = 'utf-8'") == contains("is not utf-8"));
+    CHECK(read("R\xe9sultats\nid,label,\xe2ge,note\na,2,61,tr\xe8s flou\n") == "a.png:2");
+    CHECK(read("id,label,site\na,0,Bonn\nb,l\xe9ger,K\xf6ln\n", "include.site = 'Bonn'") == "a.png:0");
+    CHECK(read("id,label\na,s\xe9v\xe8re\n", "listing_format = 1") == "a.png:sévère");
+    CHECK(refuse("id,label\na,\xc1\n", "encoding = 'euc-kr'") == contains("is not euc-kr"));
     CHECK(refuse("id,label\na,0\n", "encoding = 'runes'") == contains("there is no encoding \"runes\""));
 }
 
-TEST_CASE_FIXTURE(Labelled, "a filter's value that no row has is warned of") {
-    touch({"eyes/a.png", "eyes/b.png"});
-    CHECK(read("id,label,quality\na,0,good\nb,1,poor\n", "exclude.quality = ['Poor', 'ungradeable']") == "a.png:0");
-    CHECK(harness::log().c_str() == contains("`exclude` names \"ungradeable\", which no row of"));
+TEST_CASE_FIXTURE(Labelled, "a filter's misspelt value is refused, and one that is merely absent is not") {
+    touch({"eyes/a.png", "eyes/b.png", "eyes/c.png"});
+    const std::string table = "id,label,quality,site\na,0,good,site A\nb,1,usable,site B\nc,1,gradable,north 1\n";
+    CHECK(refuse(table, "include.quality = ['good', 'usabel']") == contains("did you mean \"usable\"?"));
+    CHECK(refuse(table, "exclude.quality = 'god'") == contains("did you mean \"good\"?"));
+    CHECK(refuse(table, "include.site = ['site A', 'site_B']") == contains("did you mean \"site B\"?"));
+
+    CHECK(read(table, "include.site = ['site A', 'site C', 'north 2']") == "a.png:0");
+    CHECK(read(table, "include.quality = ['usable', 'useable']") == "b.png:1");
+    CHECK(read(table, "include.quality = ['good', 'useable'], exclude.quality = 'usable'") == "a.png:0");
+    CHECK(read(table, "exclude.quality = ['Good', 'ungradable']") == "b.png:1 | c.png:1");
+    CHECK(harness::log().c_str() == contains("`exclude` names \"ungradable\", which no row of"));
+}
+
+TEST_CASE_FIXTURE(Labelled, "numbers that match files by chance do not stand in for a column of names") {
+    touch({"eyes/0.png", "eyes/1.png", "eyes/2.png"});
+    const std::string paths = ",path,label\n0,/x/y/2.png,a\n1,/x/y/0.png,b\n2,/x/y/1.png,c\n";
+    CHECK(refuse(paths) == contains("set image_column = \"path\" and image_name = \"{name}\""));
+    CHECK(read(paths, "image_column = 'path', image_name = '{name}'") == "0.png:b | 1.png:c | 2.png:a");
+    CHECK(refuse("path,label\nD:\\y\\2.png,a\n") == contains("the paths in \"path\" lead to another folder"));
+    CHECK(refuse("No,name,label\n0,k.jpg,a\n1,m.jpg,b\n") == contains("the column \"name\" does not"));
+    CHECK(refuse(",id,label\n0,k7,a\n1,m3,a\n2,n4,b\n") == contains("the column \"id\" does not"));
+    CHECK(refuse("patient,photo,label\n0,k7,a\n1,m3,a\n2,n4,b\n") == contains("the column \"photo\" does not"));
+
+    CHECK(read("id,path,label\n2,/x/2.png,a\n0,/x/0.png,b\n") == "0.png:b | 2.png:a");
+    CHECK(read("image,original,label\n2,k.jpg,a\n0,m.jpg,b\n") == "0.png:b | 2.png:a");
+    CHECK(read(",label\n0,a\n1,b\n2,c\n") == "0.png:a | 1.png:b | 2.png:c");
+}
+
+TEST_CASE_FIXTURE(Labelled, "a column is taken for the patient by its name only if its values can be patients") {
+    const auto table = [&](const std::string& column, const Lines& values) {
+        std::string text = "image,label," + column + '\n';
+        for (std::size_t i = 0; i < 18; ++i) {
+            touch({fmt::format("eyes/e{:02}.png", i)});
+            text += fmt::format("e{:02},0,{}\n", i, values[i % values.size()]);
+        }
+        return text;
+    };
+    const auto first = [&](const std::string& text, const std::string& keys = {}) {
+        return open(keys_for(text, keys)).list().at(0).group;
+    };
+    const std::string arms = table("Group", {"1", "2", "3"});
+    CHECK(refuse(arms) == contains("set group_column = \"Group\""));
+    CHECK(refuse(table("patient", {"yes", "no"})) == contains("may not name patients"));
+    CHECK(first(arms, "group_column = ''").empty());
+    CHECK(first(arms, "strata = 'group'").empty());
+    CHECK(first(arms, "group_column = 'group'") == "1");
+    CHECK(first(arms, "listing_format = 1") == "1");
+    CHECK(first(table("group", {"a", "b", "c", "d", "e", "f", "g", "h", "i"})) == "a");
+    CHECK(first(table("patient_id", {"17"})) == "17");
 }

@@ -94,7 +94,8 @@ Raster read_jpeg(std::string_view bytes, bool rgb) {
     jpeg_read_header(&jpeg, TRUE);
     Raster::check_size(jpeg.image_height, jpeg.image_width);
     const bool says = jpeg.saw_JFIF_marker != 0 || jpeg.saw_Adobe_marker != 0 || jpeg.max_h_samp_factor > 1;
-    if (rgb && !says && jpeg.num_components == 3) jpeg.jpeg_color_space = JCS_RGB;
+    if (rgb && jpeg.num_components == 3 && (!says || jpeg.comp_info[0].component_id == 'R'))
+        jpeg.jpeg_color_space = JCS_RGB;
 
     jpeg.out_color_space = jpeg.num_components == 4 ? JCS_CMYK : JCS_RGB;
     jpeg_start_decompress(&jpeg);

@@ -149,24 +149,20 @@ void check_length(std::string_view text, const std::string& origin) {
     }
 }
 
-/// The first line that has a character beyond ASCII.
-std::string_view first_foreign_line(std::string_view text) {
-    const std::size_t place = std::ranges::find_if(text, [](unsigned char byte) { return byte > 0x7f; }) - text.begin();
-    const std::size_t start = text.find_last_of("\r\n", place) + 1;
-    return text.substr(start, text.find_first_of("\r\n", place) - start);
-}
-
 } // namespace
 
 Sheet parse_csv(std::string_view bytes, const std::string& origin, const std::string& encoding) {
     const bool wide = bytes.substr(0, 8).find('\0') != std::string_view::npos;
     if (!wide) check_length(bytes, origin);
     const std::string used = encoding.empty() ? default_encoding(bytes) : encoding;
-    const std::string decoded = to_utf8(bytes, used, origin);
+    // A code page does no harm in cells that nobody uses, such as notes; see Table::refuse_garbled.
+    const std::string decoded = to_utf8(bytes, used, origin, used == "UTF-8" ? BadBytes::replace : BadBytes::refuse);
     std::string_view text = decoded;
     if (wide) check_length(text, origin);
     if (text.find('\0') != std::string_view::npos)
-        throw InputError(fmt::format("{} is not a table: it holds binary data\nsave it as CSV or .xlsx", origin));
+        throw InputError(fmt::format("{} is not a table: it holds binary data, or UTF-16 without a byte order "
+                                     "mark\nsave it as CSV UTF-8 or .xlsx, or name its `encoding`",
+                                     origin));
     if (text.ends_with('\x1a')) text.remove_suffix(1); // the end mark of DOS
 
     // Excel's line "sep=;" may itself be quoted.
@@ -176,15 +172,7 @@ Sheet parse_csv(std::string_view bytes, const std::string& origin, const std::st
     if (hinted) text.remove_prefix(first_line.size());
 
     Sheet sheet{.origin = origin, .separator = hinted ? hint[4] : separator_of(text)};
-    if (encoding.empty() && used == assumed_code_page)
-        sheet.warnings.push_back(fmt::format(
-            "{0} is not UTF-8, and was read as {1}, which may garble it: {2:.80}\nname its code page, as in "
-            "encoding = \"{1}\", \"gbk\", \"shift_jis\", \"euc-kr\" or \"cp1251\"",
-            origin, used, first_foreign_line(text)));
-    if (text.find("\ufffd") != std::string_view::npos)
-        sheet.warnings.push_back(fmt::format("{} holds the character \ufffd, so an earlier conversion has garbled it\n"
-                                             "use the original file, and name its `encoding`",
-                                             origin));
+    sheet.garbled = text.find(replacement_character) != std::string_view::npos;
     Scanner scanner(text, sheet.separator, origin);
     for (Row row; scanner.next(row);) sheet.rows.push_back(row);
     return sheet;

@@ -1,5 +1,6 @@
 #include "io/tables/read.hpp"
 
+#include "io/tables/encoding.hpp"
 #include "io/tables/text.hpp"
 
 #include <fovea/error.hpp>
@@ -78,8 +79,19 @@ std::size_t Table::column(std::string_view name) const {
 void Table::refuse_missing(std::string_view name) const {
     std::vector<std::string> names = header_;
     std::erase(names, "");
-    throw InputError(
-        fmt::format("{} has no column \"{}\"\nits columns are {}", origin(), name, quoted_list(names, 60)));
+    throw InputError(fmt::format("{} has no column \"{}\"\nits columns are {}{}", origin(), name,
+                                 quoted_list(names, 60), encoding_advice()));
+}
+
+std::string_view Table::encoding_advice() const {
+    if (!sheet_.garbled) return {};
+    return "\nsome of the table is not in UTF-8: save it as CSV UTF-8, or name its code page in [data], as in "
+           R"(encoding = "windows-1252", "gbk", "shift_jis", "euc-kr" or "cp1251")";
+}
+
+void Table::refuse_garbled(const Row& row, std::string_view cell) const {
+    if (sheet_.garbled && cell.find(replacement_character) != std::string_view::npos)
+        throw InputError(fmt::format("{}: the text of \"{}\" cannot be read{}", place(row), cell, encoding_advice()));
 }
 
 std::vector<double> Table::numbers(std::size_t column) const {
@@ -126,7 +138,9 @@ Table read(Sheet sheet, const std::vector<std::string>& columns) {
     const auto header = std::ranges::max_element(top, {}, merit);
     sheet.rows.erase(sheet.rows.begin(), header);
     Table table(std::move(sheet), 1);
-    for (const std::string& name : columns) table.column(name);
+    for (const std::string& name : columns)
+        for (const std::size_t column = table.column(name); const Row& row : table.rows())
+            table.refuse_garbled(row, row[column]);
     return table;
 }
 

@@ -27,6 +27,11 @@ public:
     /// Throws an InputError that lists the columns if none has the name.
     std::size_t column(std::string_view name) const;
     [[noreturn]] void refuse_missing(std::string_view name) const;
+    /// Throws an InputError if the text of a cell is lost, as it is in a code page that was not named. Call it for each
+    /// cell of text that is used.
+    void refuse_garbled(const Row& row, std::string_view cell) const;
+    /// A line to end a message with, where something was not found; empty unless some text is lost.
+    std::string_view encoding_advice() const;
     /// A finite number for each row, written with decimal points or with decimal commas; else an InputError.
     std::vector<double> numbers(std::size_t column) const;
 
@@ -42,7 +47,7 @@ private:
 /// The columns in which a row of headings has this name.
 std::vector<std::size_t> columns_named(const Row& row, std::string_view name);
 
-/// The header is the first row that has all of `columns`; whatever stands above it is a title.
+/// The header is the first row that has all of `columns`, which count as used; whatever stands above it is a title.
 Table read(const std::filesystem::path& file, const std::vector<std::string>& columns = {});
 Table read(Sheet sheet, const std::vector<std::string>& columns);
 

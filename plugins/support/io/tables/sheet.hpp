@@ -24,8 +24,8 @@ struct Row {
 struct Sheet {
     std::string origin; ///< the file, for messages
     std::vector<Row> rows = {};
-    char separator = 0; ///< 0 for a workbook
-    std::vector<std::string> warnings = {};
+    char separator = 0;   ///< 0 for a workbook
+    bool garbled = false; ///< some cell holds the replacement character
 };
 
 /// Reads CSV, TSV, .xlsx or .xls, by content. `name` picks a sheet from a workbook that has several, and

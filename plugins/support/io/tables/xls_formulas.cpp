@@ -9,7 +9,14 @@
 namespace fovea::tables {
 namespace {
 
-enum RecordType : std::uint16_t { formula = 0x06, end = 0x0a, sheet = 0x85, string = 0x207, beginning = 0x809 };
+enum RecordType : std::uint16_t {
+    formula = 0x06,
+    end = 0x0a,
+    code_page = 0x42,
+    sheet = 0x85,
+    string = 0x207,
+    beginning = 0x809
+};
 
 struct Record {
     std::uint64_t type = 0;
@@ -30,8 +37,8 @@ std::string result_of(std::string_view formula) {
 }
 
 /// From Excel 97 on, a flag tells whether the characters are UTF-16 or only its low bytes.
-std::string text_of(std::string_view body, bool flagged, const std::string& origin) {
-    if (!flagged) return to_utf8(body.substr(2), default_encoding(body.substr(2)), origin);
+std::string text_of(std::string_view body, bool flagged, std::uint64_t page, const std::string& origin) {
+    if (!flagged) return to_utf8(body.substr(2), "windows-" + std::to_string(page), origin);
     return to_utf8(body.substr(3), field_at(body, 2, 1) % 2 == 1 ? "UTF-16LE" : "ISO-8859-1", origin);
 }
 
@@ -41,8 +48,11 @@ void fill_in_formulas(std::string_view stream, std::size_t index, std::vector<Ro
     std::string_view rest = stream;
     const bool excel_97 = field_at(take_record(rest).body, 0, 2) == 0x600;
     std::vector<std::size_t> starts;
-    for (Record record = take_record(rest); record.type != end; record = take_record(rest))
+    std::uint64_t page = 1252;
+    for (Record record = take_record(rest); record.type != end; record = take_record(rest)) {
         if (record.type == sheet) starts.push_back(field_at(record.body, 0, 4));
+        if (record.type == code_page) page = field_at(record.body, 0, 2);
+    }
 
     rest = stream.substr(starts.at(index));
     std::string* cell = nullptr;
@@ -52,7 +62,7 @@ void fill_in_formulas(std::string_view stream, std::size_t index, std::vector<Ro
         const Record record = take_record(rest);
         if (record.type == beginning) ++depth;
         if (record.type == end) --depth;
-        if (record.type == string && cell != nullptr) *cell = trimmed(text_of(record.body, excel_97, origin));
+        if (record.type == string && cell != nullptr) *cell = trimmed(text_of(record.body, excel_97, page, origin));
         if (record.type != formula) continue;
         cell = &rows.at(field_at(record.body, 0, 2)).cells.at(field_at(record.body, 2, 2));
         *cell = result_of(record.body);

@@ -5,8 +5,11 @@
 #include "io/hash.hpp"
 #include "io/json.hpp"
 #include "tasks/identity/trained.hpp"
+#include "tasks/images/inferred_patients.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/stored/listing.hpp"
 
+#include <fovea/listing_options.hpp>
 #include <fovea/random.hpp>
 
 #include <fmt/ranges.h>
@@ -38,6 +41,31 @@ std::string tally(const std::map<std::string, std::size_t>& counts) {
     return text;
 }
 
+/// Each source gets figures of its own, which take memory.
+void refuse_many_sources(const std::vector<Item>& items) {
+    constexpr std::size_t most = 1000;
+    std::set<std::string_view> sources;
+    for (const Item& item : items)
+        if (!item.source.empty()) sources.insert(item.source);
+    if (sources.size() > most)
+        throw InputError(fmt::format("the data has {} sources, such as \"{}\", and the limit is {}\na source is a data "
+                                     "set or a clinic: name its column with data.source_column, or none with "
+                                     "data.source_column = \"\"",
+                                     sources.size(), *sources.begin(), most));
+}
+
+/// The files may be links into the run's own folder, which --fresh would empty.
+void protect_folders(Host host, const std::vector<Item>& items) {
+    namespace fs = std::filesystem;
+    std::set<std::string> folders;
+    std::error_code missing;
+    for (const Item& item : items)
+        for (const fs::path file : {item.path, item.mask})
+            folders.insert((fs::is_symlink(file, missing) ? fs::canonical(file, missing) : file).parent_path());
+    folders.erase("");
+    for (const std::string& folder : folders) host.depend_on(folder);
+}
+
 } // namespace
 
 Data::Data(Host host, const Value& table, std::uint64_t seed)
@@ -49,9 +77,16 @@ Data::Data(Host host, const Value& table, std::uint64_t seed)
     std::iota(listed_at_.begin(), listed_at_.end(), 0);
     for (Item& item : items_)
         for (std::string* text : {&item.name, &item.label, &item.group, &item.source}) spell_out_if_not_utf8(*text);
+    const auto listing = read_shared<ListingOptions>(dataset_.options());
+    if (!listing.in_first_format()) refuse_many_sources(items_);
+    std::vector<FileHeader> headers(items_.size());
+    host.parallel_for(items_.size(), [&](std::size_t i) { headers[i] = decoders_->header(items_[i].path); });
+    if (listing.infer_patients && !listing.in_first_format()) infer_patients(host, items_, headers);
     map_labels(host);
     take_split();
     sample(seed);
+    if (!listing.allow_burnt_in_text) keep_out_burnt_in_text(headers);
+    protect_folders(host, items_);
     for (const Item& item : items_)
         for (const std::string* file : {&item.path, &item.mask}) decoders_->expect(*file);
 }
@@ -94,19 +129,42 @@ void Data::sample(std::uint64_t seed) {
             "data.sample_by is \"patient\", but the data names no patient\ntake them from the names, as in "
             "data.pattern = \"{group}_*\", or from a table's group_column");
     if (!options_.sample) return;
+    const stored::Listing listing(dataset_.options());
+    const bool whole_patients =
+        by_patient || (dataset_.options()["sample_by"] != "image" && listing.samples_patients());
     // Each name draws its own rank, so a larger sample holds a smaller one, and other files make no difference.
+    using Rank = std::pair<std::uint64_t, std::string>;
     const auto rank_of = [&](const Item& item) {
-        return seed_for(seed, by_patient && !item.group.empty() ? "patient " + item.group : item.name);
+        return whole_patients && !item.group.empty()
+                   ? Rank(seed_for(seed, "patient " + item.group), listing.patient_key(item))
+                   : Rank(seed_for(seed, item.name), "");
     };
-    std::set<std::uint64_t> ranks;
+    std::map<Rank, std::int64_t> images;
     for (const Item& item : items_)
-        if (item.skipped.empty()) ranks.insert(rank_of(item));
-    if (std::cmp_less_equal(ranks.size(), *options_.sample)) return;
-    const std::uint64_t first_left_out = *std::next(ranks.begin(), *options_.sample);
+        if (item.skipped.empty()) ++images[rank_of(item)];
+    auto left_out = images.begin();
+    for (std::int64_t taken = 0; taken < *options_.sample && left_out != images.end(); ++left_out)
+        taken += by_patient ? 1 : left_out->second;
+    if (left_out == images.end()) return;
     std::vector<bool> wanted;
     wanted.reserve(items_.size());
-    for (const Item& item : items_) wanted.push_back(!item.skipped.empty() || rank_of(item) < first_left_out);
+    for (const Item& item : items_) wanted.push_back(!item.skipped.empty() || rank_of(item) < left_out->first);
     keep(wanted);
+}
+
+void Data::keep_out_burnt_in_text(const std::vector<FileHeader>& headers) {
+    for (std::size_t i = 0; i < items_.size(); ++i) {
+        const std::string& field = headers[listed_at_[i]].burnt_in_text;
+        if (field.empty() || !items_[i].skipped.empty()) continue;
+        const std::string cause = fmt::format("has text burnt into its pixels ({}), which may name the patient", field);
+        if (!skips_errors())
+            throw InputError(
+                fmt::format("{} {}\nexport it without the text; leave such images out with data.on_error = "
+                            "\"skip\"; or, if the pictures in the results may show the text, set "
+                            "data.allow_burnt_in_text = true",
+                            items_[i].name, cause));
+        skip(i, fmt::format("it {}; see data.allow_burnt_in_text", cause));
+    }
 }
 
 void Data::keep(const std::vector<bool>& wanted) {

@@ -26,7 +26,8 @@ struct Loaded {
     WorkingCopy working = {};
 };
 
-/// The images of a run: a dataset's list after `label_map`, `split` and `sample`.
+/// The images of a run: a dataset's list, with the patients that can be inferred, after `label_map`, `split` and
+/// `sample`.
 class Data {
 public:
     Data(Host host, const Value& table, std::uint64_t seed);
@@ -60,6 +61,8 @@ private:
     void map_labels(Host host);
     void take_split();
     void sample(std::uint64_t seed);
+    /// `headers` go with the dataset's own list.
+    void keep_out_burnt_in_text(const std::vector<FileHeader>& headers);
     void keep(const std::vector<bool>& wanted);
 
     Dataset dataset_;

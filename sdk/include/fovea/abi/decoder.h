@@ -34,6 +34,17 @@ typedef struct fovea_decoder {
                            const fovea_reply* reply);
 } fovea_decoder;
 
+/* Optional, for a format whose header tells whom a photograph shows. */
+#define FOVEA_HEADER_ID "fovea.decoder.header/1"
+typedef struct fovea_header {
+    uint32_t size;
+    /* Reads no pixels, and replies a table, all of whose keys are optional:
+     *   patient, study  text that is the same in the files of one patient, or of one visit. It reaches no output
+     *   burnt_in_text   the field which says that text, such as a name, is in the pixels
+     * Returns FOVEA_BAD_INPUT only for a file that `decode` refuses too. Many threads call this at once. */
+    fovea_status (*read)(void* self, const char* file, const fovea_reply* reply);
+} fovea_header;
+
 #ifdef __cplusplus
 }
 #endif

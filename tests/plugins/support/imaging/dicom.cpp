@@ -1,6 +1,5 @@
-// The files are put together by hand from DICOM PS3.5, so that DCMTK is not compared with itself.
+#include "dicom_file.hpp"
 #include "imaging/encode.hpp"
-#include "samples.hpp"
 
 using namespace samples;
 using harness::contains;
@@ -8,52 +7,8 @@ using namespace std::string_literals;
 
 namespace {
 
-struct Dicom {
-    std::string pixels = interleaved(colour);
-    std::string colours = "RGB";
-    std::string syntax = "1.2.840.10008.1.2.1";
-    int planar = 0;
-    int bits = 8;
-    std::string frames = "1";
-    int rows = height;
-    int columns = width;
-
-    bool big_endian() const { return syntax == "1.2.840.10008.1.2.2"; }
-    bool implicit() const { return syntax == "1.2.840.10008.1.2"; }
-    bool encapsulated() const { return syntax.size() > 19 || syntax.ends_with('5'); }
-
-    std::string head(std::uint32_t tag, const std::string& type, std::uint32_t length) const {
-        const bool meta = tag / 0x10000 == 2;
-        const auto field = [&](std::uint32_t value, int size) { return integer(value, size, big_endian() && !meta); };
-        const std::string name = field(tag / 0x10000, 2) + field(tag % 0x10000, 2);
-        if (type.empty() || (implicit() && !meta)) return name + field(length, 4);
-        return name + type + (type[0] == 'O' ? field(0, 2) + field(length, 4) : field(length, 2));
-    }
-
-    std::string element(std::uint32_t tag, const std::string& type, std::string value) const {
-        if (value.size() % 2 == 1) value += type == "CS" || type == "IS" ? ' ' : '\0';
-        return head(tag, type, value.size()) + value;
-    }
-
-    std::string bytes() const {
-        const auto number = [&](std::uint32_t tag, int value) {
-            return element(tag, "US", integer(value, 2, big_endian()));
-        };
-        const auto item = [&](const std::string& value) { return element(0xfffee000, "", value); };
-        const std::string meta = element(0x00020010, "UI", syntax);
-        const std::string data =
-            encapsulated() ? head(0x7fe00010, "OB", 0xffffffff) + item("") + item(pixels) + element(0xfffee0dd, "", "")
-                           : element(0x7fe00010, bits > 8 ? "OW" : "OB", pixels);
-        return std::string(128, '\0') + "DICM" + element(0x00020000, "UL", integer(meta.size(), 4)) + meta +
-               element(0x00100010, "PN", "Doe^Jane") + number(0x00280002, colours.starts_with("MONO") ? 1 : 3) +
-               element(0x00280004, "CS", colours) + number(0x00280006, planar) + element(0x00280008, "IS", frames) +
-               number(0x00280010, rows) + number(0x00280011, columns) + number(0x00280100, bits > 8 ? 16 : 8) +
-               number(0x00280101, bits) + number(0x00280102, bits - 1) + number(0x00280103, 0) + data;
-    }
-};
-
-std::string plane(int channel) {
-    return interleaved([&](int, int y, int x) { return colour(channel, y, x); }, 1);
+std::string plane(int channel, const Samples& sample = colour) {
+    return interleaved([&](int, int y, int x) { return sample(channel, y, x); }, 1);
 }
 
 /// PS3.3 C.7.6.3.1.2.
@@ -65,13 +20,13 @@ double ybr(int c, int y, int x) {
 }
 
 /// PS3.5 annex G, with each row as one literal run.
-std::string run_lengths() {
+std::string run_lengths(const Samples& sample = colour) {
     std::string header = integer(3, 4);
     std::string segments;
     for (int c = 0; c < 3; ++c) {
         header += integer(64 + segments.size(), 4);
         for (std::size_t y = 0; y < height; ++y)
-            segments += static_cast<char>(width - 1) + plane(c).substr(y * width, width);
+            segments += static_cast<char>(width - 1) + plane(c, sample).substr(y * width, width);
     }
     header.resize(64);
     return header + segments;
@@ -119,6 +74,34 @@ TEST_CASE("a DICOM in JPEG 2000 gives its picture in any colour space and depth"
     CHECK(error(Dicom{stream("ybr"), "YBR_FULL", jpeg2000}.bytes()) < 3.5);
     CHECK(error(Dicom{.pixels = stream("deep"), .colours = "MONOCHROME2", .syntax = jpeg2000, .bits = 12}.bytes(),
                 [](int c, int y, int x) { return 16 * grey(c, y, x) * 255.0 / 4095; }) < 0.1);
+}
+
+TEST_CASE("a DICOM whose header and stream disagree on the colour space gives its picture") {
+    const std::string photograph = fovea::imaging::encode_jpeg(picture(), 100);
+    for (const Dicom& file : {
+             Dicom{stream("ybr"), "YBR_FULL_422", jpeg2000},
+             Dicom{stream("transformed"), "RGB", jpeg2000},
+             Dicom{stream("transformed"), "YBR_FULL", jpeg2000},
+             Dicom{stream("lossy"), "YBR_FULL_422", jpeg2000},
+             Dicom{stream("ybr-transformed"), "YBR_FULL", jpeg2000},
+             Dicom{stream("ybr-boxed"), "RGB", jpeg2000},
+             Dicom{.pixels = stream("rgb"), .syntax = jpeg2000, .bits = 16},
+             Dicom{photograph, "RGB", jpeg},
+             Dicom{photograph, "RGB", "1.2.840.10008.1.2.4.51"},
+             Dicom{run_lengths(ybr), "YBR_FULL_422", rle},
+             Dicom{run_lengths(), "YBR_RCT", rle},
+             Dicom{interleaved(ybr), "YBR_FULL_422"},
+             Dicom{.colours = "YBR_ICT"},
+         }) {
+        CAPTURE(file.colours);
+        CAPTURE(file.syntax);
+        CHECK(error(file.bytes()) < 3.5);
+    }
+}
+
+TEST_CASE("a DICOM in High-Throughput JPEG 2000 gives its picture") {
+    for (const std::string number : {"201", "202", "203"})
+        CHECK(error(Dicom{stream("high-throughput"), "YBR_RCT", "1.2.840.10008.1.2.4." + number}.bytes()) == 0);
 }
 
 TEST_CASE("EXIF data within a DICOM does not turn it") {

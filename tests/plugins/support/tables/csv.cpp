@@ -41,7 +41,7 @@ TEST_CASE("a table reads the same however it was saved") {
              "\ufeffscore;label\n0,25;sévère\n-1,5;€\n"s,
              "sep=;\r\nscore;label\r\n0,25;sévère\r\n-1,5;€\r\n"s,
              "score\tlabel\n2.5E-1\tsévère\n\u22121.5\t€\n"s,
-             "score,label\n0.25,s\xe9v\xe8re\n-1.5,\x80\n"s,
+             "score,label,note\n0.25,sévère,tr\xe8s\n-1.5,€,\x80\n"s,
              "\"score\", \"label\"\n\"0,25\", \"sévère\"\n\"-1,5\",\"€\"\n"s,
              "\nscore,label\n\n0.25,sévère\n,\n  \n-1.5,€\n,\n"s,
              "Scores of May\nExported by,Ann\n\nscore,label\n0.25,sévère\n-1.5,€\n"s,
@@ -52,8 +52,6 @@ TEST_CASE("a table reads the same however it was saved") {
              " Label\u00a0,SCORE \n sévère , 0.25\n€\u00a0,-1.5\n"s,
              "\xff\xfe" + utf16(wide, false),
              "\xfe\xff" + utf16(wide, true),
-             utf16(wide, false),
-             utf16(wide, true),
          }) {
         CAPTURE(bytes);
         const Table table = parse(bytes);
@@ -102,6 +100,8 @@ TEST_CASE("a broken table gets its cause") {
     CHECK(refusal("score,label\n1,\"a\n2,b\n") == contains("scores.csv:2: a quote opens here and never closes"));
     CHECK(refusal("score,label\n1,\"a\n2,\"b\"\n") == contains("scores.csv:2: a quote opens here and closes in"));
     CHECK(refusal("\x89PNG\r\n\x1a\n\0\0\0"s) == contains("binary data"));
+    CHECK(refusal(utf16(u"score\n1", false)) == contains("UTF-16 without a byte order mark"));
+    CHECK(harness::refusal([] { parse("score,label\n1,s\xe9v\xe8re\n"); }) == contains("is not in UTF-8"));
     CHECK(refusal("\xff\xfe" + utf16(u"score\n1", false) + 'x') == contains("its text is damaged, or is not UTF-16LE"));
 }
 
