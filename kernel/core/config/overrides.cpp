@@ -1,6 +1,7 @@
 #include "kernel/core/config/overrides.hpp"
 
 #include "kernel/core/config/toml.hpp"
+#include "kernel/core/io/files.hpp"
 
 #include <fmt/format.h>
 
@@ -68,10 +69,8 @@ Node bare_value(const std::string& text, const Origin& origin) {
     return Node::of(words, origin);
 }
 
-} // namespace
-
-void apply_override(Node& config, const std::string& assignment) {
-    const Origin origin{assignment, std::filesystem::current_path()};
+void assign(Node& config, const std::string& assignment, const std::string& place) {
+    const Origin origin{place, std::filesystem::current_path()};
     const std::size_t equals = assignment.find('=');
     if (equals == std::string::npos)
         throw origin.error(std::string("an override has the form key=value, such as data.sample=20") + quote_it);
@@ -86,6 +85,20 @@ void apply_override(Node& config, const std::string& assignment) {
     Node* node = &config;
     for (const std::string& key : keys) node = &step(*node, key, &key == &keys.back(), origin);
     *node = std::move(value);
+}
+
+} // namespace
+
+void apply_override(Node& config, const std::string& assignment) {
+    assign(config, assignment, assignment);
+}
+
+void apply_overrides_in(Node& config, const std::filesystem::path& file) {
+    std::istringstream lines(read_file(file, largest_config + 1));
+    if (lines.view().size() > largest_config) throw InputError("a config may be at most 1 MB");
+    std::size_t number = 1;
+    for (std::string line; std::getline(lines, line); ++number)
+        if (!line.empty()) assign(config, line, fmt::format("{}:{}", file.string(), number));
 }
 
 } // namespace fovea::kernel

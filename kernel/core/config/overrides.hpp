@@ -8,4 +8,7 @@ namespace fovea::kernel {
 /// paths are relative to the working directory.
 void apply_override(Node& config, const std::string& assignment);
 
+/// Applies each line of `file` as an override, for those that are too long for a command line.
+void apply_overrides_in(Node& config, const std::filesystem::path& file);
+
 } // namespace fovea::kernel

@@ -8,6 +8,7 @@
 #include "kernel/tools/process.hpp"
 
 #include <iostream>
+#include <span>
 
 namespace fovea::kernel {
 namespace {
@@ -61,7 +62,10 @@ int check_command(const Arguments& arguments, const Catalogue& catalogue, Consol
 
 Node read_config(const Arguments& arguments) {
     Node config = read_config_file(arguments.words.front());
-    for (std::size_t i = 1; i < arguments.words.size(); ++i) apply_override(config, arguments.words[i]);
+    for (const std::string& word : std::span(arguments.words).subspan(1)) {
+        if (word.starts_with('@')) apply_overrides_in(config, word.substr(1));
+        else apply_override(config, word);
+    }
     return config;
 }
 
