@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fovea._csv import read_csv
 from fovea._errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SUMMARY_FORMAT = 1
-TEXT_COLUMNS = ("image", "label", "predicted", "worst_prediction", "group", "source")
 
 
 class Run:
@@ -28,7 +28,7 @@ class Run:
     def __init__(self, directory: str | os.PathLike[str]) -> None:
         self.directory: Path = Path(directory).expanduser().absolute()
         self.summary: dict[str, Any] = _read_summary(self.directory / "summary.json")
-        self.images: pd.DataFrame = _read_images(self.directory / "images.csv")
+        self.images: pd.DataFrame = _read_images(self.directory / "images.csv", self.summary)
         self.missed: list[str] = _missed(self.directory, self.summary)
 
     @property
@@ -81,12 +81,8 @@ def _missed(directory: Path, summary: dict[str, Any]) -> list[str]:
     return [miss for gate in summary.get("gates", []) for miss in gate["misses"]]
 
 
-def _read_images(file: Path) -> "pd.DataFrame":
+def _read_images(file: Path, summary: dict[str, Any]) -> "pd.DataFrame":
     import pandas as pd  # here, so that the command `fovea` starts without it
 
-    if not file.exists():
-        return pd.DataFrame()
-    # A name such as 007 stays text, and a class called "None" is not missing.
-    images = pd.read_csv(file, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=[""])
-    # The file guards text that a spreadsheet would take for a formula.
-    return images.replace(dict.fromkeys(TEXT_COLUMNS, r"^'(?=[-=+@])"), "", regex=True)
+    release = summary.get("versions", {}).get("fovea", "")
+    return read_csv(file, quotes_mark_text=not release.startswith("0.1.")) if file.exists() else pd.DataFrame()

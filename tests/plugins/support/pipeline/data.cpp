@@ -55,5 +55,5 @@ TEST_CASE("a reader hands images over in order, and can be dropped early") {
 TEST_CASE("CSV keeps 7 digits, quotes what it must, and keeps text from starting a formula") {
     files::CsvWriter csv({"a"});
     csv.row({1.0 / 3, -2e-9, undefined, 12345678901, "x,\"y\"", "=1+1", "-cmd", "@a", "-1"});
-    CHECK(csv.text() == "a\n0.3333333,-2e-09,,12345678901,\"x,\"\"y\"\"\",'=1+1,'-cmd,'@a,-1\n");
+    CHECK(csv.text() == "a\n0.3333333,-2e-09,,12345678901,\"x,\"\"y\"\"\",'=1+1,'-cmd,'@a,\"-1\"\n");
 }
