@@ -80,7 +80,9 @@ private:
         if (usual == layers.rend())
             throw InputError(model.title() +
                              " suggests no layer for \"grad-cam\"\nname one as the explainer's `layer`");
-        return *usual;
+        // A small input may have shrunk to one cell by then.
+        const auto wide = std::find_if(usual, layers.rend(), [](const Layer& each) { return each.extent.area() > 1; });
+        return wide == layers.rend() ? *usual : *wide;
     }
 
     void enlarge(const std::vector<double>& grid, Extent size, std::span<float> map) const {
