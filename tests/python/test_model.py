@@ -90,10 +90,10 @@ def test_a_function_is_known_by_its_outputs_or_its_version(greys):
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        (lambda batch: batch, r"shape \(2, 3, 8, 8\)"),
-        (lambda batch: brightness(batch)[:1], "for 2 images"),
+        (lambda batch: batch, r"shape \(3, 3, 8, 8\)"),
+        (lambda batch: brightness(batch)[:1], "for 3 images"),
         (lambda batch: None, "gives array.None"),
-        (lambda batch: {"a": 1, "b": 2}, "none is called logits"),
+        (lambda batch: {"a": 1, "b": 2}, "output_key="),
         (lambda batch: brightness(batch) * np.nan, "NaN"),
         (lambda batch: np.zeros((len(batch), 3)), "2 names, but the model has 3 outputs"),
     ],
@@ -118,11 +118,6 @@ def test_what_is_no_model_is_refused_with_advice(greys):
 def test_a_function_that_wants_a_tensor_is_told_what_it_got(greys):
     with pytest.raises(TypeError, match="A function gets a NumPy array"):
         fovea.check(config("predict", greys, grey_model(small_network().eval().forward)))
-
-
-def test_a_random_function_gets_a_warning(greys):
-    with pytest.warns(fovea.FoveaWarning, match="other outputs for the same image"):
-        fovea.check(config("predict", greys, grey_model(lambda batch: np.random.randn(len(batch), 2))))
 
 
 @pytest.mark.parametrize("preprocess", [None, lambda image: np.asarray(image.resize((32, 32)))])

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import fovea
 import numpy as np
@@ -38,7 +40,6 @@ PREPROCESSORS = {
 }
 
 
-@pytest.mark.filterwarnings("error:preprocess:fovea.FoveaWarning")
 @pytest.mark.parametrize("name", PREPROCESSORS)
 def test_an_efficientnet_gives_the_logits_of_a_direct_call(photos, name):
     preprocess, called = PREPROCESSORS[name]
@@ -81,7 +82,6 @@ def test_a_perturbation_gets_rgb_in_0_to_1_and_the_model_what_preprocess_would_g
     assert (seen["batch"].dtype == np.uint8) == (expected.dtype == np.uint8)
 
 
-@pytest.mark.filterwarnings("error:preprocess:fovea.FoveaWarning")
 @pytest.mark.parametrize("preprocess", [TORCHVISION, transforms.Compose(RESIZE)])
 def test_mean_and_std_are_applied_once(photos, preprocess):
     net = small_network().eval()
@@ -91,14 +91,9 @@ def test_mean_and_std_are_applied_once(photos, preprocess):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-def test_scaling_by_each_photographs_statistics_gets_a_warning_and_the_right_logits(photos):
-    def standardised(image):
-        small = cv2.resize(image, (32, 32)).astype(np.float32)
-        return ((small - small.mean(axis=(0, 1))) / small.std(axis=(0, 1))).transpose(2, 0, 1)
-
+def test_scaling_by_each_photographs_statistics_gives_the_right_logits(photos):
     net = small_network().eval()
-    with pytest.warns(fovea.FoveaWarning, match="in a way of its own"):
-        run = fovea.run(config("predict", photos, fovea.Model(net, preprocess=standardised)))
+    run = fovea.run(config("predict", photos, fovea.Model(net, preprocess=standardised)))
     batch = np.stack([standardised(np.asarray(Image.open(photos / name))) for name in run.images.image])
     assert logits(run) == pytest.approx(net(torch.from_numpy(batch)).detach().numpy(), abs=1e-5)
 
@@ -117,6 +112,9 @@ def test_photographs_of_the_models_size_need_no_resize(greys, photos):
         ({"preprocess": transforms.Compose([transforms.Resize((8, 8)), transforms.ColorJitter(0.9)])}, "each time"),
         ({"preprocess": lambda image: cv2.resize(image, (8, 8))[..., 0]}, "three channels"),
         ({"preprocess": TORCHVISION, "fit": "fundus"}, "takes the place of fit"),
+        ({"preprocess": transforms.Compose([*RESIZE, transforms.RandomHorizontalFlip()])}, "each time"),
+        ({"preprocess": transforms.Compose(RESIZE)}, "0..1 or 0..255"),
+        ({"preprocess": TORCHVISION, "mean": 0.5, "std": 0.5}, "open whether they apply too"),
         ({"preprocess": TORCHVISION, "size": 224}, r"gives \(64, 64\)"),
     ],
 )
@@ -166,3 +164,68 @@ def test_a_shift_at_the_camera_comes_before_it(stage, margin):
     )
     run = fovea.run(config("robustness", "wide.png", model, perturbation=shift))
     assert run.images.worst_margin[0] == pytest.approx(margin, abs=0.01)
+
+
+SMALL, TO_FLOATS, NORMALISE = v2.Resize((32, 32)), v2.ToDtype(torch.float32, scale=True), v2.Normalize(MEAN, STD)
+
+
+@pytest.mark.parametrize(
+    ("steps", "convert"),
+    [
+        ([SMALL, TO_FLOATS], transforms.PILToTensor()),
+        ([SMALL, NORMALISE], transforms.ToTensor()),
+        ([SMALL, v2.Normalize([124] * 3, [58] * 3)], lambda image: transforms.PILToTensor()(image).float()),
+    ],
+    ids=["bytes", "floats in 0..1", "floats in 0..255"],
+)
+def test_a_pipeline_that_was_written_for_tensors_gets_one(photos, steps, convert):
+    net, pipeline = small_network().eval(), v2.Compose(steps)
+    run = fovea.run(config("predict", photos, fovea.Model(net, preprocess=pipeline, size=32)))
+    expected = net(torch.stack([pipeline(convert(Image.open(photos / name))) for name in run.images.image]))
+    assert logits(run) == pytest.approx(expected.detach().numpy(), abs=1e-5)
+
+
+def test_a_module_that_scales_bytes_itself_gets_bytes(photos):
+    net, pipeline = torch.nn.Sequential(TO_FLOATS, small_network()).eval(), v2.Compose([SMALL, v2.ToImage()])
+    run = fovea.run(config("predict", photos, fovea.Model(net, preprocess=pipeline)))
+    expected = net(torch.stack([pipeline(Image.open(photos / name)) for name in run.images.image]))
+    assert logits(run) == pytest.approx(expected.detach().numpy(), abs=1e-5)
+
+
+def by_maximum(image):
+    small = cv2.resize(image, (32, 32)).astype(np.float32)
+    return (small / small.max()).transpose(2, 0, 1)
+
+
+def standardised(image):
+    small = cv2.resize(image, (32, 32)).astype(np.float32)
+    return ((small - small.mean(axis=(0, 1))) / small.std(axis=(0, 1))).transpose(2, 0, 1)
+
+
+def equalised(image):
+    return np.stack([cv2.createCLAHE(2.0, (2, 2)).apply(each) for each in cv2.split(cv2.resize(image, (32, 32)))]) / 255
+
+
+@pytest.mark.parametrize("preprocess", [by_maximum, standardised, equalised])
+def test_a_fault_of_light_comes_before_a_function_that_adapts_to_the_light(preprocess):
+    """Even levels, so that halving them needs no rounding."""
+    photograph = 2 * np.random.default_rng(0).integers(20, 120, (32, 32, 3), dtype=np.uint8)
+    Image.fromarray(photograph).save("eye.png")
+    batches = []
+
+    def net(batch):
+        batches.append(batch)
+        return np.tile([0, 2], (len(batch), 1))
+
+    Path("dim.toml").write_text(
+        'task = { type = "robustness", pictures = 0, maps = 0 }\ndata.path = "eye.png"\n'
+        'perturbation = { type = "illumination", brightness = 0.5, contrast = 1 }'
+    )
+    fovea.run("dim.toml", {"model": fovea.Model(net, preprocess=preprocess)})
+    assert batches[-1][0] == pytest.approx(preprocess(photograph // 2), abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["torchvision", "v2", "tensors", "keyword"])
+def test_a_function_that_scales_by_constants_stays_before_the_perturbation(photos, name):
+    model = fovea.Model(small_network().eval(), classes=CLASSES, preprocess=PREPROCESSORS[name][0])
+    assert "camera" not in fovea.check(config("robustness", photos, model, perturbation={"type": "geometric"}))

@@ -124,3 +124,11 @@ def test_shards_merge_without_python(greys):
     shards = [fovea.run(config("evaluate", greys, grey_model()), shard=(i, 2)) for i in range(2)]
     subprocess.run([program(), "merge", *shards, "--out", "whole"], check=True)
     assert [len(run.images) for run in (*shards, fovea.open("whole"))] == [2, 2, 4]
+
+
+def test_a_config_may_be_longer_than_a_command_line(greys):
+    names = ["dark/051.png"] + [f"the_clinic_in_the_north_{i:06}" for i in range(9000)]
+    run = fovea.run(config("predict", greys, grey_model()), {"data.exclude": names})
+    assert run.images.image.tolist() == ["dark/102.png", "light/153.png", "light/204.png"]
+    with pytest.raises(fovea.InputError, match="at most 1 MB"):
+        fovea.check(config("predict", greys, grey_model()), {"data.exclude": 5 * names})

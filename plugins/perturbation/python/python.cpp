@@ -14,18 +14,21 @@ class LivePerturbation {
 public:
     struct Options : box::GivenBox {
         std::string object;
+        std::string behaviour;
     };
 
     static void declare(Params<Options>& params) {
         params.about("A fovea.Perturbation: a function in the Python process that calls fovea.run");
         params.add("object", &Options::object, "Its name and a hash of what it does; fovea.run fills this in")
             .required();
+        params.add("behaviour", &Options::behaviour, "What it gives for fixed images; fovea.run fills this in");
         Options::declare_box(params);
     }
 
     LivePerturbation(const Options& options, Host host)
         : host_(host), box_(options.scaled()), smooth_(options.smooth),
-          handle_(channel().call(host, "open", Value::table({{"object", options.object}}))["handle"]) {}
+          handle_(channel().call(
+              host, "open", Value::table({{"object", options.object}, {"behaviour", options.behaviour}}))["handle"]) {}
 
     Box box() const { return box_; }
     bool nested() const { return true; }

@@ -1,16 +1,18 @@
 """`fovea.run`, `fovea.check` and `fovea.open`."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from fovea._config import Arguments, Config
+from fovea._config import Arguments, Config, parse_toml, stored_objects
 from fovea._engine import Engine, Outcome
-from fovea._errors import warn
+from fovea._errors import FoveaWarning, warn
 from fovea._model import Model
 from fovea._perturbation import Perturbation
 from fovea._results import Run
+from fovea._stages import camera_stages
 
 Folder: TypeAlias = str | os.PathLike[str]
 
@@ -49,7 +51,8 @@ def run(
     flags = ["--out", str(folder), *(["--fresh"] if fresh else [])]
     if shard is not None:
         flags += ["--shard", f"{shard[0]}/{shard[1]}"]
-    outcome = _call(["run", *flags], Arguments(config, overrides or {}, using), quiet, threads, plugin_dirs)
+    arguments = Arguments(config, overrides or {}, using, [] if fresh else stored_objects(folder))
+    outcome = _call(["run", *flags], arguments, quiet, threads, plugin_dirs)
     if not quiet:
         print(outcome.printed, end="")
     for missed in outcome.errors:
@@ -100,4 +103,13 @@ def _call(
     flags = [f"--plugin-dir={os.fspath(folder)}" for folder in plugin_dirs]
     flags += ["--quiet"] if quiet else []
     flags += [f"--threads={threads}"] if threads is not None else []
-    return Engine(arguments.objects, arguments.reword).run([*command, *flags, *arguments.words])
+
+    def call(*words: str) -> Outcome:
+        return Engine(arguments.objects, arguments.reword).run([*words, *flags, *arguments.words], arguments.lines)
+
+    if any(isinstance(live, Model) and live._adaptive for live in arguments.objects.values()):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", FoveaWarning)  # the command itself gives them
+            resolved = parse_toml(call("check", "--no-data").printed)
+        arguments.add(camera_stages(resolved.get("perturbation", [])))
+    return call(*command)

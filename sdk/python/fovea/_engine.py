@@ -46,17 +46,19 @@ class Engine:
         self._unfinished_line = b""
         self._stray_lines: list[str] = []
 
-    def run(self, words: Sequence[str]) -> Outcome:
+    def run(self, words: Sequence[str], standard_input: bytes = b"") -> Outcome:
         with ExitStack() as stack:
             stack.callback(self._progress.clear)
-            printed = stack.enter_context(tempfile.TemporaryFile())
+            given, printed = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+            given.write(standard_input)
+            given.seek(0)
             kinds = ("MODEL", "PERTURBATION") if self._objects else ()
             channels = {kind: stack.enter_context(closing(Channel(self._objects))) for kind in kinds}
             lent = {kind: (channel.engines_socket.fileno(), channel.file) for kind, channel in channels.items()}
             variables = {f"FOVEA_{kind}_CHANNEL": f"{socket} {file}" for kind, (socket, file) in lent.items()}
             child = subprocess.Popen(
                 [program(), *words],
-                stdin=subprocess.DEVNULL,
+                stdin=given,
                 stdout=printed,
                 stderr=subprocess.PIPE,
                 env=os.environ | variables | {"FOVEA_PARENT": str(os.getpid())},

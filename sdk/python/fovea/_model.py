@@ -23,13 +23,15 @@ class Model(Live):
         resizer: the library whose resizing and cropping `net` was trained with, if not Pillow's.
         crop: resize to size / crop, then cut out the centre.
         preprocess: your own function from a whole photograph to the input of `net`, in place of the four above. It
-            may take a PIL image, an RGB array of bytes, `image=` as albumentations does, or a tensor of bytes.
+            may take a PIL image, an RGB array of bytes, `image=` as albumentations does, or a tensor. If it adapts to
+            each photograph's light, perturbations act before it.
         layout: the order of a batch's axes. By default a module gets "nchw", and a function what `preprocess` gives.
         output: what the outputs are, if not logits.
+        output_key: their place or name, if `net` returns several things and `classes` does not tell which one decides.
         problem: "multi-label" for a sigmoid for each class, or "ordinal" for one for each grade that is reached.
         filter: perturbations without parameters, applied to every image just before `net`.
-        version: text that changes with the weights of a function, which Fovea cannot see. Without it, the function
-            is known by its outputs for two trial images.
+        version: text that you change whenever the model changes. It then names the model in place of its outputs for
+            five trial images.
     """
 
     __module__ = "fovea"
@@ -49,6 +51,7 @@ class Model(Live):
         preprocess: Callable[..., Any] | None = None,
         layout: Literal["nchw", "nhwc"] | None = None,
         output: Literal["logits", "probabilities", "score"] | None = None,
+        output_key: str | int | None = None,
         problem: Literal["multi-class", "multi-label", "ordinal"] | None = None,
         filter: Sequence[Mapping[str, Any] | Perturbation] | None = None,
         version: str | None = None,
@@ -62,7 +65,9 @@ class Model(Live):
             raise InputError("fovea.Model does not know the input's size\ngive size=, such as 224, or preprocess=")
         self.net = net
         self.preprocess = preprocess
+        self.output_key = output_key
         self.version = version
+        self._preprocessing: Preprocessing | None = None
         self._keys: Table = {
             "classes": None if classes is None else [str(name) for name in classes],
             "size": size,
@@ -82,12 +87,15 @@ class Model(Live):
         keys = "".join(f", {key}={value!r}" for key, value in self._keys.items() if value is not None)
         return f"fovea.Model({name_of(self.net)}{keys})"
 
-    def _preprocessing(self) -> Preprocessing | None:
-        return None if self.preprocess is None else Preprocessing(self.preprocess, self._keys["size"])
+    @property
+    def _adaptive(self) -> bool:
+        return self._preprocessing is not None and self._preprocessing.adaptive
 
-    def _table(self) -> Table:
-        preprocessing = self._preprocessing()
-        return {"object": name_of(self.net), "preprocess": preprocessing and preprocessing.fingerprint} | self._keys
+    def _table(self, stored: Sequence[Table] = ()) -> Table:
+        # The function may have changed since the last call.
+        found = None if self.preprocess is None else Preprocessing(self.preprocess, self._keys["size"])
+        self._preprocessing = found
+        return {"object": name_of(self.net), "preprocess": found and found.fingerprint} | self._keys
 
     def _open(self, table: Table, warn: Warn) -> OpenModel:
-        return OpenModel(self.net, self._preprocessing(), self.version, table, warn)
+        return OpenModel(self.net, self._preprocessing, self.output_key, self.version, table, warn)

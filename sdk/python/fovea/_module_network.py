@@ -2,52 +2,65 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 
 from fovea._errors import InputError
 from fovea._grids import Grid
+from fovea._layers import Layers
 from fovea._live import Array, Table, Warn, to_array
-from fovea._network import InputFormat, as_rows, outputs_in
-
-# What these give may be attention, a square that would pass for a picture.
-NOT_LAYERS = (torch.nn.Dropout, torch.nn.Softmax)
+from fovea._network import InputFormat
+from fovea._outputs import OutputChoice, as_rows
+from fovea._signature import COARSE, FINE
+from fovea._torch import BufferGuard, keeping, unwrapped
 
 
 class ModuleNetwork:
-    """Leaves the module as it found it: on its device, in its mode, without hooks, and with its `grad`s untouched."""
+    """Leaves the module as it found it: its device, mode, buffers, hooks and `grad`s."""
 
-    def __init__(self, module: torch.nn.Module, input_format: InputFormat, warn: Warn) -> None:
-        self._module = module
-        # torch.compile would ignore new hooks, so layers are taken from the module that it wraps.
-        self._eager = getattr(module, "_orig_mod", module)
+    def __init__(self, module: Any, input_format: InputFormat, choice: OutputChoice, warn: Warn) -> None:
+        # DistributedDataParallel would wait for the other processes of its group.
+        self._module = module.module if isinstance(module, torch.nn.parallel.DistributedDataParallel) else module
+        self._named = getattr(module, "_orig_mod", module)  # by which layers and tensors are named
+        self._bare = unwrapped(module)
         self._format = input_format
+        self._choice = choice
         tensors = itertools.chain(module.parameters(), module.buffers())
         first = next((tensor for tensor in tensors if tensor.is_floating_point()), torch.zeros(()))
         self._device, self._dtype = first.device, first.dtype
         self._grids: dict[str, Grid] = {}
-        self._in_training = [part for part in module.modules() if getattr(part, "training", False)]
-        self.about = f"{type(self._eager).__name__} on {self._device}"
-        self.has_layers = not isinstance(module, getattr(torch.jit, "ScriptModule", ()))  # gone from later PyTorch
-        if self._in_training:
+        self._buffers = BufferGuard(module)
+        self.parts = list(module.modules())
+        self._in_training = [part for part in self.parts if getattr(part, "training", False)]
+        self.bits = FINE if self._device.type == "cpu" and first.element_size() > 2 else COARSE
+        self.about = f"{type(self._bare).__name__} on {self._device}"
+        self.has_layers = not isinstance(self._bare, getattr(torch.jit, "ScriptModule", ()))  # gone from later PyTorch
+        if any(getattr(part, "training", False) for part in self._bare.modules()):
             warn(
                 "the module is in training mode, where dropout and batch normalisation change its answers\n"
                 "it is run in evaluation mode, and then put back; call .eval() on it first"
             )
 
-    def weights_hash(self) -> str:
-        digest = hashlib.sha256()
-        for name, value in self._eager.state_dict().items():
-            for tensor in value if isinstance(value, tuple) else [value]:
-                if isinstance(tensor, torch.Tensor):
-                    plain = (tensor.dequantize() if tensor.is_quantized else tensor.to_dense()).detach().cpu()
-                    digest.update(f"{name} {plain.dtype} {tuple(plain.shape)}".encode())
-                    digest.update(plain.reshape(-1).contiguous().view(torch.uint8).numpy())
-        return digest.hexdigest()
+    def digests(self) -> tuple[str, str]:
+        """Of its state dict; and of that without wrappers, which rename the tensors."""
+        digest = _digest_of(self._named)
+        return digest, digest if self._bare is self._named else _digest_of(self._bare)
+
+    def first_pass(self, images: Array) -> Array:
+        """As `forward`. Bytes go in as floats, which have gradients, unless the module tells the two apart."""
+        outputs = self.forward(images)
+        if self._format.in_bytes:
+            floats, self._dtype = self._dtype, torch.uint8
+            with suppress(RuntimeError, TypeError):
+                if not np.allclose(of_bytes := self.forward(images), outputs, rtol=1e-2, atol=1e-3):
+                    return of_bytes
+            self._dtype = floats
+        return outputs
 
     def forward(self, images: Array) -> Array:
         with self._mode(gradients=False):
@@ -56,78 +69,48 @@ class ModuleNetwork:
     def has_gradient(self, images: Array) -> bool:
         try:
             with self._mode(gradients=True):
-                return bool(self._outputs(self._eager, self._tensor(images).requires_grad_()).requires_grad)
+                return bool(self._outputs(self._bare, self._tensor(images).requires_grad_()).requires_grad)
         except RuntimeError:  # as from a module that goes through NumPy, or has integer weights
             return False
 
-    def layers(self, images: Array) -> list[Table]:
-        """Each part that runs once and gives a grid, in the order in which they finish."""
-        parts = {name: part for name, part in self._eager.named_modules() if name and not isinstance(part, NOT_LAYERS)}
+    def layers(self, pair: Array) -> list[Table]:
         with self._mode(gradients=True):
-            outputs, seen = self._trace(self._tensor(images).requires_grad_(), list(parts))
-            grids = {name: Grid.of(values[0].shape, images.shape) for name, values in seen.items() if len(values) == 1}
-            self._grids = {name: grid for name, grid in grids.items() if grid is not None}
-            names = [name for name, grid in self._grids.items() if grid.height > 1 and seen[name][0].requires_grad]
-            gradients: Sequence[Any] = []
-            if names and outputs.requires_grad:
-                gradients = torch.autograd.grad(outputs[:, 0].sum(), [seen[n][0] for n in names], allow_unused=True)
-        # After a transformer's last attention, only its class token may reach the outputs.
-        heeded = [n for n, g in zip(names, gradients, strict=False) if g is not None and self._grids[n].view(g).any()]
-        if heeded and self._grids[heeded[-1]].layout == "tokens":
-            heeded = [name for name in heeded if isinstance(parts[name], torch.nn.LayerNorm)] or heeded
-        # For features, as in PatchCore: the last parts at an eighth and a sixteenth of the input's size.
-        last_at_stride = {round(images.shape[2] / grid.height): name for name, grid in self._grids.items()}
-        for_features = (last_at_stride.get(8), last_at_stride.get(16))
-        return [
-            {"name": name, "shape": grid.shape, "for_features": name in for_features, "for_maps": [name] == heeded[-1:]}
-            for name, grid in self._grids.items()
-        ]
+            layers = Layers(self._named, partial(self._outputs, self._bare), self._tensor(pair))
+            self._grids = layers.grids
+            return layers.describe()
 
     def features(self, images: Array, layers: Sequence[str]) -> list[Array]:
-        with self._mode(gradients=False):
-            _, seen = self._trace(self._tensor(images), layers)
-            return [to_array(self._grids[name].view(seen[name][0])) for name in layers]
+        with self._mode(gradients=False), keeping(self._named, layers) as kept:
+            self._outputs(self._bare, self._tensor(images))
+        return [to_array(self._grids[name].view(kept[name])) for name in layers]
 
-    def gradient(self, images: Array, d_outputs: Array, layer: str) -> tuple[Array, Array]:
+    def gradient(self, images: Array, d_outputs: Array, layer: str) -> list[Array]:
         """A layer's activation, and the gradient of sum(outputs * d_outputs) there."""
-        with self._mode(gradients=True):
+        with self._mode(gradients=True), keeping(self._named, [] if layer == "input" else [layer]) as kept:
             batch = self._tensor(images).requires_grad_()
-            outputs, seen = self._trace(batch, [] if layer == "input" else [layer])
-            activation = batch if layer == "input" else seen[layer][0]
+            outputs = self._outputs(self._bare, batch)
+            activation = kept.get(layer, batch)
             gradient = None
             if activation.requires_grad:
                 weights = self._tensor(d_outputs).to(outputs)
                 (gradient,) = torch.autograd.grad(outputs, activation, weights, allow_unused=True)
         if gradient is None:
             raise InputError(f"no gradient reaches {layer} of the model\nlook for a detach() or a no_grad() in it")
-        view: Callable[[Any], Any] = (lambda values: values) if layer == "input" else self._grids[layer].view
-        return to_array(view(activation)), to_array(view(gradient))
+        return [
+            to_array(each if layer == "input" else self._grids[layer].view(each)) for each in (activation, gradient)
+        ]
 
     def _tensor(self, array: Array) -> torch.Tensor:
         return torch.from_numpy(array).to(self._device)
 
-    def _outputs(self, module: torch.nn.Module, images: torch.Tensor) -> Any:
-        batch = self._format.apply(images, self._tensor).to(self._dtype).contiguous()
-        result = module(batch)
-        outputs = outputs_in(tuple(result) if isinstance(result, list) else result)
+    def _outputs(self, module: Any, images: torch.Tensor) -> Any:
+        batch = self._format.apply(images, self._tensor)
+        if self._dtype == torch.uint8:
+            batch = batch.round().clamp(0, 255)
+        outputs = self._choice(module(batch.to(self._dtype).contiguous()), len(images))
         if not isinstance(outputs, torch.Tensor):
             raise InputError(f"the module gives a {type(outputs).__name__}\nit must give a tensor of outputs")
         return as_rows(outputs, len(images))
-
-    def _trace(self, images: torch.Tensor, layers: Sequence[str]) -> tuple[Any, Mapping[str, list[torch.Tensor]]]:
-        """The outputs, and all that each layer gave."""
-        seen: dict[str, list[torch.Tensor]] = {}
-
-        def keep(name: str, _part: object, _inputs: object, result: object) -> torch.Tensor | None:
-            if not isinstance(result, torch.Tensor) or not result.is_floating_point():
-                return None
-            seen.setdefault(name, []).append(result)
-            return result.clone()  # what follows may work in place
-
-        with ExitStack() as hooks:
-            for name in dict.fromkeys(layers):
-                hooks.enter_context(self._eager.get_submodule(name).register_forward_hook(partial(keep, name)))
-            return self._outputs(self._eager, images), seen
 
     @contextmanager
     def _mode(self, gradients: bool) -> Iterator[None]:
@@ -137,5 +120,17 @@ class ModuleNetwork:
             with torch.inference_mode(False), torch.set_grad_enabled(gradients):
                 yield
         finally:
+            self._buffers.restore()
             for part in self._in_training:
                 part.training = True
+
+
+def _digest_of(module: Any) -> str:
+    digest = hashlib.sha256()
+    for name, value in module.state_dict().items():
+        for tensor in value if isinstance(value, tuple) else [value]:
+            if isinstance(tensor, torch.Tensor):
+                plain = (tensor.dequantize() if tensor.is_quantized else tensor.to_dense()).detach().cpu()
+                digest.update(f"{name} {plain.dtype} {tuple(plain.shape)}".encode())
+                digest.update(plain.reshape(-1).contiguous().view(torch.uint8).numpy())
+    return digest.hexdigest()

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from fovea._errors import InputError
-from fovea._live import Array, Live, Table, Warn, fingerprint, name_of, to_array, trial_images
+from fovea._errors import InputError, add_note
+from fovea._live import Array, Live, Table, Warn, name_of, to_array
+from fovea._probes import as_planes, trial_eyes, trial_images
+from fovea._signature import agree, digest_of_contents, fingerprint, signature
 
 
 class Perturbation(Live):
@@ -22,8 +24,8 @@ class Perturbation(Live):
         smooth: False if the image can jump as a parameter moves. No verdict is `robust` then.
         name: what the results call it, if not by the function's name.
         probability: as an augmentation, the share of images that get it.
-        stage: "camera" to get the photograph, reduced, before it is cropped and resized. By default, or with "model",
-            the function gets it fitted to the model.
+        stage: "camera" to get the photograph, reduced, before it is cropped and resized. With "model" the function
+            gets it fitted to the model. That is the default, unless the model's `preprocess` adapts to the light.
     """
 
     __module__ = "fovea"
@@ -42,6 +44,7 @@ class Perturbation(Live):
         if not callable(function) or not isinstance(box, Mapping | None):
             raise InputError('fovea.Perturbation takes a function and its box, such as {"gain": (0.8, 1.2)}')
         self.function = function
+        self._behaviour = ""
         self.name = name or name_of(function)
         self._box = [_side(key, side) for key, side in (box or {}).items()]
         self._keys: Table = {"strength": strength, "smooth": smooth, "probability": probability, "stage": stage}
@@ -58,21 +61,30 @@ class Perturbation(Live):
     def __repr__(self) -> str:
         return f"fovea.Perturbation({self.name}, {', '.join(side['name'] for side in self._box)})"
 
-    def _table(self) -> Table:
-        return {"object": f"{self.name}-{self._fingerprint()}", "name": self.name, "box": self._box} | self._keys
+    def _table(self, stored: Sequence[Table] = ()) -> Table:
+        self._behaviour = self._measure_behaviour()
+        own = {"object": f"{self.name}-{self._fingerprint()}", "behaviour": self._behaviour}
+        # A run keeps the names that it began with, whatever rounding has made of them since.
+        known = next((table for table in stored if self._is_in(table, own["object"])), own)
+        names = {"object": known["object"], "behaviour": known.get("behaviour")}
+        return names | {"name": self.name, "box": self._box} | self._keys
+
+    def _is_in(self, table: Table, name: str) -> bool:
+        if "behaviour" not in table:  # as release 0.1 stored it
+            return bool(table["object"] == name)
+        return table["object"].startswith(f"{self.name}-") and agree(table["behaviour"], self._behaviour)
 
     def _open(self, table: Table, warn: Warn) -> "OpenPerturbation":
+        if table["behaviour"] and not agree(table["behaviour"], self._behaviour):
+            raise InputError(
+                f'the perturbation "{self.name}" is not the one that the config was written for\ngive that one'
+            )
         return OpenPerturbation(self)
 
     def _fingerprint(self) -> str:
-        """Of what it does at two points of its box, so that a run does not resume under another function."""
-        image = trial_images(224, 224)[0]
-        try:
-            results = [self._apply(image, self._point(share), 0) for share in (0.3, 0.9, 0.9)]
-        except InputError:
-            raise
-        except Exception:
-            # It may hold a mask of the model's size, so only its code can be known. A real fault will show again.
+        """Of what it does at two points on the diagonal of its box."""
+        results = self._try(trial_images(224, 224)[0], [self._point(share) for share in (0.3, 0.9, 0.9)])
+        if results is None:
             return hashlib.sha256(getattr(getattr(self.function, "__code__", None), "co_code", b"")).hexdigest()[:12]
         if not np.allclose(results[1], results[2], atol=1e-5, equal_nan=True):
             raise InputError(
@@ -81,9 +93,27 @@ class Perturbation(Live):
             )
         return fingerprint(*results[:2])[:12]
 
-    def _point(self, share: float) -> dict[str, float]:
-        """On the diagonal of the box."""
-        return {side["name"]: float(np.interp(share, (0, 1), np.resize(side["range"], 2))) for side in self._box}
+    def _measure_behaviour(self) -> str:
+        """What it does to eyes near the ends of its box and within it, so that no run resumes under another one."""
+        shares: list[float | Array] = [0.01, 0.99, *np.random.RandomState(0).uniform(size=(4, len(self._box)))]
+        eyes = as_planes(trial_eyes(224, 224))
+        results = self._try(np.concatenate([eyes, eyes]), [self._point(share) for share in shares])
+        return digest_of_contents(self.function)[:16] if results is None else signature(results)
+
+    def _try(self, images: Array, points: Sequence[Mapping[str, float]]) -> Array | None:
+        """None if it fails: it may hold a mask of the model's size, and a real fault will show again."""
+        pairs = zip(np.broadcast_to(images, (len(points), *images.shape[-3:])), points, strict=True)
+        try:
+            return np.stack([self._apply(image, point, 0) for image, point in pairs])
+        except InputError:
+            raise
+        except Exception:
+            return None
+
+    def _point(self, shares: float | Array) -> dict[str, float]:
+        """At these shares of the sides of the box."""
+        sides = zip(self._box, np.broadcast_to(shares, len(self._box)), strict=True)
+        return {side["name"]: float(np.interp(share, (0, 1), np.resize(side["range"], 2))) for side, share in sides}
 
     def _arguments(self, point: Mapping[str, float], seed: int) -> Table:
         return {"seed": seed, **point} if self._takes_seed else dict(point)
@@ -109,7 +139,11 @@ class OpenPerturbation:
         return {}
 
     def apply(self, image: Array, out: Array, point: Mapping[str, float], seed: int) -> None:
-        out[...] = self._perturbation._apply(image, point, seed)
+        try:
+            out[...] = self._perturbation._apply(image, point, seed)
+        except Exception as error:
+            add_note(error, f'The image had {image.shape[1:]} pixels. With stage="model" it has the model\'s size.')
+            raise
 
 
 def _side(name: str, given: float | Sequence[float] | Mapping[str, Any]) -> Table:

@@ -5,154 +5,116 @@ card, from which its scale and its order of channels are read. Those are undone 
 after it. An unperturbed image thus reaches the network as the function gave it, even if the reading is off.
 """
 
-import importlib.util
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from fovea._errors import InputError, add_note
-from fovea._live import Array, Warn, fingerprint, to_array
+from fovea._calling import find_caller
+from fovea._errors import InputError
+from fovea._live import Array
 from fovea._network import InputFormat
+from fovea._probes import ring_card, trial_eyes
+from fovea._signature import fingerprint
 
-CARD_SIZES = ((480, 640), (600, 560))
-
-
-def _test_card(height: int, width: int, rim: Sequence[int] = (255, 255, 255)) -> Array:
-    """A white spot within a lit rim, on black, as RGB bytes."""
-    y, x = np.ogrid[:height, :width]
-    radius = np.hypot(y - height / 2, x - width / 2) / (0.48 * min(height, width))
-    card = np.zeros((height, width, 3), np.uint8)
-    card[radius < 0.3] = 255
-    card[(radius > 0.6) & (radius < 1)] = rim
-    return card
-
-
-def _with_pil(function: Callable[..., Any], photograph: Array) -> Any:
-    from PIL import Image
-
-    return function(Image.fromarray(photograph))
-
-
-def _with_array(function: Callable[..., Any], photograph: Array) -> Any:
-    return function(photograph)
-
-
-def _with_keyword(function: Callable[..., Any], photograph: Array) -> Any:
-    return function(image=photograph)
-
-
-def _with_tensor(function: Callable[..., Any], photograph: Array) -> Any:
-    return function(sys.modules["torch"].from_numpy(photograph).permute(2, 0, 1))
-
-
-def _depth_of(error: Exception) -> int:
-    """How far into the user's function a call came: the last line of it that ran."""
-    frame = error.__traceback__
-    while frame is not None and frame.tb_frame.f_globals.get("__name__") == __name__:
-        frame = frame.tb_next
-    return -1 if frame is None else frame.tb_lasti
+REPEATS = 16  # a flip that is drawn half of the time escapes these once in 30,000
+GAINS = (0.6, 0.75, 0.5)  # of R, G and B in a dimmer light of another colour
 
 
 class Preprocessing:
+    """Making one examines the function.
+
+    Attributes:
+        size: of what the function gives.
+        fingerprint: of what it makes of the test cards.
+        adaptive: whether it does more to the light than scale it by constants, as min-max scaling and CLAHE do. A
+            perturbation then has another effect after it than before.
+    """
+
     def __init__(self, function: Callable[..., Any], size: int | Sequence[int] | None) -> None:
-        card = self._find_convention(function, size)
-        shown = self._planes(card.copy())
-        if any(not np.array_equal(self._planes(card.copy()), shown) for _ in range(3)):
-            raise InputError(
-                "preprocess gives another image each time\ngive the one for testing, without augmentations"
-            )
-        yellow = self._planes(_test_card(card.shape[0], card.shape[1], rim=(255, 255, 0)))
+        self.caller = find_caller(function, size)
+        planes = self.caller.planes
+        card = ring_card(self.caller.card_size)
+        # Noise shows the filter of a resize, and a change of contrast.
+        noise = np.random.RandomState(0).randint(64, 256, card.shape, np.uint8) * (card > 0)
+        with _one_thread():
+            shown, yellow, noisy = map(planes, (card, ring_card(self.caller.card_size, (255, 255, 0)), noise.copy()))
+            if any(not np.allclose(planes(noise.copy()), noisy, atol=1e-5) for _ in range(REPEATS)):
+                raise InputError(
+                    "preprocess gives another image each time\ngive the one for testing, without augmentations"
+                )
         changes = np.abs(yellow - shown).mean(axis=(1, 2))
-        self._bgr = bool(changes[0] > 2 * changes[2])
+        self._channels = slice(None, None, -1 if changes[0] > 2 * changes[2] else 1)
         self._black, self._white = np.transpose([_levels(plane) for plane in shown]).reshape(2, 3, 1, 1)
         if (self._white <= self._black).any():
             raise InputError("preprocess gives a flat image, whatever it is shown\ncheck what it returns")
         self.size: tuple[int, ...] = shown.shape[1:]
-        # Noise shows the filter of a resize, and a change of contrast.
-        noise = np.random.RandomState(0).randint(64, 256, card.shape, np.uint8) * (card > 0)
-        self.fingerprint = fingerprint(shown, yellow, self._planes(noise))[:16]
+        self.fingerprint = fingerprint(shown, yellow, noisy)[:16]
+        self._eyes = trial_eyes(*self.caller.card_size)
+        self.adaptive = self._is_adaptive()
 
-    def input_format(self, given: InputFormat | None, warn: Warn) -> InputFormat:
+    def input_format(self, given: InputFormat | None) -> InputFormat:
         """What the network takes. `given` has the config's mean and std, if it has any."""
         span = self._white - self._black
         unit = next((w for w in (1, 255) if np.allclose([self._black / w, self._white / w - 1], 0, atol=0.1)), None)
         if unit is None:
             own = InputFormat(-self._black / span, 1 / span)
         else:
-            own = InputFormat(np.zeros_like(span), np.full_like(span, 1 / unit), in_bytes=self._in_bytes)
+            own = InputFormat(np.zeros_like(span), np.full_like(span, 1 / unit), in_bytes=self.caller.in_bytes)
         if given is not None and unit is None:
             # It normalises already, so they say how.
             if not np.allclose([given.mean, given.std], [own.mean, own.std], atol=0.05):
-                warn(
-                    "preprocess normalises, but not by the model's mean and std\nleave those out to have them measured"
+                raise InputError(
+                    "preprocess normalises, but not by the model's mean and std, so it is open whether they apply too\n"
+                    "leave out mean= and std=; if they do apply, let preprocess apply them"
                 )
             own = given
         self._mean, self._std = own.mean, own.std
         taken = given or own
-        return InputFormat(taken.mean, taken.std, self._bgr, self._channels_last, taken.in_bytes)
+        return InputFormat(taken.mean, taken.std, self._channels.step < 0, self.caller.channels_last, taken.in_bytes)
 
-    def image_of(self, photograph: Array, warn: Warn) -> Array:
-        """What it makes of a photograph, as RGB planes in 0..1. Call `input_format` first."""
-        planes = self._planes(photograph)
+    def image_of(self, photograph: Array) -> Array:
+        """What it makes of a photograph, as RGB planes in about 0..1. Call `input_format` first."""
+        planes = self.caller.planes(photograph.copy())
         if planes.shape[1:] != self.size:
             raise InputError(
                 f"preprocess gives {planes.shape[1:]} for a photograph of {photograph.shape[:2]}, and {self.size} for "
                 "others\nit must resize every photograph to one size"
             )
         image: Array = planes * self._std + self._mean
-        if np.mean(np.abs(image - 0.5) > 0.55) > 0.01:
-            warn(
-                "preprocess scales each photograph in a way of its own, and perturbations will clip the result\n"
-                "move that step into the model"
-            )
-        return image[::-1] if self._bgr else image
+        return image[self._channels]
 
-    def _find_convention(self, function: Callable[..., Any], size: int | Sequence[int] | None) -> Array:
-        """Takes the first way of calling it that gives images of one size, and returns a card that suits it.
+    def trial_eyes(self) -> Array:
+        return np.stack([self.image_of(eye) for eye in self._eyes])
 
-        Libraries do not say what they take, and torchvision's v2 passes what it does not know through unchanged.
-        """
-        conventions = [_with_pil] if importlib.util.find_spec("PIL") else []
-        conventions += [_with_array, _with_keyword, *([_with_tensor] if sys.modules.get("torch") else [])]
-        # Photographs that all have the model's size need no resize.
-        trials = [CARD_SIZES] if size is None else [CARD_SIZES, (tuple(np.resize(size, 2)),)]
-        errors: list[Exception] = []
-        returned = False
-        for sizes in trials:
-            for convention in conventions:
-                self._call = partial(convention, function)
-                try:
-                    if len({self._planes(_test_card(*each)).shape for each in sizes}) == 1:
-                        return _test_card(*sizes[0])
-                    returned = True
-                except Exception as error:
-                    errors.append(error)
-        if returned:
-            raise InputError(
-                "the size of what preprocess gives depends on the photograph\n"
-                "let it resize and crop; or, if your photographs all have the model's size, give size="
-            )
-        furthest = max(errors, key=lambda error: (isinstance(error, InputError), _depth_of(error)))
-        add_note(furthest, "preprocess gets pixels, never a path. Fovea tried it on a test card of white rings.")
-        raise furthest
+    def _is_adaptive(self) -> bool:
+        """Dims an eye before the function, and after it. Rounding to bytes alone leaves about 0.001 between the two."""
 
-    def _planes(self, photograph: Array) -> Array:
-        result = self._call(photograph)
-        if isinstance(result, Mapping):
-            result = result.get("image", result.get("pixel_values"))
-        array = to_array(result)
-        array = array[0] if array.ndim == 4 and len(array) == 1 else array
-        if array.ndim != 3 or 3 not in (array.shape[0], array.shape[2]):
-            raise InputError(
-                f"preprocess gives {type(result).__name__} of shape {array.shape}\n"
-                "it must give an image of three channels, as (3, height, width) or (height, width, 3)"
-            )
-        self._channels_last = array.shape[0] != 3
-        self._in_bytes = bool(array.dtype == np.uint8)
-        return (array.transpose(2, 0, 1) if self._channels_last else array).astype(np.float32)
+        def image_of(photograph: Array) -> Array:
+            image: Array = (self.caller.planes(photograph) - self._black) / (self._white - self._black)
+            return image[self._channels]
+
+        eye = self._eyes[0]
+        before = image_of(np.round(eye * GAINS).astype(np.uint8))
+        after = image_of(eye.copy()) * np.reshape(GAINS, (3, 1, 1))
+        return not np.abs(before - after).mean() < 0.005
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """PyTorch rounds an image's mean otherwise with each number of threads, which would change the fingerprint."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        yield
+        return
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _levels(plane: Array) -> tuple[float, float]:
