@@ -21,6 +21,10 @@ wheels=$(mktemp -d)
 trap 'rm -rf "$wheels"' EXIT
 ./dev wheel "$wheels"
 du -h "$wheels"/*.whl
+if find "$wheels" -size +100000000c | grep .; then
+    echo "error: PyPI takes no file over 100 MB" >&2
+    exit 1
+fi
 
 # PyTorch takes some 6 GB, so the environment is kept. Only Fovea is installed anew.
 venv=$cache/python-$(sha256sum <tests/python/requirements.txt | cut -c1-12)

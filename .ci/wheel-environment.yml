@@ -1,4 +1,5 @@
-# The Python that `./dev wheel` builds with. pip fetches what pyproject.toml asks for.
+# The Python that `./dev wheel` builds with; pip fetches what pyproject.toml asks for. The wheel also takes its BLAS and
+# LAPACK from here, which OpenCV links. The build's own are MKL, which must not be renamed or shipped in part.
 name: fovea-wheel
 channels:
   - conda-forge
@@ -6,3 +7,5 @@ channels:
 dependencies:
   - python=3.12
   - pip
+  - libcblas=3=*netlib
+  - liblapack=3=*netlib

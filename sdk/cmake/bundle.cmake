@@ -1,7 +1,8 @@
 # cmake -DBUILD=tree -DENVIRONMENT=prefix -DPREFIX=prefix -P bundle.cmake, after `cmake --install`
 #
 # Puts what the installed programs and plugins need of a conda environment into PREFIX/lib/fovea/runtime, and makes
-# them look there alone. conda-forge's libraries find each other through $ORIGIN, so they work unchanged.
+# them look there alone. conda-forge's libraries find each other through $ORIGIN, so they work unchanged, which is the
+# only way in which Intel lets MKL be passed on. Their licences go into PREFIX/share/doc/fovea/licenses.
 cmake_minimum_required(VERSION 3.25)
 file(REAL_PATH ${ENVIRONMENT} ENVIRONMENT)
 set(runtime ${PREFIX}/lib/fovea/runtime)
@@ -84,6 +85,13 @@ foreach(entry IN LISTS data_files)
   cmake_path(GET file FILENAME name)
   file(APPEND ${runtime}/variables "${CMAKE_MATCH_1}=${name}\n")
 endforeach()
+
+file(GLOB FILES RELATIVE ${runtime} ${runtime}/*)
+set(FOLDER ${PREFIX}/share/doc/fovea/licenses)
+file(REMOVE_RECURSE ${FOLDER})
+block()
+  include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
+endblock()
 
 foreach(name IN LISTS own)
   if(name MATCHES "^bin/")

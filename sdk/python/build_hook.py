@@ -1,7 +1,5 @@
 """Puts the engine into the wheel: what `./dev install` leaves, without LibTorch and the plugins that need it."""
 
-import json
-import os
 import platform
 import re
 import shutil
@@ -15,6 +13,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 RUNTIME = "lib/fovea/runtime"
+FIND_WHEEL_ENVIRONMENT = "source ./dev --help >/dev/null && environment wheel .ci/wheel-environment.yml"
 HOW_TO_GET = """the wheel leaves out the plugins that need LibTorch
 load the network in Python and give it as fovea.Model, or export it to ONNX
 or run `./dev install PREFIX` in Fovea's source, and set FOVEA_ENGINE=PREFIX/bin/fovea"""
@@ -28,20 +27,36 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
         settings = Path(self.root, "build/CMakeCache.txt").read_text()
         environment = Path(re.findall(r"^CMAKE_PREFIX_PATH:PATH=(.*)", settings, re.MULTILINE)[0])
 
+        # The installation has all of MKL. The wheel has room for none, and takes Netlib's BLAS and LAPACK instead.
+        netlib = Path(subprocess.check_output(["bash", "-c", FIND_WHEEL_ENVIRONMENT], cwd=self.root, text=True).strip())
+        folders = [whole / RUNTIME, netlib / "lib"]
+
         shutil.copytree(
             whole, engine, ignore=shutil.ignore_patterns("*.so", "*.so.*", "doc", "support", "fovea-support")
         )
         binaries = list(whole.glob("bin/*"))
         for plugin in sorted(whole.glob("lib/fovea/plugins/*.so")):
-            if any("libtorch" in name for name in libraries_of([plugin], whole / RUNTIME)):
+            if any("libtorch" in name for name in libraries_of([plugin], folders)):
                 (engine / plugin.relative_to(whole)).with_suffix(".absent").write_text(HOW_TO_GET)
             else:
                 binaries.append(plugin)
-        libraries = libraries_of(binaries, whole / RUNTIME)
-        copies = copy_binaries(binaries, libraries, whole, engine, next(environment.glob("bin/*-gnu-strip")))
+        libraries = libraries_of(binaries, folders)
+        # A wheel holds no links, so each library gets the name by which it is asked for.
+        copies = {engine / binary.relative_to(whole): binary for binary in binaries}
+        copies |= {engine / RUNTIME / name: file for name, file in libraries.items()}
+        for copy, original in copies.items():
+            copy_binary(original, copy, next(environment.glob("bin/*-gnu-strip")))
         for data in engine.glob(f"{RUNTIME}/libicudata.*"):
             blank_locales(data)
-        copy_licences({file.name for file in libraries.values()}, environment, engine / "share/licenses")
+
+        script = Path(self.root, "sdk/cmake/licences.cmake")
+        for prefix, folder in zip([environment, netlib], folders, strict=True):
+            files = [file.name for file in libraries.values() if file.parent == folder.resolve()]
+            if prefix == environment:
+                files.append("cacert.pem")
+            variables = [f"-DENVIRONMENT={prefix}", f"-DFILES={';'.join(files)}", f"-DFOLDER={engine}/share/licenses"]
+            subprocess.run([environment / "bin/cmake", *variables, "-P", script], check=True)
+        require_licence_texts(engine / "share/licenses")
 
         glibc = max(int(minor) for file in copies for minor in re.findall(rb"GLIBC_2\.(\d+)", file.read_bytes()))
         build_data["tag"] = f"py3-none-manylinux_2_{glibc}_{platform.machine()}"
@@ -57,31 +72,29 @@ def needed_by(binary: Path) -> list[str]:
     return subprocess.check_output(["patchelf", "--print-needed", binary], text=True).split()
 
 
-def libraries_of(binaries: list[Path], runtime: Path) -> dict[str, Path]:
-    """The file of each bundled library that the loader maps for them, by the name under which it is asked for."""
+def libraries_of(binaries: list[Path], folders: list[Path]) -> dict[str, Path]:
+    """The file of each library that the loader maps for them, by the name under which it is asked for.
+
+    It is taken from the first folder in which that name does not stand for MKL. The system's own are in neither.
+    """
     found: dict[str, Path] = {}
     waiting = list(binaries)
     while waiting:
         for name in needed_by(waiting.pop()):
-            if name not in found and (runtime / name).exists():
-                found[name] = (runtime / name).resolve()
-                waiting.append(found[name])
+            files = [(folder / name).resolve() for folder in folders]
+            files = [file for file in files if file.exists() and not file.name.startswith("libmkl")]
+            if files and name not in found:
+                found[name] = files[0]
+                waiting.append(files[0])
     return found
 
 
-def copy_binaries(
-    binaries: list[Path], libraries: dict[str, Path], whole: Path, engine: Path, strip: Path
-) -> list[Path]:
-    """A wheel holds no links, so a library that has several names keeps one."""
-    kept_name = {file: name for name, file in libraries.items()}
-    copies = {binary: engine / binary.relative_to(whole) for binary in binaries}
-    copies |= {file: engine / RUNTIME / name for file, name in kept_name.items()}
-    for original, copy in copies.items():
+def copy_binary(original: Path, copy: Path, strip: Path) -> None:
+    # OpenCV has Intel's IPP linked in, which may be passed on only as it is.
+    if original.name.startswith("libopencv"):
+        shutil.copy(original, copy)
+    else:
         subprocess.run([strip, "--strip-unneeded", "-o", copy, original], check=True)
-        for name in needed_by(original):
-            if name in libraries and kept_name[libraries[name]] != name:
-                subprocess.run(["patchelf", "--replace-needed", name, kept_name[libraries[name]], copy], check=True)
-    return list(copies.values())
 
 
 def blank_locales(library: Path) -> None:
@@ -101,9 +114,10 @@ def blank_locales(library: Path) -> None:
     library.write_bytes(data)
 
 
-def copy_licences(libraries: set[str], environment: Path, folder: Path) -> None:
-    for record in environment.glob("conda-meta/*.json"):
-        package = json.loads(record.read_text())
-        texts = Path(package["extracted_package_dir"], "info/licenses")
-        if libraries.intersection(map(os.path.basename, package["files"])) and texts.is_dir():
-            shutil.copytree(texts, folder / package["name"])
+def require_licence_texts(folder: Path) -> None:
+    packages = [line.split("\t")[0] for line in (folder / "packages.tsv").read_text().splitlines()[1:]]
+    if bare := [package for package in packages if not any(folder.glob(f"{package}/*"))]:
+        raise RuntimeError(
+            f"conda's package cache has no licence text of {', '.join(bare)}, so the wheel may not ship them\n"
+            "remove the build environment from ~/.cache/fovea, so that its packages are fetched again"
+        )

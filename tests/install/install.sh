@@ -22,6 +22,10 @@ mv "../lab's tools" "$prefix"
 if find "$prefix" \( ! -perm -004 -o -type d ! -perm -005 \) | grep .; then fail "others cannot read these"; fi
 if find "$prefix" -type l \( -lname '*/*' -o -xtype l \) | grep .; then fail "these links lead elsewhere"; fi
 
+# Intel lets MKL be passed on only unchanged, and with its licence.
+cmp "$prefix"/lib/fovea/runtime/libmkl_rt.so.2 "${tools%/bin}"/lib/libmkl_rt.so.2
+grep -rq "Intel Simplified Software License" "$prefix/share/doc/fovea/licenses/mkl" || fail "MKL's licence is missing"
+
 user() { as_outsider "$prefix/bin" "$tools" "$@"; }
 user fovea list | diff - <(env -i "$root/build/bin/fovea" list) || fail "the plugins differ from the build's"
 

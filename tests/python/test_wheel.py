@@ -1,8 +1,11 @@
 """What the wheel holds, and that it stands alone."""
 
+import csv
 import importlib.metadata
 import json
 import os
+import re
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +16,7 @@ from cases import config, grey_model
 
 ROOT = Path(__file__).resolve().parents[2]
 ENGINE = Path(fovea.__file__).parent / "engine"
+RUNTIME = ENGINE / "lib/fovea/runtime"
 pytestmark = pytest.mark.skipif("FOVEA_ENGINE" in os.environ, reason="the engine is not the wheel's")
 
 
@@ -43,6 +47,58 @@ def test_its_libraries_are_its_own_or_glibc():
     assert outside <= {
         f"lib{name}" for name in ["c.so.6", "m.so.6", "dl.so.2", "pthread.so.0", "rt.so.1", "resolv.so.2"]
     }
+
+
+def packages():
+    with open(ENGINE / "share/licenses/packages.tsv") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def test_it_holds_no_mkl_under_any_name():
+    assert not [file.name for file in RUNTIME.iterdir() if re.search(rb"libmkl_|MKL_Get_Version", file.read_bytes())]
+
+
+def test_intels_code_in_opencv_is_shipped_as_it_came():
+    settings = (ROOT / "build/CMakeCache.txt").read_text()
+    environment = Path(re.search(r"^CMAKE_PREFIX_PATH:PATH=(.*)", settings, re.MULTILINE)[1])
+    libraries = list(RUNTIME.glob("libopencv*"))
+    assert libraries
+    assert all(file.read_bytes() == (environment / "lib" / file.name).read_bytes() for file in libraries)
+    assert "Intel Simplified Software License" in (ENGINE / "share/licenses/libopencv/ippicv-EULA.txt").read_text()
+
+
+def test_each_library_comes_with_its_licence_text():
+    def stem(name):
+        return name.split(".so")[0].replace("libgomp", "libomp")
+
+    listed = {stem(name) for package in packages() for name in package["files"].split()}
+    assert {stem(file.name) for file in RUNTIME.glob("*.so*")} <= listed
+    assert {"eigen", "nlohmann_json", "tomlplusplus", "ca-certificates"} <= {each["package"] for each in packages()}
+    for package in packages():
+        folder = ENGINE / "share/licenses" / package["package"]
+        files = [file for file in folder.rglob("*") if file.is_file() and "recipe" not in file.parts]
+        texts = " ".join(file.read_text(errors="replace") for file in files)
+        assert re.search(r"copyright|licen[cs]e|permission", texts, re.IGNORECASE), package
+        if "GPL" in package["licence"]:
+            assert "END OF TERMS AND CONDITIONS" in texts, package
+            assert any("url" in file.read_text() for file in folder.glob("recipe/*.yaml")), package
+
+
+def test_it_declares_each_librarys_licence_and_none_is_the_gpl_alone():
+    declared = set(importlib.metadata.metadata("fovea-fundus")["License-Expression"].split(" AND "))
+    for package in packages():
+        assert any(set(choice.split(" AND ")) <= declared for choice in package["licence"].split(" OR ")), package
+    assert "LicenseRef-IntelSimplifiedSoftwareOct2022" in declared
+    assert all("exception" in licence for licence in declared if licence.startswith(("GPL", "AGPL")))
+
+
+def test_it_states_the_processor_that_its_binaries_ask_the_loader_for():
+    # The note GNU_PROPERTY_X86_ISA_1_NEEDED has a bit for each level, from the baseline up.
+    note = re.compile(re.escape(struct.pack("<II", 0xC0008002, 4)) + b"(....)", re.DOTALL)
+    binaries = [*ENGINE.glob("bin/*"), *ENGINE.glob("lib/fovea/*/*.so*")]
+    asked = [note.search(file.read_bytes()) for file in binaries]
+    level = max(int.from_bytes(found[1], "little") for found in asked if found).bit_length()
+    assert f"x86-64-v{level} " in importlib.metadata.metadata("fovea-fundus")["Summary"]
 
 
 def test_only_models_are_left_out_and_they_say_how_to_get_them(greys):
