@@ -11,8 +11,7 @@ namespace {
 
 using Scores = std::array<double, rules.size()>;
 
-Scores scores_of(ConstImage image) {
-    const Measures measures = measure(image);
+Scores scores_of(const Measures& measures) {
     Scores scores{};
     std::ranges::transform(rules, scores.begin(), [&](const Rule& rule) { return rule.score(measures); });
     return scores;
@@ -26,13 +25,20 @@ double log_odds(const Scores& scores) {
     return greatest + std::log(sum);
 }
 
+/// A retina is red, and a grey or swapped one may be taken for no eye. Its vessels give it away.
+bool is_discoloured_eye(const Measures& measures) {
+    return measures.dark_over_bright > 0.1 && (measures.red_over_green < 0.05 || measures.green_over_blue < -0.2);
+}
+
 /// Tells whether a grader could read a photograph, from its light, its colours and how well its vessels show.
 class Gradability {
 public:
     struct Options : ModelOptions {};
 
     static void declare(Params<Options>& params) {
-        params.about("Rejects what is no eye, or too dark, blurred, glaring or off centre to grade; needs no weights");
+        params.about(
+            "Rejects what is no eye, or too dark, blurred, blocky, glaring, discoloured or off centre to grade; "
+            "needs no weights");
     }
 
     Gradability(const Options& options, Host host) : host_(host) {
@@ -64,17 +70,19 @@ public:
     void forward(ConstBatch images, std::span<float> outputs) const {
         host_.parallel_for(images.count, [&](std::size_t i) {
             outputs[2 * i] = 0;
-            outputs[2 * i + 1] = static_cast<float>(log_odds(scores_of(images[i])));
+            outputs[2 * i + 1] = static_cast<float>(log_odds(scores_of(measure(images[i]))));
         });
     }
 
     /// The first rule that rejects by itself, since each fault brings on the later ones: the dark hides vessels too.
     std::string reason(ConstImage image) const {
-        const Scores scores = scores_of(image);
+        const Measures measures = measure(image);
+        const Scores scores = scores_of(measures);
         const double enough = std::min(std::ranges::max(scores), 0.0);
         std::size_t first = 0;
         while (scores[first] < enough) ++first;
-        return std::string(rules[first].reason);
+        const std::string_view reason = rules[first].reason;
+        return std::string(reason == "no eye" && is_discoloured_eye(measures) ? "wrong colours" : reason);
     }
 
 private:

@@ -80,16 +80,21 @@ struct Curvatures {
         const Plane wide = padded(smooth(plane), 1);
         const auto at = [&](int y, int x) { return wide.block(1 + y, 1 + x, n, n); };
         const Plane bend = (at(0, 1) + at(0, -1) + at(1, 0) + at(-1, 0)) / 2 - 2 * at(0, 0);
-        const Plane line = 4 * bend.square().min(((at(0, 1) + at(0, -1) - at(1, 0) - at(-1, 0)) / 2).square() +
-                                                 ((at(1, 1) + at(-1, -1) - at(1, -1) - at(-1, 1)) / 4).square());
+        const Plane along_axes = ((at(0, 1) + at(0, -1) - at(1, 0) - at(-1, 0)) / 2).square();
+        const Plane aslant = ((at(1, 1) + at(-1, -1) - at(1, -1) - at(-1, 1)) / 4).square();
+        const Plane line = 4 * bend.square().min(along_axes + aslant);
         dark_lines = cells((bend > 0).select(line, 0));
         bright_lines = cells((bend > 0).select(0, line));
         all = cells(bend.square());
+        upright = cells(along_axes);
+        slanted = cells(aslant);
     }
 
     Plane dark_lines;
     Plane bright_lines;
     Plane all;
+    Plane upright;
+    Plane slanted;
 };
 
 float mean(const Plane& values, const Plane& weights) {
@@ -179,6 +184,8 @@ void measure_detail(Measures& out, const Field& field, const PlaneView& full_gre
     out.green_texture = std::log(mean(fine.all / green.square(), field.inside) + 1e-6F) / 2;
     out.red_texture = std::log(mean(red_texture, field.inside) + 1e-6F) / 2;
     out.red_over_green_texture = field.log_ratio(red_texture, middle.all / green.square());
+    out.upright = field.log_ratio(field.local(fine.upright), field.local(fine.slanted));
+    out.tint_texture = std::log(mean(Curvatures(rgb[2] - rgb[1]).all, field.inside) + 1e-8F) / 2;
 }
 
 } // namespace

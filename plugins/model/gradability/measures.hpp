@@ -38,6 +38,8 @@ struct Measures {
     double green_texture = 0;
     double red_texture = 0; ///< a retina is smooth in red
     double red_over_green_texture = 0;
+    double upright = 0;      ///< how much more the fine detail runs along rows and columns than aslant, as blocks do
+    double tint_texture = 0; ///< the detail in blue less green, which heavy compression turns into steps
 };
 
 /// `image` has `side` x `side` pixels. Many threads may call it at once.

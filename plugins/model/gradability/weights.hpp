@@ -5,7 +5,7 @@
 
 namespace fovea::gradability {
 
-inline constexpr std::array<Rule, 10> rules{{
+inline constexpr std::array<Rule, 14> rules{{
     {"no eye",
      -51.289,
      {.light = -0.81484,
@@ -74,12 +74,16 @@ inline constexpr std::array<Rule, 10> rules{{
       .green_texture = -1.4047,
       .red_texture = 8.2155,
       .red_over_green_texture = -0.43178}},
+    {"wrong colours", -3, {.red_over_green = -30}},
+    {"wrong colours", -4, {.green_over_blue = -20}},
     {"off centre", -6.1292, {.offset = 32.704}},
     {"dark", -14.607, {.light = -6.2942, .dim_share = 4.5631}},
     {"dark", -6.3204, {.dim_share = 4.381, .shadow = 24.252, .dark_centre = 17.085}},
     {"glare", -11.718, {.bright_share = 25.158, .bright_rim = 11.324, .pale_rim = 6.6816, .vessels = -0.46216}},
     {"blurred", -17.398, {.vessels = -2.7882, .middle_over_coarse = -3.3292}},
     {"blurred", 25.896, {.middle_over_coarse = -2.7411, .fine_lines = -133.36, .dark_over_bright = -32.239}},
+    {"blocky", -15.2, {.upright = 40}},
+    {"blocky", 37, {.dark_over_bright = -34, .upright = 33, .tint_texture = 8}},
 }};
 
 } // namespace fovea::gradability

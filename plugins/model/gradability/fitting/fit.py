@@ -10,7 +10,7 @@ EVERYDAY is the folder skimage/data of scikit-image, whose sample pictures stand
 """
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import examples
@@ -46,6 +46,18 @@ RULES = [
 GRADED = [4, 5, 6, 7, 8]
 UNGRADED = [0, 1, 2, 3, 9]
 FAULTS = ["off centre", "dark", "glare", "blurred"]
+
+# Faults of a file, of which no camera's photographs give examples. These rules are set by hand, between the measures
+# of real photographs and those of spoiled copies.
+WRONG_COLOURS = [
+    ("wrong colours", -3.0, {"red_over_green": -30.0}),
+    ("wrong colours", -4.0, {"green_over_blue": -20.0}),
+]
+BLOCKY = [
+    ("blocky", -15.2, {"upright": 40.0}),
+    ("blocky", 37.0, {"dark_over_bright": -34.0, "upright": 33.0, "tint_texture": 8.0}),
+]
+UNFITTED = ["upright", "tint_texture"]
 
 # DeepDRiD's graders reject half of all photographs. Their threshold lies this far below the model's, in log odds.
 STRICTNESS = 2.0
@@ -142,16 +154,22 @@ def fit(terms: list[Term]) -> Plane:
 
 
 def header(names: list[str], weights: Plane) -> str:
+    fitted = [
+        (reason, row[-1], dict(zip(names, row[:-1], strict=True)))
+        for (reason, _), row in zip(RULES, weights, strict=True)
+    ]
+    no_eye = len(rules_of("no eye"))
+    rules = [*fitted[:no_eye], *WRONG_COLOURS, *fitted[no_eye:], *BLOCKY]
     lines = [
         "// Written by fitting/fit.py, which says what the weights were fitted to.",
         "#pragma once\n",
         '#include "measures.hpp"\n',
         "namespace fovea::gradability {\n",
-        f"inline constexpr std::array<Rule, {len(RULES)}> rules{{{{",
+        f"inline constexpr std::array<Rule, {len(rules)}> rules{{{{",
     ]
-    for (reason, _), row in zip(RULES, weights, strict=True):
-        used = ", ".join(f".{name} = {weight:.5g}" for name, weight in zip(names, row[:-1], strict=True) if weight != 0)
-        lines.append(f'    {{"{reason}", {row[-1]:.5g}, {{{used}}}}},')
+    for reason, constant, slopes in rules:
+        used = ", ".join(f".{name} = {weight:.5g}" for name, weight in slopes.items() if weight != 0)
+        lines.append(f'    {{"{reason}", {constant:.5g}, {{{used}}}}},')
     return "\n".join([*lines, "}};\n", "} // namespace fovea::gradability\n"])
 
 
@@ -162,6 +180,7 @@ def main() -> None:
     parser.add_argument("everyday", type=Path)
     arguments = parser.parse_args()
     terms = gather(arguments.deepdrid, arguments.fives, arguments.everyday)
+    terms = [replace(term, examples=term.examples.drop(columns=UNFITTED)) for term in terms]
     (Path(__file__).parents[1] / "weights.hpp").write_text(header(list(terms[0].examples), fit(terms)))
 
 

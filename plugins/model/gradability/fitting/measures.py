@@ -32,14 +32,15 @@ def ramp(x: Plane, zero: float, one: float) -> Plane:
 
 
 def curvatures(plane: Plane) -> list[Plane]:
-    """In each cell, the mean square curvature across dark lines, across bright lines, and in all."""
+    """In each cell, the mean square curvature across dark lines, across bright lines, in all, and by direction."""
     s = np.pad(smooth(plane), 1, mode="edge")
     xx = s[1:-1, 2:] + s[1:-1, :-2] - 2 * s[1:-1, 1:-1]
     yy = s[2:, 1:-1] + s[:-2, 1:-1] - 2 * s[1:-1, 1:-1]
     xy = (s[2:, 2:] + s[:-2, :-2] - s[2:, :-2] - s[:-2, 2:]) / 4
     bend = (xx + yy) / 2
-    line = 4 * np.minimum(bend**2, ((xx - yy) / 2) ** 2 + xy**2)
-    return [cells(line * (bend > 0)), cells(line * (bend <= 0)), cells(bend**2)]
+    upright, slanted = ((xx - yy) / 2) ** 2, xy**2
+    line = 4 * np.minimum(bend**2, upright + slanted)
+    return [cells(each) for each in (line * (bend > 0), line * (bend <= 0), bend**2, upright, slanted)]
 
 
 def mean(values: Plane, weights: Plane) -> float:
@@ -104,4 +105,6 @@ def measure(picture: Plane) -> dict[str, float]:
         "green_texture": float(np.log(mean(fine[2] / (green + 0.03) ** 2, inside) + 1e-6) / 2),
         "red_texture": float(np.log(mean(red_texture, inside) + 1e-6) / 2),
         "red_over_green_texture": log_ratio(red_texture, middle[2] / (green + 0.03) ** 2),
+        "upright": log_ratio(local(fine[3]), local(fine[4])),
+        "tint_texture": float(np.log(mean(curvatures(halves[2] - halves[1])[2], inside) + 1e-8) / 2),
     }

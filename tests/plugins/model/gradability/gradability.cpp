@@ -87,6 +87,23 @@ TEST_CASE_FIXTURE(Check, "a spoiled photograph is rejected, and the reason names
     CHECK(answer(painted([&](int c, int y, int x) { return x < side / 2 ? pixel(c, y, x) : 0; })) == "off centre");
 }
 
+TEST_CASE_FIXTURE(Check, "a photograph whose channels are swapped, or grey, has the wrong colours") {
+    std::array order{0, 1, 2};
+    const auto mixed = [&] { return painted([&](int c, int y, int x) { return pixel(order.at(c), y, x); }); };
+    while (std::ranges::next_permutation(order).found) CHECK(answer(mixed()) == "wrong colours");
+    order = {1, 1, 1};
+    CHECK(answer(mixed()) == "wrong colours");
+}
+
+TEST_CASE_FIXTURE(Check, "a photograph that was shrunk and enlarged in blocks is rejected") {
+    const auto in_blocks = [&](int block) {
+        return painted([&](int c, int y, int x) { return pixel(c, y - y % block, x - x % block); });
+    };
+    CHECK(answer(in_blocks(2)) == "gradable");
+    CHECK(answer(in_blocks(5)) == "blocky");
+    for (const int block : {4, 7, 8, 14, 28}) CHECK(answer(in_blocks(block)) != "gradable");
+}
+
 TEST_CASE_FIXTURE(Check, "a blank, noisy or featureless frame is no eye") {
     const std::array orange{0.7, 0.35, 0.15};
     for (const double grey : {0.0, 0.5, 1.0}) CHECK(answer(painted([&](int, int, int) { return grey; })) == "no eye");
