@@ -3,7 +3,6 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
-#include <chrono>
 #include <thread>
 
 namespace fovea::hub {
@@ -12,6 +11,8 @@ namespace {
 constexpr int max_redirects = 10;
 constexpr int max_attempts = 4;
 constexpr long connect_seconds = 10;
+/// The hub counts requests over five minutes.
+constexpr std::chrono::seconds longest_wait(330);
 
 /// scheme://host:port; empty if `url` is no URL.
 std::string origin_of(const std::string& url) {
@@ -39,6 +40,14 @@ std::string header(CURL* curl, const char* name) {
     std::string value = found->value;
     std::erase(value, '"');
     return value.starts_with("W/") ? value.substr(2) : value;
+}
+
+void pause_for(Host host, std::chrono::milliseconds length) {
+    const auto end = std::chrono::steady_clock::now() + length;
+    while (std::chrono::steady_clock::now() < end) {
+        host.throw_if_cancelled();
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    }
 }
 
 /// One request and its reply, with no redirect followed.
@@ -128,7 +137,8 @@ Reply Client::request(const std::string& path, const Sink* sink, std::uint64_t o
         if (code != CURLE_OK) throw Outage(fmt::format("cannot reach {}: {}", origin, curl_easy_strerror(code)));
         reply.status = info<long>(curl, CURLINFO_RESPONSE_CODE);
         if (reply.status >= 500 || reply.status == 429 || reply.status == 408)
-            throw Outage(fmt::format("cannot reach {}: it answers with status {}", origin, reply.status));
+            throw Outage(fmt::format("cannot reach {}: it answers with status {}", origin, reply.status),
+                         std::chrono::seconds(info<curl_off_t>(curl, CURLINFO_RETRY_AFTER)));
         if (origin == home) {
             if (linked.empty()) linked = header(curl, "X-Linked-ETag");
             if (reply.commit.empty()) reply.commit = header(curl, "X-Repo-Commit");
@@ -149,9 +159,15 @@ void Client::retry(const std::function<void()>& attempt) const {
             attempt();
             return;
         } catch (const Outage& outage) {
-            host_.note(fmt::format("{}; trying again", outage.what()));
+            const auto seconds = outage.wait().count();
+            if (outage.wait() > longest_wait)
+                throw Outage(fmt::format("{}, and asks to wait {} s, which is over Fovea's limit of {} s\n"
+                                         "run again after that; with HF_TOKEN set, the hub allows more requests",
+                                         outage.what(), seconds, longest_wait.count()));
+            host_.note(fmt::format("{}; trying again{}", outage.what(),
+                                   seconds > 0 ? fmt::format(" in {} s, as it asks", seconds) : ""));
+            pause_for(host_, std::max<std::chrono::milliseconds>(pause, outage.wait()));
         }
-        std::this_thread::sleep_for(pause);
     }
     attempt();
 }

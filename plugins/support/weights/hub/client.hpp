@@ -5,12 +5,20 @@
 
 #include <fovea/host.hpp>
 
+#include <chrono>
+
 namespace fovea::hub {
 
 /// A failure that may pass: no connection, a broken transfer, or a busy server.
 class Outage : public Error {
 public:
-    using Error::Error;
+    explicit Outage(const std::string& message, std::chrono::seconds wait = {}) : Error(message), wait_(wait) {}
+
+    /// How long the server asked to be left alone; 0 if it did not say.
+    std::chrono::seconds wait() const { return wait_; }
+
+private:
+    std::chrono::seconds wait_;
 };
 
 struct Reply {
@@ -44,7 +52,7 @@ public:
     /// Asks for the bytes from `offset` on; a server may send them all instead.
     Reply get(const std::string& path, const Sink& sink, std::uint64_t offset = 0) const;
 
-    /// Calls `attempt` again after an Outage, a few times, with ever longer pauses.
+    /// Calls `attempt` again after an Outage, a few times, with ever longer pauses, or as long as the server asks.
     void retry(const std::function<void()>& attempt) const;
 
 private:

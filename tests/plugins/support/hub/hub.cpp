@@ -5,6 +5,8 @@
 #include "weights/hub/address.hpp"
 #include "weights/source.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -58,13 +60,14 @@ public:
     bool lists = true;
     bool resumes = true;
     std::atomic<int> outages = 0;
+    Response busy{503};
     std::atomic<int> cuts = 0;
     Server store{[this](const Request& request) { return answer_at_store(request); }};
     Server hub{[this](const Request& request) { return answer_at_hub(request); }};
 
 private:
     Response answer_at_hub(Request request) {
-        if (outages-- > 0) return {503};
+        if (outages-- > 0) return busy;
         const bool open = token.empty() || (gated && request.path.starts_with("/api/"));
         if (!open && request.headers["Authorization"] != "Bearer " + token) return {401};
         if (lists && request.path == "/api/models/eye/net/revision/" + revision) {
@@ -174,6 +177,37 @@ TEST_CASE_FIXTURE(Hub, "a hub that stays down is given up") {
     outages = 100;
     CHECK_THROWS_WITH(locate(), contains("status 503"));
     CHECK(hub.requests().size() == 4);
+}
+
+TEST_CASE_FIXTURE(Hub, "a busy hub is left alone for as long as it asks") {
+    using namespace std::chrono;
+    const auto until = ceil<seconds>(system_clock::now() + 1200ms);
+    outages = 1;
+    SUBCASE("in seconds") {
+        busy = {429, "", {{"Retry-After", std::to_string(ceil<seconds>(until - system_clock::now()).count())}}};
+    }
+    SUBCASE("or until a date") {
+        busy = {503, "", {{"Retry-After", fmt::format("{:%a, %d %b %Y %T} GMT", until)}}};
+    }
+    CHECK(read(locate().file) == tensors);
+    CHECK(system_clock::now() >= until);
+}
+
+TEST_CASE_FIXTURE(Hub, "a hub that asks for an hour is not waited for") {
+    outages = 1;
+    busy = {429, "", {{"Retry-After", "3600"}}};
+    CHECK_THROWS_WITH(locate(), contains("asks to wait 3600 s"));
+    CHECK(hub.requests().size() == 1);
+}
+
+TEST_CASE_FIXTURE(Hub, "Ctrl-C ends the wait for a busy hub") {
+    outages = 1;
+    busy = {429, "", {{"Retry-After", "300"}}};
+    static const auto pressed = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+    fovea_host impatient = *host().get();
+    impatient.cancelled = [](void*) -> std::int32_t { return std::chrono::steady_clock::now() > pressed ? 1 : 0; };
+    CHECK_THROWS_AS(weights::locate(Host(&impatient), "hf://eye/net", {".safetensors"}), Cancelled);
+    CHECK(std::chrono::steady_clock::now() < pressed + std::chrono::seconds(60));
 }
 
 TEST_CASE_FIXTURE(Hub, "a revision and a file can be named") {
