@@ -77,7 +77,6 @@ private:
                       "\ncheck the driver, or set model.device = \"cpu\"");
         const weights::ModelConfig config(source.folder, session_.takes_bytes(0) ? for_bytes(options, source.folder)
                                                                                  : ModelOptions(options));
-        config.warn_of_inherited_crop(host);
         const InputLayout layout(session_.input_shape(0), options.layout, source.file);
         graph_.emplace(session_, layout, config.finish({.size = layout.size}), source.file);
 

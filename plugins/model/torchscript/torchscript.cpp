@@ -4,6 +4,7 @@
 #include "weights/model_config.hpp"
 #include "weights/output_kind.hpp"
 #include "weights/source.hpp"
+#include "weights/state_dict.hpp"
 
 #include <fovea/model.hpp>
 
@@ -11,7 +12,8 @@ namespace fovea::torchscript {
 namespace {
 
 std::vector<std::string> extensions() {
-    return {".torchscript", ".ts", ".jit", ".pt", ".pth"};
+    // The last is that of torch.export, whose files come here to be told what to do.
+    return {".torchscript", ".ts", ".jit", ".pt", ".pth", ".pt2"};
 }
 
 /// Three images that differ in colour and pattern.
@@ -66,8 +68,8 @@ private:
     static Parts read(const Options& options, Host host) {
         const c10::Device device = networks::open_device(options.device, host);
         const weights::Source source = weights::locate(host, options.weights, extensions());
+        weights::refuse_exported_program(source.file);
         const weights::ModelConfig config(source.folder, options);
-        config.warn_of_inherited_crop(host);
         const Settings settings{options.layout, options.batch_size, options.output_name};
         const at::Tensor images = trial_images(config.finish({}), device);
         const auto network = std::make_shared<ScriptNetwork>(source.file, settings, images);

@@ -2,6 +2,7 @@
 
 #include "io/bytes.hpp"
 #include "io/json.hpp"
+#include "weights/image_processor.hpp"
 #include "weights/preprocessor.hpp"
 
 #include <fmt/ranges.h>
@@ -12,6 +13,10 @@
 namespace fovea::weights {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr const char* where_keys_are = "`fovea describe resnet` says what it takes";
+constexpr const char* other_fits = "with model.size and model.crop it may come close. For the very same pixels, give "
+                                   "fovea.Model your own `preprocess` in Python";
 
 Value read_table(const fs::path& file) {
     if (!fs::exists(file)) return {};
@@ -37,9 +42,9 @@ Value checked(const Value& value, const Value& declaration) {
     for (const Value& given : list&& value.is_list() ? value.items() : std::vector{value}) {
         const Value item = type == "text" && given.is_number() ? Value(files::write_json(given)) : given;
         if (!is_allowed(item, declaration, type))
-            throw InputError(fmt::format("Fovea cannot use {0} = {1}\ngive model.{0} in the config; "
-                                         "`fovea describe resnet` says what it takes",
-                                         declaration["name"].text(), files::write_json(given)));
+            throw InputError(fmt::format("Fovea cannot use {0} = {1}\ngive model.{0} in the config; {2}",
+                                         declaration["name"].text(), files::write_json(given),
+                                         declaration["name"] == "fit" ? other_fits : where_keys_are));
         items.push(item);
     }
     return list ? items : items.at(0);
@@ -65,6 +70,8 @@ public:
         const Value keys = read();
         for (const Value& declaration : declarations_.items()) {
             const std::string& name = declaration["name"].text();
+            // A crop that was meant for another fit would cut off the edge of the retina. `fit` is declared first.
+            if (name == "crop" && found_["fit"] == "fundus" && keys["fit"] != "fundus") continue;
             if (keys.has(name) && !found_.has(name)) found_.set(name, checked(keys[name], declaration));
         }
     } catch (const Error& error) {
@@ -72,6 +79,7 @@ public:
     }
 
     bool has(const char* key) const { return found_.has(key); }
+    bool may_be(const char* key, const Value& value) const { return !has(key) || found_[key] == value; }
     ModelInfo info() const { return ModelInfo::from_value(found_); }
 
 private:
@@ -109,24 +117,15 @@ ModelConfig::ModelConfig(const fs::path& folder, const ModelOptions& options, co
     : file_(folder / "config.json"), classes_given_(!options.classes.empty()), raw_(read_config(folder)) {
     Keys keys(options);
     keys.add(file_, [&] { return raw_; });
-    crop_inherited_ = !keys.has("crop");
     const bool problem_given = keys.has("problem");
     const fs::path processor_file = folder / "preprocessor_config.json";
     if (const Value processor = read_table(processor_file); !processor.is_null())
         keys.add(processor_file, [&] { return keys_of_image_processor(processor, raw_); });
     keys.add(file_, [&] { return keys_of_timm(raw_); });
     keys.add(file_, [&] { return keys_of_transformers(raw_); });
-    keys.add(folder, [&] { return keys_of_retfound(arguments, !keys.has("fit")); });
+    keys.add(folder, [&] { return keys_of_retfound(arguments, keys.may_be("fit", "center-crop")); });
     info_ = keys.info();
     if (info_.output == "score" && !problem_given) info_.problem.clear();
-}
-
-void ModelConfig::warn_of_inherited_crop(Host host) const {
-    if (info_.fit == "fundus" && crop_inherited_ && info_.crop < 1)
-        host.warn(
-            fmt::format("the model's files give crop = {0:.4g}, which with fit = \"fundus\" cuts off the edge of the "
-                        "retina\nset model.crop = 1 to keep the whole disc, or {0:.4g} if it was trained so",
-                        info_.crop));
 }
 
 ModelConfig::ModelConfig(const ModelOptions& options) : classes_given_(true), info_(Keys(options).info()) {}

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <fovea/host.hpp>
 #include <fovea/model_info.hpp>
 
 namespace fovea::weights {
@@ -10,7 +9,7 @@ Value read_config(const std::filesystem::path& folder);
 
 /// What the files beside the weights, and the user, say about a model. From weakest to strongest: a checkpoint's
 /// `arguments`, config.json in timm's or Hugging Face's style, preprocessor_config.json, Fovea's own keys in
-/// config.json, and `options`.
+/// config.json, and `options`. Under the fit "fundus", a crop counts only from a place that gives that fit too.
 class ModelConfig {
 public:
     /// Either file may be absent.
@@ -24,9 +23,6 @@ public:
     /// What is known so far. `size` is 0 by 0, and text and lists are empty, where nobody says.
     const ModelInfo& info() const { return info_; }
 
-    /// Warns if a library's crop cuts into a disc that the user asked to have fitted.
-    void warn_of_inherited_crop(Host host) const;
-
     /// The info for a plugin to report. `found` is what the weights show: `outputs` (0 without a head), `hash`,
     /// `about` and `alternatives`, and a `size` and `output` to fall back on. Unnamed classes become indices, and
     /// `mean` and `std` get three values each. Throws an InputError if the classes do not fit, or size, mean or std is
@@ -36,7 +32,6 @@ public:
 private:
     std::filesystem::path file_;
     bool classes_given_;
-    bool crop_inherited_ = false;
     Value raw_;
     ModelInfo info_;
 };

@@ -1,5 +1,7 @@
 #include "weights/output_kind.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -7,70 +9,117 @@
 namespace fovea::weights {
 namespace {
 
-/// From 0 to `top`, or as little beyond as ONNX Runtime's approximate sigmoid goes.
-bool within(std::span<const float> values, float top) {
-    constexpr float slack = 1e-3F;
-    return std::ranges::all_of(values, [=](float value) { return value >= -slack && value <= top + slack; });
-}
-
-bool rows_share_out(std::span<const float> values, int outputs, float whole) {
-    constexpr double float16_rounding = 2e-3;
-    if (outputs < 2 || !within(values, whole)) return false;
-    for (auto row = values.begin(); row != values.end(); row += outputs)
-        if (std::abs(std::accumulate(row, row + outputs, 0.0) / whole - 1) > float16_rounding) return false;
-    return true;
-}
-
-/// The outputs for the eight colours at the corners of the RGB cube, which drive logits far, and no sigmoid out of
-/// 0..1.
-std::vector<float> extreme_outputs(const ModelInfo& info, const Forward& forward) {
-    constexpr int corners = 8;
-    std::vector<float> pixels(corners * 3 * info.size.area());
-    const Batch images{pixels.data(), corners, info.size.height, info.size.width};
-    for (int i = 0; i < corners; ++i)
-        for (int c = 0; c < 3; ++c) std::ranges::fill(images[i].plane(c), static_cast<float>((i >> c) & 1));
-    std::vector<float> outputs(static_cast<std::size_t>(corners) * info.outputs);
-    forward(images, outputs);
-    // A model that scales each image by its own spread has no answer for a flat one.
-    std::erase_if(outputs, [](float value) { return std::isnan(value); });
-    return outputs;
-}
-
-std::string for_sigmoids(Host host, const ModelInfo& info) {
-    const bool stated = info.problem == "multi-label" || info.problem == "ordinal";
-    if (info.output.empty() && stated) {
-        host.note("the model ends in sigmoids, so its outputs are taken as probabilities");
-        return "probabilities";
+/// A model's outputs for some images.
+class Trials {
+public:
+    Trials(const ModelInfo& info, std::span<const float> outputs) : size_(info.size), width_(info.outputs) {
+        add(outputs);
     }
-    const std::string problem = ", and model.problem = \"multi-label\" (one for each class) or \"ordinal\" (each says "
+
+    /// Adds those for the eight flat images at the corners of a cube of colours.
+    void add_corners(const Forward& forward, float low, float high) {
+        constexpr int corners = 8;
+        std::vector<float> pixels(corners * 3 * size_.area());
+        const Batch images{pixels.data(), corners, size_.height, size_.width};
+        for (int i = 0; i < corners; ++i)
+            for (int c = 0; c < 3; ++c) std::ranges::fill(images[i].plane(c), ((i >> c) & 1) != 0 ? high : low);
+        std::vector<float> outputs(corners * width_);
+        forward(images, outputs);
+        add(outputs);
+    }
+
+    /// From 0 to `top`, or as little beyond as ONNX Runtime's approximate sigmoid goes.
+    bool within(float top) const {
+        constexpr float slack = 1e-3F;
+        const auto inside = [=](float value) { return value >= -slack && value <= top + slack; };
+        return std::ranges::all_of(rows_, [&](const Row& row) { return std::ranges::all_of(row, inside); });
+    }
+
+    /// Whether each row adds up to `whole`. An output of 8 bits may be a step of 1/256 off, and one in bfloat16 less.
+    bool share_out(float whole) const {
+        const double rounding = std::clamp(static_cast<double>(width_) / 256, 0.01, 0.05);
+        return width_ > 1 && !rows_.empty() && within(whole) && std::ranges::all_of(rows_, [&](const Row& row) {
+                   return std::abs(std::accumulate(row.begin(), row.end(), 0.0) / whole - 1) <= rounding;
+               });
+    }
+
+    /// The most that any output moves between the images.
+    float movement() const {
+        float most = 0;
+        for (const Row& one : rows_)
+            for (const Row& other : rows_)
+                for (std::size_t i = 0; i < width_; ++i) most = std::max(most, one[i] - other[i]);
+        return most;
+    }
+
+private:
+    using Row = std::vector<float>;
+
+    void add(std::span<const float> outputs) {
+        for (; width_ > 0 && outputs.size() >= width_; outputs = outputs.subspan(width_)) {
+            const Row row(outputs.begin(), outputs.begin() + static_cast<std::ptrdiff_t>(width_));
+            // A model that scales each image by its own spread has no answer for a flat one.
+            if (std::ranges::none_of(row, [](float value) { return std::isnan(value); })) rows_.push_back(row);
+        }
+    }
+
+    Extent size_;
+    std::size_t width_;
+    std::vector<Row> rows_;
+};
+
+bool has_sigmoids(const ModelInfo& info) {
+    return info.problem == "multi-label" || info.problem == "ordinal";
+}
+
+/// Throws an InputError unless the outputs, which have stayed within 0..1 so far, may be logits after all.
+void require_logits(Trials& trials, const ModelInfo& info, const Forward& forward) {
+    const bool softmax = trials.share_out(1);
+    // Far beyond black and white, logits that were small by chance grow, and a sigmoid only saturates.
+    constexpr float far = 1000;
+    trials.add_corners(forward, -far, far);
+    // An untrained network hardly heeds its input, which leaves the matter to the user's word.
+    constexpr float plain_movement = 0.1F;
+    const bool declared = !info.output.empty();
+    if (!trials.within(1) || trials.movement() <= (declared ? plain_movement : 0)) return;
+
+    const std::string problem = "model.problem = \"multi-label\" (a sigmoid for each class) or \"ordinal\" (each says "
                                 "that a grade is reached)";
-    host.warn("the model's outputs all lie within 0..1, yet are taken as logits\nif it ends in a sigmoid, set "
-              "model.output = \"probabilities\"" +
-              (stated || info.outputs == 1 ? "" : problem));
-    return info.output;
+    if (!declared)
+        throw InputError("the model's outputs stay within 0..1 but do not add up to 1, so it seems to end in a sigmoid"
+                         "\nset " +
+                         problem + "; or if they are something else, say what in model.output");
+    const bool settled = softmax || has_sigmoids(info) || info.outputs == 1;
+    throw InputError(fmt::format("model.output is \"logits\", but the outputs stay within 0..1 whatever the input, so "
+                                 "the model ends in a {}\nset model.output = \"probabilities\"{}",
+                                 softmax ? "softmax" : "sigmoid", settled ? "" : ", and " + problem));
 }
 
 } // namespace
 
 std::string output_kind(Host host, const ModelInfo& info, std::span<const float> trial, const Forward& forward) {
     const std::string& declared = info.output;
-    if (rows_share_out(trial, info.outputs, 100))
-        host.warn("the model's outputs add up to 100, so they seem to be percentages\nexport its logits or its "
-                  "probabilities instead");
-    if (declared == "probabilities" && !within(trial, 1))
+    // The decision step asks what a single output is.
+    if (declared == "score" || (declared.empty() && info.outputs == 1)) return declared;
+    Trials trials(info, trial);
+    for (const float whole : {100.0F, 255.0F})
+        if (trials.share_out(whole))
+            throw InputError(fmt::format("the model's outputs add up to {}, so they are neither logits nor "
+                                         "probabilities\nexport it without that scale, or set model.output = \"score\"",
+                                         whole));
+    if (declared == "probabilities" && !trials.within(1))
         throw InputError("the model's outputs are declared as probabilities, but lie outside 0..1\n"
                          "set model.output = \"logits\", which also suits a log-softmax");
-    // The decision step asks what a single output is.
-    const bool as_logits = declared == "logits" || (declared.empty() && info.outputs > 1);
-    if (!as_logits || !within(trial, 1)) return declared;
-    if (!rows_share_out(trial, info.outputs, 1))
-        return within(extreme_outputs(info, forward), 1) ? for_sigmoids(host, info) : declared;
-    if (declared.empty()) {
-        host.note("the model ends in a softmax, so its outputs are taken as probabilities");
+    if (declared == "probabilities" || !trials.within(1)) return declared;
+
+    trials.add_corners(forward, 0, 1);
+    if (!trials.within(1)) return declared;
+    if (declared.empty() && (has_sigmoids(info) || trials.share_out(1))) {
+        host.note(fmt::format("the model ends in {}, so its outputs are taken as probabilities",
+                              has_sigmoids(info) ? "sigmoids" : "a softmax"));
         return "probabilities";
     }
-    host.warn("the model's outputs add up to 1, yet are declared as logits\nif it ends in a softmax, set "
-              "model.output = \"probabilities\"");
+    require_logits(trials, info, forward);
     return declared;
 }
 

@@ -12,12 +12,8 @@ Value keys_of_timm(const Value& config);
 /// From the config.json that Hugging Face Transformers writes.
 Value keys_of_transformers(const Value& config);
 
-/// From preprocessor_config.json. The `config` beside it gives the library's version, and the kind of model in old
-/// files.
-Value keys_of_image_processor(const Value& processor, const Value& config);
-
 /// From the `args` in a checkpoint, if RETFound's script wrote it: how that script evaluates. Its resize and crop are
-/// given only `with_fit`.
-Value keys_of_retfound(const Value& arguments, bool with_fit);
+/// given only `with_crop`.
+Value keys_of_retfound(const Value& arguments, bool with_crop);
 
 } // namespace fovea::weights

@@ -19,6 +19,7 @@ SavedFile read_saved(std::string_view bytes) {
     if (is_safetensors(bytes)) return {{{"", read_safetensors(bytes)}}};
     if (is_torchscript_archive(bytes))
         throw InputError("it is TorchScript, not a state dict\nset model.type = \"torchscript\"");
+    refuse_exported_archive(bytes);
     if (is_torch_file(bytes)) return read_torch_file(bytes);
     if (bytes.starts_with('<'))
         throw InputError("it is a web page, not weights\ndownload the file itself, not the page that links to it");
@@ -117,6 +118,11 @@ std::vector<std::string> shards_of(const fs::path& file) {
 bool is_torchscript(const fs::path& file) {
     const MappedFile mapping(file);
     return naming(file, [&] { return is_torchscript_archive(mapping.bytes()); });
+}
+
+void refuse_exported_program(const fs::path& file) {
+    const MappedFile mapping(file);
+    naming(file, [&] { refuse_exported_archive(mapping.bytes()); });
 }
 
 } // namespace fovea::weights

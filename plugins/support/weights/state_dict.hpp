@@ -54,4 +54,7 @@ std::vector<std::string> shards_of(const std::filesystem::path& file);
 /// Whether `torch.jit.save` wrote the file. It reads only the archive's list of names.
 bool is_torchscript(const std::filesystem::path& file);
 
+/// Throws an InputError, which says how to test the model, if `torch.export.save` wrote the file.
+void refuse_exported_program(const std::filesystem::path& file);
+
 } // namespace fovea::weights

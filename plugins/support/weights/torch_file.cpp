@@ -138,6 +138,17 @@ bool is_torchscript_archive(std::string_view bytes) {
            });
 }
 
+void refuse_exported_archive(std::string_view bytes) {
+    // Before PyTorch 2.8 it had the second.
+    const auto marks_it = [](const auto& entry) {
+        return within_folder(entry.first) == "archive_format" || entry.first == "serialized_exported_program.json";
+    };
+    if (is_zip(bytes) && std::ranges::any_of(zip_entries(bytes), marks_it))
+        throw InputError("it is a program of torch.export, which only Python can run\n"
+                         "with program = torch.export.load(FILE), test fovea.Model(program.module(), ...) in Python; "
+                         "or name the file that torch.onnx.export(program, f=\"model.onnx\", optimize=False) writes");
+}
+
 SavedFile read_torch_file(std::string_view bytes) {
     return is_zip(bytes) ? read_archive(bytes) : read_legacy(bytes);
 }

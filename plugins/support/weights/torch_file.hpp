@@ -10,6 +10,8 @@ namespace fovea::weights {
 bool is_torch_file(std::string_view bytes);
 /// Whether it is the archive that `torch.jit.save` writes.
 bool is_torchscript_archive(std::string_view bytes);
+/// Throws an InputError if it is the archive that `torch.export.save` writes, whose graph only Python can run.
+void refuse_exported_archive(std::string_view bytes);
 
 struct SavedFile {
     std::vector<SavedDict> dicts;

@@ -105,6 +105,11 @@ TEST_CASE("a file that is not TorchScript is refused") {
     CHECK(refusal_of(scratch.write("cut.pt", whole.substr(0, whole.size() / 2))) == contains("cut.pt"));
 }
 
+TEST_CASE("a program of torch.export is refused with the ways to test it") {
+    const harness::path file = harness::source_path("tests/plugins/support/weights/saved/exported.pt2");
+    CHECK(harness::refusal([&] { made::open(file, ", size = 8"); }) == contains("fovea.Model(program.module()"));
+}
+
 TEST_CASE("a scripted module learns as it does in PyTorch") {
     made::check_lesson(open("learner"),
                        {{0.49874, 0.49040}, 0.047352, {-1.57408, -1.44019, -2.37382, -2.42042, -2.06564, -1.45814}});

@@ -29,9 +29,7 @@ struct Checkpoint {
         : device(open_device(options.device, host)),
           source(weights::locate(host, options.weights, weights::state_dict_extensions())),
           file(source.file, naming.wanted(options.state_dict)), config(source.folder, options, file.arguments()),
-          inventory(file, naming.renaming), alternatives(other_networks(host, file, options.state_dict)) {
-        config.warn_of_inherited_crop(host);
-    }
+          inventory(file, naming.renaming), alternatives(other_networks(host, file, options.state_dict)) {}
     Checkpoint(const Checkpoint&) = delete;
     Checkpoint& operator=(const Checkpoint&) = delete;
 

@@ -81,8 +81,10 @@ TEST_CASE("a final softmax is noticed, and a false declaration too") {
     const Model model = load(graph("softmax"));
     CHECK(model.info().output == "probabilities");
     CHECK(outputs_for(model, 1)[0] == doctest::Approx(1 / (1 + std::exp(-1.5))));
-    load(graph("softmax"), R"({output = "logits"})");
-    CHECK(log().find("add up to 1, yet are declared as logits") != std::string::npos);
+    CHECK(load(graph("softmax-8-bits")).info().output == "probabilities");
+    CHECK(load(graph("log-softmax")).info().output.empty());
+    CHECK(refusal_of("softmax", R"({output = "logits"})") == contains("ends in a softmax"));
+    CHECK(refusal_of("percent") == contains("add up to 100"));
     CHECK(refusal_of("plain", R"({output = "probabilities"})") == contains("lie outside 0..1"));
 }
 
@@ -149,14 +151,16 @@ TEST_CASE("a graph that takes uint8 gets the pixels in 0..255") {
     CHECK(refusal_of("bytes") == contains("takes uint8 pixels"));
 }
 
-TEST_CASE("a sigmoid that is taken as logits is warned of, and logits that only happen to be small are not") {
-    const auto said = [](const std::string& name, const std::string& keys) {
-        const std::size_t before = log().size();
-        load(graph(name), keys);
-        return doctest::String(log().substr(before).c_str());
-    };
-    CHECK(said("single", R"({output = "logits", mean = 0, std = 2.5})") != contains("0..1"));
-    CHECK(said("single-sigmoid", R"({output = "logits"})") == contains("all lie within 0..1"));
-    CHECK(said("sigmoid", R"({output = "logits"})") == contains(R"(model.problem = "multi-label")"));
-    CHECK(load(graph("sigmoid"), R"({problem = "ordinal"})").info().output == "probabilities");
+TEST_CASE("a sigmoid is never taken as logits") {
+    CHECK(refusal_of("single-sigmoid", R"({output = "logits"})") == contains(R"(model.output = "probabilities")"));
+    for (const std::string name : {"sigmoid", "sigmoid-8-bits"}) {
+        CHECK(refusal_of(name) == contains(R"(model.problem = "multi-label")"));
+        CHECK(refusal_of(name, R"({output = "logits"})") == contains("ends in a sigmoid"));
+        CHECK(load(graph(name), R"({problem = "ordinal"})").info().output == "probabilities");
+    }
+}
+
+TEST_CASE("logits that only happen to lie within 0..1 are logits") {
+    CHECK(load(graph("single"), R"({output = "logits", mean = 0, std = 5})").info().output == "logits");
+    CHECK(load(graph("plain"), "{mean = [0.0, 0.0, -0.5], std = 10}").info().output.empty());
 }

@@ -71,6 +71,39 @@ TEST_CASE("ConvNeXt's processor crops only below 384 pixels") {
     CHECK(resized(large) == 384);
 }
 
+TEST_CASE("PoolFormer's and LeViT's processors resize beyond their size") {
+    const ModelInfo pool = processed(R"("image_processor_type": "PoolFormerImageProcessor", "crop_pct": 0.9,
+        "size": {"height": 224, "width": 224}, "do_center_crop": true, "crop_size": {"height": 224, "width": 224})");
+    CHECK(pool.fit == "center-crop");
+    CHECK(resized(pool) == 248);
+    const ModelInfo levit = processed(R"("feature_extractor_type": "LevitFeatureExtractor", "size": 224)");
+    CHECK(levit.fit == "center-crop");
+    CHECK(levit.size == Extent{224, 224});
+    CHECK(resized(levit) == 256);
+}
+
+TEST_CASE("a processor that resizes as no fit does is refused until the user gives one") {
+    for (const std::string keys :
+         {R"("image_processor_type": "PerceiverImageProcessor", "size": 224)",
+          R"("image_processor_type": "RetinaImageProcessor", "size": 224)",
+          R"("size": {"shortest_edge": 224, "longest_edge": 300}, "do_center_crop": true, "crop_size": 224)",
+          R"("size": {"shortest_edge": 256}, "do_center_crop": true, "crop_size": {"height": 200, "width": 240})",
+          R"("size": 256, "do_center_crop": true, "crop_size": {"height": 200, "width": 240})",
+          R"("size": 200, "do_center_crop": true, "crop_size": 224)",
+          R"("do_resize": false, "do_center_crop": true, "crop_size": 224)",
+          R"("size": 200, "do_pad": true, "pad_size": {"height": 224, "width": 224})"}) {
+        CAPTURE(keys);
+        CHECK(refusal([&] { processed(keys); }) == contains("give model.fit"));
+        CHECK(described("", '{' + keys + '}', R"({fit = "fundus", size = [8], mean = [0.0], std = [1.0]})").crop == 1);
+    }
+}
+
+TEST_CASE("EfficientNet's processor divides by the std twice") {
+    const ModelInfo info = processed(R"("size": 8, "rescale_offset": true, "include_top": true)", "efficientnet");
+    CHECK(info.mean == Numbers{1.5, 1.5, 1.5});
+    CHECK(info.std == Numbers{0.0625, 0.0625, 0.0625});
+}
+
 TEST_CASE("a resize and a crop come back exactly from their ratio") {
     for (int edge = 224; edge < 300; ++edge) {
         const ModelInfo info = processed(R"("do_center_crop": true, "crop_size": {"height": 224, "width": 224},
@@ -154,7 +187,7 @@ TEST_CASE("an image processor resizes as the version of Transformers that saved 
     CHECK(described("", processor).interpolation == "nearest");
 }
 
-TEST_CASE("RETFound's arguments give its centre crop, unless the user gives a fit") {
+TEST_CASE("RETFound's arguments give its centre crop, unless the user gives another fit") {
     const auto info = [](int size, const std::string& options = "{}") {
         const Value arguments = toml(R"({model = "RETFound_mae", nb_classes = 2})").set("input_size", size);
         return weights::ModelConfig(Scratch().folder(), read_shared<ModelOptions>(toml(options)), arguments).finish({});
@@ -165,17 +198,33 @@ TEST_CASE("RETFound's arguments give its centre crop, unless the user gives a fi
     CHECK(resized(info(224)) == 256);
     CHECK(resized(info(256)) == 256);
     CHECK(info(224, R"({fit = "fundus"})").crop == 1);
+    CHECK(resized(info(224, R"({fit = "center-crop"})")) == 256);
 }
 
-TEST_CASE("a library's crop under the fundus fit is warned of, until the user gives one") {
-    const Scratch scratch;
-    scratch.write("config.json", R"({"pretrained_cfg": {"crop_pct": 0.95}})");
-    const auto warnings = [&](const std::string& options) {
-        const std::size_t before = log().size();
-        weights::ModelConfig(scratch.folder(), read_shared<ModelOptions>(toml(options))).warn_of_inherited_crop(host());
-        return doctest::String(log().substr(before).c_str());
+TEST_CASE("RETFound's DINOv2 checkpoints are normalised as its others, unless their script was changed") {
+    const auto info = [](const std::string& keys) {
+        const Value arguments = toml("{nb_classes = 2, input_size = 224, " + keys + '}');
+        return weights::ModelConfig(Scratch().folder(), {}, arguments).finish({});
     };
-    CHECK(warnings("{}") == "");
-    CHECK(warnings(R"({fit = "fundus", crop = 0.95})") == "");
-    CHECK(warnings(R"({fit = "fundus"})") == contains("cuts off the edge of the retina"));
+    for (const std::string keys : {R"(model = "RETFound_dinov2")", R"(model = "Dinov2", norm = "IMAGENET")"}) {
+        CHECK(info(keys).mean == Numbers{0.485, 0.456, 0.406});
+        CHECK(info(keys).std == Numbers{0.229, 0.224, 0.225});
+        CHECK(resized(info(keys)) == 256);
+    }
+    CHECK(refusal([&] { info(R"(model = "RETFound_dinov2", norm = "own")"); }) == contains("give model.mean"));
+}
+
+TEST_CASE("the fundus fit takes a crop only from a place that gives that fit too") {
+    const auto crop = [](const std::string& config, const std::string& keys) {
+        return described(config, "", "{size = [8], mean = [0.0], std = [1.0]" + keys + '}').crop;
+    };
+    const std::string timm = R"("pretrained_cfg": {"crop_pct": 0.95}})";
+    CHECK(crop('{' + timm, "") == 0.95);
+    CHECK(crop('{' + timm, R"(, fit = "fundus")") == 1);
+    CHECK(crop('{' + timm, R"(, fit = "fundus", crop = 0.9)") == 0.9);
+    CHECK(crop(R"({"fit": "fundus", )" + timm, "") == 1);
+    CHECK(crop(R"({"fit": "center-crop", "crop": 0.875})", R"(, fit = "fundus")") == 1);
+    // As the task "train" stores a model that learned from cropped discs.
+    for (const std::string keys : {"", R"(, fit = "fundus")"})
+        CHECK(crop(R"({"fit": "fundus", "crop": 0.95, )" + timm, keys) == 0.95);
 }

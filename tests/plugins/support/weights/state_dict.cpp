@@ -91,6 +91,7 @@ TEST_CASE("a file that holds no single state dict says what it holds") {
     CHECK(refusal_of(read(saved("quantised.pth"))) == contains("\"fc.weight\": it is not a plain tensor"));
     CHECK(refusal_of(read(saved("scripted.pt"))) == contains("it is TorchScript"));
     CHECK(is_torchscript(saved("scripted.pt")));
+    CHECK(refusal_of(read(saved("exported.pt2"))) == contains("a program of torch.export"));
     CHECK(refusal_of("version https://git-lfs.github.com/spec/v1\n") == contains("weights.pth is a Git LFS pointer"));
     CHECK(refusal_of("<!DOCTYPE html>") == contains("a web page"));
     CHECK(refusal_of("") == contains("weights.pth is empty"));

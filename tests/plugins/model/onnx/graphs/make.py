@@ -49,3 +49,15 @@ write("named-data", "float[n, 3, 4, 6]", "float[n, 2] y", **external | {"locatio
 write("sigmoid", "float[n, 3, 4, 6]", "float[n, 2] y", "y = Sigmoid(z)")
 write("single-sigmoid", "float[n, 3, 4, 6]", "float[n] y", "y = Sigmoid(z)", weights=WEIGHTS[:, 0])
 write("bytes", "uint8[n, 3, 4, 6]", "float[n, 2] y", first="floats = Cast <to = 1> (x)")
+
+
+def in_steps(operator):
+    """Its result, rounded down to a multiple of 1/255."""
+    return f"p = {operator}(z) k = Constant <value_float = 255.0> () a = Mul(p, k) b = Floor(a) y = Div(b, k)"
+
+
+write("softmax-8-bits", "float[n, 3, 4, 6]", "float[n, 2] y", in_steps("Softmax"))
+write("sigmoid-8-bits", "float[n, 3, 4, 6]", "float[n, 2] y", in_steps("Sigmoid"))
+write("log-softmax", "float[n, 3, 4, 6]", "float[n, 2] y", "y = LogSoftmax(z)")
+hundredfold = "p = Softmax(z) k = Constant <value_float = 100.0> () y = Mul(p, k)"
+write("percent", "float[n, 3, 4, 6]", "float[n, 2] y", hundredfold)

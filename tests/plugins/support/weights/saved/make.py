@@ -57,6 +57,7 @@ torch.save({"generator": tensors(), "critic": tensors()}, "two.pth")
 torch.save(torch.nn.Linear(3, 2), "whole.pth")
 torch.save({"fc.weight": torch.quantize_per_tensor(torch.ones(2), 0.1, 0, torch.qint8)}, "quantised.pth")
 torch.jit.script(torch.nn.Identity()).save("scripted.pt")
+torch.export.save(torch.export.export(torch.nn.Identity(), (torch.ones(1),)), "exported.pt2")
 
 # Every size and offset in a zip64 field, as in a file of over 4 GB.
 zipfile.ZIP64_LIMIT = 0
