@@ -25,7 +25,8 @@ def command(*words):
 
 
 def test_it_requires_only_numpy_and_pandas(greys):
-    assert sorted(name.split(">")[0] for name in importlib.metadata.requires("fovea-fundus")) == ["numpy", "pandas"]
+    required = [name for name in importlib.metadata.requires("fovea-fundus") if "python_version <" not in name]
+    assert sorted(name.split(">")[0] for name in required) == ["numpy", "pandas"]
     script = """
 import sys
 sys.modules.update(dict.fromkeys(["torch", "PIL", "cv2", "IPython"]))

@@ -155,9 +155,7 @@ ModelInfo ModelConfig::finish(const ModelInfo& found) const {
     // One output may stand for two classes, or for any number between cuts, and ordinal outputs for one grade more.
     // The decision step checks that.
     const bool one_each = info.outputs > 1 && info.problem != "ordinal";
-    if (one_each && info.classes.empty())
-        for (int i = 0; i < info.outputs; ++i) info.classes.push_back(std::to_string(i));
-    if (one_each && std::ssize(info.classes) != info.outputs)
+    if (one_each && !info.classes.empty() && std::ssize(info.classes) != info.outputs)
         throw InputError(
             fmt::format("the model has {} outputs, but {} names {} classes\n"
                         "give model.classes, with one name for each output, in order{}",

@@ -24,7 +24,7 @@ public:
     const ModelInfo& info() const { return info_; }
 
     /// The info for a plugin to report. `found` is what the weights show: `outputs` (0 without a head), `hash`,
-    /// `about` and `alternatives`, and a `size` and `output` to fall back on. Unnamed classes become indices, and
+    /// `about` and `alternatives`, and a `size` and `output` to fall back on. Unnamed classes stay so, and
     /// `mean` and `std` get three values each. Throws an InputError if the classes do not fit, or size, mean or std is
     /// unknown.
     ModelInfo finish(const ModelInfo& found) const;

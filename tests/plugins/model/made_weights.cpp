@@ -109,7 +109,11 @@ void check_layer(const fovea::Model& model, const std::string& layer, const Fing
 
 void check_lesson(const fovea::Model& model, const Lesson& expected) {
     fovea::Trainer trainer(model);
-    trainer.begin({.classes = model.info().classes, .solver = "sgd", .betas = {0.5, 0}, .class_weights = {1, 3}});
+    const std::vector<std::string> numbered{"0", "1"};
+    trainer.begin({.classes = model.info().classes.empty() ? numbered : model.info().classes,
+                   .solver = "sgd",
+                   .betas = {0.5, 0},
+                   .class_weights = {1, 3}});
     const Images images(model);
     constexpr std::array labels{1, 0, 1};
     std::vector<float> d_images(images.batch().size());

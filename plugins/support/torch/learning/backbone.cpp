@@ -1,6 +1,7 @@
 #include "torch/learning/backbone.hpp"
 
 #include "io/bytes.hpp"
+#include "io/weights_hash.hpp"
 #include "torch/learning/nested.hpp"
 #include "torch/networks/device.hpp"
 #include "torch/networks/network_model.hpp"
@@ -57,7 +58,7 @@ Backbone::Backbone(Host host, const BackboneOptions& options, std::string archit
     if (layers_.empty())
         throw InputError(model_.title() + " suggests no layers for features\nname some in model.layers");
     std::ranges::stable_sort(layers_, std::greater(), [](const Layer& layer) { return layer.extent.area(); });
-    if (folder_ && folder_->config["backbone_hash"] != model_.info().hash)
+    if (folder_ && !files::same_weights(folder_->config["backbone_hash"].value_or(""), model_.info().hash))
         throw InputError(
             fmt::format("the backbone in {} is not the one that it was trained on\nrestore it, or train again",
                         folder_->source.folder.string()));
@@ -71,7 +72,7 @@ ModelInfo Backbone::detector_info(const std::string& name) const {
     info.size = inner.size;
     info.mean = inner.mean;
     info.std = inner.std;
-    info.hash = inner.hash;
+    info.hash = files::digest_in(inner.hash);
     if (info.filter.empty()) info.filter = inner.filter;
     info.about = fmt::format("{} on {} of {}", name, fmt::join(layer_names(), ", "), inner.about);
     return info;

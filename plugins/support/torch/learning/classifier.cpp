@@ -42,6 +42,9 @@ void Classifier::begin(const TrainingPlan& plan) {
     ModelInfo& info = parts_.info;
     if (!parts_.training.obstacle.empty()) throw InputError(parts_.training.obstacle);
     if (plan.classes.size() < 2) throw InputError("a classifier needs at least two classes");
+    // A head without names answers for classes that are named after their places.
+    if (info.classes.empty() && info.outputs > 1)
+        for (int i = 0; i < info.outputs; ++i) info.classes.push_back(std::to_string(i));
     const bool answers_them =
         info.outputs == std::ssize(plan.classes) || (info.outputs == 1 && plan.classes.size() == 2);
     const bool keeps_head = parts_.training.trained && info.classes == plan.classes && answers_them &&

@@ -137,13 +137,13 @@ TEST_CASE("Fovea's own keys win over a library's, and the user's over all") {
     CHECK(info.filter == std::vector{toml(R"({type = "ben-graham"})")});
 }
 
-TEST_CASE("classes go by index, and unnamed ones are their index") {
+TEST_CASE("classes go by index, and unnamed ones stay unnamed") {
     const auto classes = [](const std::string& config) { return described(config, "", complete).classes; };
     CHECK(classes(R"({"id2label": {"1": "dr", "0": "normal"}})") == Names{"normal", "dr"});
-    CHECK(classes(R"({"id2label": {"0": "LABEL_0", "1": "LABEL_1"}})") == Names{"0", "1"});
+    CHECK(classes(R"({"id2label": {"0": "LABEL_0", "1": "LABEL_1"}})").empty());
     CHECK(classes(R"({"classes": [4, 2]})") == Names{"4", "2"});
     CHECK(classes(R"({"classes": ["crane", "crane"]})") == Names{"crane", "crane (1)"});
-    CHECK(classes("") == Names{"0", "1"});
+    CHECK(classes("").empty());
     CHECK(refusal([&] { classes(R"({"classes": ["a", "b", "c"]})"); }) == contains("has 2 outputs"));
     CHECK(described(R"({"classes": ["normal", "dr"]})", "", complete, 1).classes.size() == 2);
 }
