@@ -20,7 +20,7 @@ CASES = [
     *[(family, {}) for family in FAMILIES.split()],
     ("Beit", CUT | {"size": {"height": 81, "width": 81}}),
     ("ConvNext", {"size": EDGE, "crop_pct": 0.95}),
-    ("EfficientNet", CUT | {"size": {"height": 81, "width": 81}, "rescale_offset": True, "resample": 0}),
+    ("EfficientNet", CUT | {"size": {"height": 81, "width": 81}, "rescale_offset": True}),
     ("Levit", CUT | {"size": EDGE}),
     ("Levit", CUT | {"size": {"height": 81, "width": 81}}),
     ("MobileViT", CUT | {"size": EDGE, "do_flip_channel_order": False}),

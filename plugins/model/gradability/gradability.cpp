@@ -25,9 +25,10 @@ double log_odds(const Scores& scores) {
     return greatest + std::log(sum);
 }
 
-/// A retina is red, and a grey or swapped one may be taken for no eye. Its vessels give it away.
+/// A retina is red, and a grey or swapped one may be taken for no eye. Its vessels and even hue give it away.
 bool is_discoloured_eye(const Measures& measures) {
-    return measures.dark_over_bright > 0.1 && (measures.red_over_green < 0.05 || measures.green_over_blue < -0.2);
+    const bool like_an_eye = measures.dark_over_bright > 0.1 && measures.colour_spread < -0.5;
+    return like_an_eye && (measures.red_over_green < 0.05 || measures.green_over_blue < -0.2);
 }
 
 /// Tells whether a grader could read a photograph, from its light, its colours and how well its vessels show.

@@ -86,16 +86,28 @@ struct Curvatures {
         dark_lines = cells((bend > 0).select(line, 0));
         bright_lines = cells((bend > 0).select(0, line));
         all = cells(bend.square());
-        upright = cells(along_axes);
+        const Plane of_columns =
+            ((at(0, 1) + at(0, -1) - 2 * at(0, 0)).abs() > (at(1, 0) + at(-1, 0) - 2 * at(0, 0)).abs())
+                .select(along_axes, 0);
+        columns = cells(of_columns);
+        rows = cells(along_axes - of_columns);
         slanted = cells(aslant);
     }
 
     Plane dark_lines;
     Plane bright_lines;
     Plane all;
-    Plane upright;
+    Plane columns;
+    Plane rows;
     Plane slanted;
 };
+
+/// How far each pixel is from the next to its right, plus from the next below.
+Plane steepness(const Plane& plane) {
+    const Eigen::Index n = plane.rows();
+    const Plane wide = padded(plane, 1);
+    return (wide.block(1, 2, n, n) - plane).abs() + (wide.block(2, 1, n, n) - plane).abs();
+}
 
 float mean(const Plane& values, const Plane& weights) {
     return (values * weights).sum() / weights.sum();
@@ -184,8 +196,9 @@ void measure_detail(Measures& out, const Field& field, const PlaneView& full_gre
     out.green_texture = std::log(mean(fine.all / green.square(), field.inside) + 1e-6F) / 2;
     out.red_texture = std::log(mean(red_texture, field.inside) + 1e-6F) / 2;
     out.red_over_green_texture = field.log_ratio(red_texture, middle.all / green.square());
-    out.upright = field.log_ratio(field.local(fine.upright), field.local(fine.slanted));
-    out.tint_texture = std::log(mean(Curvatures(rgb[2] - rgb[1]).all, field.inside) + 1e-8F) / 2;
+    out.upright = field.log_ratio(2 * field.local(fine.columns).min(field.local(fine.rows)), field.local(fine.slanted));
+    const Plane steep = steepness(rgb[0]) + steepness(rgb[1]) + steepness(rgb[2]);
+    out.flat_share = mean(cells(ramp(steep, 0.006F, 0)), field.inside);
 }
 
 } // namespace

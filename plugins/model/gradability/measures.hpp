@@ -38,8 +38,8 @@ struct Measures {
     double green_texture = 0;
     double red_texture = 0; ///< a retina is smooth in red
     double red_over_green_texture = 0;
-    double upright = 0;      ///< how much more the fine detail runs along rows and columns than aslant, as blocks do
-    double tint_texture = 0; ///< the detail in blue less green, which heavy compression turns into steps
+    double upright = 0;    ///< how much more the fine detail runs along both rows and columns than aslant, as blocks do
+    double flat_share = 0; ///< the share that has not even noise, as after heavy compression
 };
 
 /// `image` has `side` x `side` pixels. Many threads may call it at once.

@@ -82,8 +82,8 @@ inline constexpr std::array<Rule, 14> rules{{
     {"glare", -11.718, {.bright_share = 25.158, .bright_rim = 11.324, .pale_rim = 6.6816, .vessels = -0.46216}},
     {"blurred", -17.398, {.vessels = -2.7882, .middle_over_coarse = -3.3292}},
     {"blurred", 25.896, {.middle_over_coarse = -2.7411, .fine_lines = -133.36, .dark_over_bright = -32.239}},
-    {"blocky", -15.2, {.upright = 40}},
-    {"blocky", 37, {.dark_over_bright = -34, .upright = 33, .tint_texture = 8}},
+    {"blocky", -4.5, {.dark_over_bright = -12, .upright = 40, .flat_share = 20}},
+    {"blocky", -10, {.flat_share = 30}},
 }};
 
 } // namespace fovea::gradability

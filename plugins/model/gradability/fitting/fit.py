@@ -54,10 +54,10 @@ WRONG_COLOURS = [
     ("wrong colours", -4.0, {"green_over_blue": -20.0}),
 ]
 BLOCKY = [
-    ("blocky", -15.2, {"upright": 40.0}),
-    ("blocky", 37.0, {"dark_over_bright": -34.0, "upright": 33.0, "tint_texture": 8.0}),
+    ("blocky", -4.5, {"dark_over_bright": -12.0, "upright": 40.0, "flat_share": 20.0}),
+    ("blocky", -10.0, {"flat_share": 30.0}),
 ]
-UNFITTED = ["upright", "tint_texture"]
+UNFITTED = ["upright", "flat_share"]
 
 # DeepDRiD's graders reject half of all photographs. Their threshold lies this far below the model's, in log odds.
 STRICTNESS = 2.0

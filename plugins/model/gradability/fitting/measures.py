@@ -39,8 +39,16 @@ def curvatures(plane: Plane) -> list[Plane]:
     xy = (s[2:, 2:] + s[:-2, :-2] - s[2:, :-2] - s[:-2, 2:]) / 4
     bend = (xx + yy) / 2
     upright, slanted = ((xx - yy) / 2) ** 2, xy**2
+    columns = upright * (xx**2 > yy**2)
     line = 4 * np.minimum(bend**2, upright + slanted)
-    return [cells(each) for each in (line * (bend > 0), line * (bend <= 0), bend**2, upright, slanted)]
+    return [
+        cells(each) for each in (line * (bend > 0), line * (bend <= 0), bend**2, columns, upright - columns, slanted)
+    ]
+
+
+def steepness(plane: Plane) -> Plane:
+    s = np.pad(plane, 1, mode="edge")
+    return np.asarray(abs(s[1:-1, 2:] - plane) + abs(s[2:, 1:-1] - plane))
 
 
 def mean(values: Plane, weights: Plane) -> float:
@@ -105,6 +113,6 @@ def measure(picture: Plane) -> dict[str, float]:
         "green_texture": float(np.log(mean(fine[2] / (green + 0.03) ** 2, inside) + 1e-6) / 2),
         "red_texture": float(np.log(mean(red_texture, inside) + 1e-6) / 2),
         "red_over_green_texture": log_ratio(red_texture, middle[2] / (green + 0.03) ** 2),
-        "upright": log_ratio(local(fine[3]), local(fine[4])),
-        "tint_texture": float(np.log(mean(curvatures(halves[2] - halves[1])[2], inside) + 1e-8) / 2),
+        "upright": log_ratio(2 * np.minimum(local(fine[3]), local(fine[4])), local(fine[5])),
+        "flat_share": mean(cells(ramp(sum(steepness(plane) for plane in halves), 0.006, 0)), inside),
     }

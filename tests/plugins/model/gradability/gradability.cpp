@@ -104,6 +104,10 @@ TEST_CASE_FIXTURE(Check, "a photograph that was shrunk and enlarged in blocks is
     for (const int block : {4, 7, 8, 14, 28}) CHECK(answer(in_blocks(block)) != "gradable");
 }
 
+TEST_CASE_FIXTURE(Check, "a photograph that has lost all but a few levels is rejected") {
+    CHECK(answer(painted([&](int c, int y, int x) { return std::round(8 * pixel(c, y, x)) / 8; })) != "gradable");
+}
+
 TEST_CASE_FIXTURE(Check, "a blank, noisy or featureless frame is no eye") {
     const std::array orange{0.7, 0.35, 0.15};
     for (const double grey : {0.0, 0.5, 1.0}) CHECK(answer(painted([&](int, int, int) { return grey; })) == "no eye");
