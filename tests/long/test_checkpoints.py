@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import timm
 import torch
 import torchvision
 import transformers
@@ -76,6 +77,19 @@ def test_retfound_needs_only_its_classes(tmp_path, photographs, size, resized):
     keys = f'weights = "best.pth"\nclasses = {CLASSES}'
     assert compare(tmp_path, expected, keys)["matches"]
     assert "fc_norm_twice = true" in compare(tmp_path, expected, keys + "\nfc_norm_twice = false")["suggestion"]
+
+
+@pytest.mark.parametrize("name", ["RETFound_dinov2", "Dinov2"])
+def test_retfounds_dinov2_needs_only_its_classes(tmp_path, photographs, name):
+    """Its script builds timm's network, which reads the class token whatever `global_pool` says."""
+    small = {"embed_dim": 64, "depth": 2, "num_heads": 1}
+    model = lively(timm.create_model("vit_large_patch14_dinov2", img_size=224, num_classes=3, **small))
+    steps = [transforms.Resize(256, transforms.InterpolationMode.BICUBIC), transforms.CenterCrop(224)]
+    prepare = transforms.Compose([*steps, transforms.ToTensor(), transforms.Normalize(MEAN, STD)])
+    expected = model(torch.stack([prepare(image) for image in photographs]))
+    arguments = argparse.Namespace(model=name, input_size=224, nb_classes=3, global_pool=True, norm="IMAGENET")
+    torch.save({"model": model.state_dict(), "args": arguments}, tmp_path / "best.pth")
+    assert compare(tmp_path, expected, f'weights = "best.pth"\nclasses = {CLASSES}')["matches"]
 
 
 def test_a_mismatch_is_traced_to_the_moving_average(tmp_path, photographs):

@@ -31,7 +31,7 @@ def test_it_requires_only_numpy_and_pandas(greys):
 import sys
 sys.modules.update(dict.fromkeys(["torch", "PIL", "cv2", "IPython"]))
 import fovea
-model = fovea.Model(lambda batch: batch[:, 0, 0, :2], preprocess=lambda image: image, size=8)
+model = fovea.Model(lambda batch: 9 * batch[:, 0, 0, :2], preprocess=lambda image: image, size=8)
 print(len(fovea.run({"task.type": "predict", "data.path": "greys", "model": model}, quiet=True).images))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "4\n"

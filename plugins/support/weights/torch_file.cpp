@@ -145,8 +145,9 @@ void refuse_exported_archive(std::string_view bytes) {
     };
     if (is_zip(bytes) && std::ranges::any_of(zip_entries(bytes), marks_it))
         throw InputError("it is a program of torch.export, which only Python can run\n"
-                         "with program = torch.export.load(FILE), test fovea.Model(program.module(), ...) in Python; "
-                         "or name the file that torch.onnx.export(program, f=\"model.onnx\", optimize=False) writes");
+                         "with program = torch.export.load(FILE), name the file that "
+                         "torch.onnx.export(program, f=\"model.onnx\", optimize=False) writes\n"
+                         "or, if its batch size is dynamic, test fovea.Model(program.module(), ...) in Python");
 }
 
 SavedFile read_torch_file(std::string_view bytes) {
