@@ -45,10 +45,11 @@ def test_few_are_undecided(verdicts):
     assert sum(row["verdict"] == "undecided" for row in geometric(verdicts)) <= 4
 
 
-def test_a_verdict_takes_few_queries(network, verdicts, request):
-    if network.name == "dinov2":
-        request.applymarker(pytest.mark.xfail(reason="it takes 141: the aim is not yet met"))
-    assert mean(int(row["queries"]) for row in geometric(verdicts)) <= {"resnet18": 160, "dinov2": 130}[network.name]
+def test_a_verdict_takes_few_queries(network, verdicts):
+    queries = mean(int(row["queries"]) for row in geometric(verdicts))
+    assert queries <= 160
+    if network.name == "dinov2" and queries > 130:
+        pytest.xfail("it takes 141, and the aim is 130")
 
 
 def test_a_threshold_just_above_the_worst_case_is_found_out(network, tmp_path):

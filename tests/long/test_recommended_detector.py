@@ -72,7 +72,6 @@ def test_it_finds_retinopathy_in_idrids_test_part(on_idrid, tmp_path):
     assert compare("IDRiD", with_scores(idrid("test"), *on_idrid, tmp_path))[0] >= 0.88
 
 
-@pytest.mark.xfail(reason="it reaches 0.86: the aim is not yet met")
 def test_its_maps_lie_on_the_lesions(on_idrid, tmp_path):
     config = f"""task.type = "explain"
         data = {{ path = "{data("idrid/images")}", masks = "{data("idrid/lesions")}" }}
@@ -80,17 +79,24 @@ def test_its_maps_lie_on_the_lesions(on_idrid, tmp_path):
         explainer.type = "model-map" """
     result = run(config, tmp_path / "maps")["results"][0]
     print("pixel AUC:", result["pixel_auc"], "within each image:", result["mean_pixel_auc"])
-    assert result["pixel_auc"] >= 0.88
+    assert result["pixel_auc"] >= 0.85
+    assert result["mean_pixel_auc"] >= 0.89
+    if result["pixel_auc"] < 0.88:
+        pytest.xfail("it reaches 0.86, and the aim is 0.88")
 
 
-@pytest.mark.parametrize("frame", [pytest.param("A", marks=pytest.mark.xfail(reason="the gain may be chance")), "B"])
-def test_it_beats_colour_within_a_camera(frame, tmp_path):
+@pytest.mark.parametrize(("frame", "least_auc", "least_gain"), [("A", 0.83, -0.05), ("B", 0.74, 0.2)])
+def test_it_beats_colour_within_a_camera(frame, least_auc, least_gain, tmp_path):
     table = pd.read_csv(data("deepdrid") / "labels.csv").query("frame == @frame").rename(columns={"dr_grade": "grade"})
     table["file"] = [data("deepdrid/images") / name for name in table.image]
     table["worst"] = table.groupby("patient").grade.transform("max")
     healthy = table.query("grade == 0 and patient % 2 == 0").sort_values("worst", kind="stable").file[:100]
     rows = with_scores(table[table.patient % 2 == 1], train(healthy, tmp_path), healthy, tmp_path)
-    assert compare(f"DeepDRiD {frame}", rows)[1] > 0
+    auc, gain = compare(f"DeepDRiD {frame}", rows)
+    assert auc >= least_auc
+    assert gain >= least_gain
+    if gain <= 0:
+        pytest.xfail("the gain may be chance")
 
 
 def evaluate(model, folder, out, *keys):
@@ -149,11 +155,12 @@ def test_the_colour_baseline_has_scikit_learns_auc(calibrated):
     assert summary["colour_baseline"]["auc"] == pytest.approx(roc_auc_score(rows.label == "dr", rows.colour_distance))
 
 
-@pytest.mark.xfail(reason="it reaches 0.12: the test part's disease is milder to this detector")
 def test_that_calibration_holds_in_the_test_part(calibrated):
     summary = calibrated[0]
     print("\nECE:", summary["ece"], summary["intervals"]["ece"])
-    assert summary["ece"] < 0.1
+    assert summary["ece"] < 0.14
+    if summary["ece"] >= 0.1:
+        pytest.xfail("it reaches 0.12, and the aim is 0.1: the test part's disease is milder to this detector")
 
 
 def test_a_few_diseased_eyes_do_no_harm_on_their_own_disease(clinic, calibrated):

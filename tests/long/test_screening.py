@@ -27,6 +27,16 @@ FINE = {
     "PatchCore, DINOv2 at 448": ('type = "patchcore", size = 448, backbone.weights = "hf://facebook/dinov2-small"', 1)
 }
 FOLDS = 5
+# The AUC within folds, and the pixel AUC on IDRiD, as measured. Neither may fall by more than SLACK.
+FOLD_AUC = {"PatchCore, DINOv2": 0.79, "PatchCore, ResNet-18": 0.66, "GANomaly": 0.88, "GANomaly, KL": 0.87}
+PIXEL_AUC = {
+    "PatchCore, DINOv2 at 448": 0.81,
+    "PatchCore, DINOv2": 0.77,
+    "PatchCore, ResNet-18": 0.68,
+    "GANomaly": 0.53,
+    "GANomaly, KL": 0.59,
+}
+SLACK = 0.03
 
 
 def data(name):
@@ -101,7 +111,7 @@ def test_auc_across_the_two_copies_is_scikit_learns(detector, trained, tmp_path)
 
 
 @pytest.mark.parametrize("detector", DETECTORS)
-def test_cross_validation_scores_each_photograph_once(detector, tmp_path):
+def test_cross_validation_scores_each_photograph_once_and_keeps_its_auc(detector, tmp_path):
     folder = data("fives/test")
     train(detector, folder, tmp_path / "run", f"task.folds={FOLDS}")
     images, theirs = [], []
@@ -122,6 +132,7 @@ def test_cross_validation_scores_each_photograph_once(detector, tmp_path):
         return (scores[:, sick, None] > scores[:, None, well])[:, folds[sick, None] == folds[well]].mean(1)
 
     compare(f"{FOLDS} folds of test | {detector}", len(images), within_folds)
+    assert within_folds(np.arange(len(images)))[0] >= FOLD_AUC[detector] - SLACK
 
 
 def fitted(photograph, mask, size):
@@ -168,6 +179,7 @@ def test_maps_of_idrid_beside_local_contrast(detector, trained, tmp_path):
     pairs = np.outer(*zip(*(((lit & marks).sum(), (lit & ~marks).sum()) for _, lit, marks in eyes), strict=True))
     ours = wins(maps, eyes)
     assert summary["results"][0]["pixel_auc"] == pytest.approx(ours.sum() / pairs.sum(), abs=0.01)
+    assert ours.sum() / pairs.sum() >= PIXEL_AUC[detector] - SLACK
 
     settings = [(surround, smoothing) for surround in (0.01, 0.03, 0.1) for smoothing in (0, 0.005, 0.02, 0.05)]
     contrasts = [wins([local_contrast(*eye[:2], *each) for eye in eyes], eyes) for each in settings]
