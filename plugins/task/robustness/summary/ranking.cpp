@@ -4,12 +4,22 @@
 namespace fovea::robustness {
 namespace {
 
-/// The most harmful case of each sweep, and of those the most harmful first: by the diseased eyes hidden, and then by
-/// the answers changed. Of a sweep's equals, the strongest stands for it.
+/// A search ends at the first changed answer. If that can be another disease, it does not show which eyes can be
+/// hidden.
+bool has_one_disease(const pipeline::Decision& decision) {
+    int diseases = 0;
+    for (int answer = 0; answer < std::ssize(decision.answers()); ++answer)
+        diseases += decision.healthy(answer) ? 0 : 1;
+    return decision.knows_health() && diseases == 1;
+}
+
+/// The most harmful case of each sweep, and of those the most harmful first: by the diseased eyes hidden, if those are
+/// known, and then by the answers changed. Of a sweep's equals, the strongest stands for it.
 std::vector<std::size_t> ranked_cases(const SectionInputs& inputs) {
+    const bool by_hidden = has_one_disease(inputs.findings.decision());
     const auto harm = [&](std::size_t index) {
         const Figures& figures = inputs.figures[index];
-        return std::pair(figures.turned_healthy, figures.count(Verdict::broken));
+        return std::pair(by_hidden ? figures.turned_healthy : 0, figures.count(Verdict::broken));
     };
     std::vector<std::size_t> ranked;
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
@@ -28,10 +38,10 @@ std::string caption(const SectionInputs& inputs, bool counts_disease) {
     if (counts_disease)
         text += fmt::format(", of which {} {} diseased. An eye is hidden if the model then calls it healthy.",
                             any.diseased, any.diseased == 1 ? "is" : "are");
-    else if (decision.knows_health()) text += ". None is of a diseased eye that the model recognises.";
+    else if (has_one_disease(decision)) text += ". None is of a diseased eye that the model recognises.";
+    else if (decision.knows_health())
+        text += ". To count the diseased eyes that it hides, merge the diseases into one answer with decision.groups.";
     else text += ". To count the diseased eyes that it hides, name the healthy classes in decision.healthy.";
-    if (counts_disease && decision.answers().size() > 2)
-        text += " That count is a lower limit, unless decision.groups merges the classes into two answers.";
     if (!inputs.options.quality.is_null()) text += " Only faults that pass the quality check count.";
     return text;
 }
@@ -60,7 +70,7 @@ void add_ranking(const SectionInputs& inputs, Summary& summary) {
     const auto at_camera = [&](std::size_t index) { return findings.description(index).at_camera; };
     if (ranked.size() < 2 || inputs.figures.front().searched() == 0 || std::ranges::none_of(ranked, at_camera)) return;
 
-    const bool counts_disease = findings.decision().knows_health() && inputs.figures.front().diseased > 0;
+    const bool counts_disease = has_one_disease(findings.decision()) && inputs.figures.front().diseased > 0;
     blocks::Table table{.columns = {{"Fault"}, {"The photograph is"}}, .caption = caption(inputs, counts_disease)};
     if (counts_disease) table.columns.insert(table.columns.end(), {{"Eyes hidden", "integer"}, {"Share", "percent"}});
     table.columns.push_back({"Answers changed", "integer", "Of diseased and of healthy eyes"});
