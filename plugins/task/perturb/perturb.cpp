@@ -8,8 +8,7 @@
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
-
-#include <fovea/random.hpp>
+#include "tasks/stored/pattern_seeds.hpp"
 
 #include <fmt/ranges.h>
 
@@ -116,6 +115,7 @@ public:
         auto loader = predictor_ ? pipeline::ImageLoader(host_, *data_, recorder.pending(), fits(), at_once)
                                  : pipeline::ImageLoader(host_, *data_, recorder.pending(), std::nullopt, at_once);
         const std::vector<std::string> files = file_names(data_->items());
+        pattern_seed_ = pipeline::pattern_seed_of(run);
         while (!loader.done()) {
             host_.throw_if_cancelled();
             std::vector<pipeline::Loaded> images;
@@ -178,11 +178,11 @@ private:
     Value write(Run run, const pipeline::Loaded& image, const std::string& file) const {
         if (predictor_) predictor_->warn_if_stretched(image.original);
         Picture perturbed(image.picture.extent());
-        const std::uint64_t seed = seed_for(options_.seed, data_->items()[image.index].name);
+        const std::uint64_t seed = pattern_seed_.of(options_.seed, data_->items()[image.index].name, image.hash);
         if (predictor_) pipeline::render(image, fits(), *perturbation_, theta_, seed, perturbed);
         else perturbation_->apply(image.picture, theta_, seed, perturbed);
         run.write(file, imaging::encode_png16(perturbed));
-        Value result = Value::table({{"file", file}});
+        Value result = Value::table({{"file", file}}).update(pattern_seed_);
         if (image.index >= previews) return result;
         for (const auto& [side, picture] : {std::pair{"before", &image.picture}, {"after", &perturbed}}) {
             const std::string name = fmt::format("pictures/{}-{}.jpg", image.index, side);
@@ -198,6 +198,7 @@ private:
     std::optional<pipeline::Predictor> predictor_;
     std::optional<Perturbation> perturbation_;
     std::vector<double> theta_;
+    pipeline::PatternSeed pattern_seed_;
     Value at_ = Value::table();
 };
 

@@ -3,7 +3,6 @@
 #include "tasks/images/stages.hpp"
 #include "tasks/pipeline/predictor.hpp"
 #include <fovea/preprocess.hpp>
-#include <fovea/random.hpp>
 
 #include <fmt/format.h>
 
@@ -17,7 +16,7 @@ pipeline::Data open_data(Host host, const Source& source, const Value& moved) {
     const Value& given = moved.is_null() ? source.config["data"] : moved;
     Value table = Value::table();
     for (const std::string& key : given.keys())
-        if (key != "sample" && key != "split") table.set(key, given[key]);
+        if (!key.starts_with("sample") && key != "split") table.set(key, given[key]);
     try {
         return {host, table, 0};
     } catch (const InputError& error) {
@@ -30,8 +29,8 @@ pipeline::Data open_data(Host host, const Source& source, const Value& moved) {
 } // namespace
 
 Replay::Replay(Host host, const Source& source, const Value& data)
-    : folder_(source.folder), seed_(source.config["seed"].value_or(std::int64_t{0})),
-      fit_(pipeline::fit_of(source.model)), data_(open_data(host, source, data)) {
+    : folder_(source.folder), pattern_seeds_(source.pattern_seeds), fit_(pipeline::fit_of(source.model)),
+      data_(open_data(host, source, data)) {
     if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(Model(host, source.config["model"]));
     for (std::size_t i = 0; i < data_.items().size(); ++i) index_of_name_[data_.items()[i].name] = i;
     for (const Sweep& sweep : source.sweeps) {
@@ -61,7 +60,7 @@ std::vector<Picture> Replay::pictures(const ReviewCase& each) const {
     if (!loaded.skipped.empty()) throw InputError(loaded.skipped);
     std::vector<Picture> pictures(each.worst.size() + 1, loaded.picture);
     for (std::size_t i = 0; i < each.worst.size(); ++i)
-        pipeline::render(loaded, fits, by_strength[i], each.worst[i].theta, seed_for(seed_, each.item.name),
+        pipeline::render(loaded, fits, by_strength[i], each.worst[i].theta, pattern_seeds_.at(each.item.name),
                          pictures[i + 1]);
     return pictures;
 }

@@ -20,7 +20,7 @@ public:
 
 private:
     std::string folder_;
-    std::uint64_t seed_;
+    std::map<std::string, std::uint64_t> pattern_seeds_;
     imaging::Fit fit_;
     pipeline::Data data_;
     std::map<std::string, std::size_t> index_of_name_;

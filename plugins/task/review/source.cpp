@@ -4,6 +4,7 @@
 #include "tasks/decision/detector.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 #include "tasks/search/records.hpp"
+#include "tasks/stored/pattern_seeds.hpp"
 
 #include <fovea/random.hpp>
 
@@ -95,6 +96,8 @@ Source::Source(Host host, const fs::path& run) : folder(run), config(read_config
     for (const pipeline::ImageRecord& record : images) {
         const auto image = record.all.as<pipeline::SearchedImage>();
         if (image.findings.at(0).verdict == pipeline::Verdict::wrong) continue;
+        pattern_seeds[record.item.name] =
+            pipeline::pattern_seed_in(record.all, config["seed"].value_or(std::int64_t{0}));
         for (std::size_t sweep = 0; sweep < sweeps.size(); ++sweep) {
             ReviewCase& each = cases.emplace_back(ReviewCase{"", record.item, record.hash, sweep});
             for (const Value& strength : sweeps[sweep].strengths)

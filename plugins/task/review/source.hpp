@@ -20,6 +20,8 @@ struct Source {
     std::vector<Sweep> sweeps;
     /// One for each perturbation and each photograph that the model gets right as taken.
     std::vector<ReviewCase> cases;
+    /// The seed with which each photograph was perturbed, by its name.
+    std::map<std::string, std::uint64_t> pattern_seeds;
     /// Follows from the photographs and their worst cases alone. So answers fit every page made from this run,
     /// whatever its seed, its length or its folder.
     std::string identity;

@@ -114,7 +114,7 @@ public:
 
     void run(Run run) {
         pipeline::ImageRecorder recorder(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
-        search_images(host_, options_, *setup_, *plan_, recorder);
+        search_images(host_, options_, *setup_, *plan_, recorder, pipeline::pattern_seed_of(run));
         pipeline::save_rejected(run, *setup_);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }

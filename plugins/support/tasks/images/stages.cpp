@@ -39,11 +39,13 @@ double mean_difference(ConstImage first, ConstImage second) {
 FOVEA_VECTORISED void restore_difference(const float* clean, const float* unchanged, std::span<float> values) {
     for (std::size_t i = 0; i < values.size(); ++i) {
         const float before = clean[i];
-        const float change = values[i] - unchanged[i];
+        const float changed = values[i];
+        const float change = changed - unchanged[i];
         const float dropped = std::min(1.0F, std::abs(change) * (1 / whole_change));
         const float value = before + change + dropped * (unchanged[i] - before);
         // A model's own preprocessing may leave 0..1.
-        values[i] = std::min(std::max(value, std::min(0.0F, before)), std::max(1.0F, before));
+        values[i] = std::min(std::max(value, std::min(0.0F, std::min(before, changed))),
+                             std::max(1.0F, std::max(before, changed)));
     }
 }
 

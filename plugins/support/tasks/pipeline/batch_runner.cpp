@@ -1,19 +1,38 @@
 #include "tasks/pipeline/batch_runner.hpp"
 
 #include "tasks/pipeline/records/image_record.hpp"
+#include "tasks/pipeline/stopwatch.hpp"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 
 namespace fovea::pipeline {
+namespace {
+
+/// Rounding may tip a few values over a step of 8 bits, or over a threshold.
+bool same_picture(ConstImage first, ConstImage second) {
+    constexpr float pixel_rounding = 1e-3F;
+    std::size_t changed = 0;
+    for (std::size_t i = 0; i < first.size(); ++i)
+        changed += std::abs(first.data[i] - second.data[i]) > pixel_rounding ? 1 : 0;
+    return changed <= first.size() / 10'000;
+}
+
+} // namespace
 
 BatchRunner::BatchRunner(Setup& setup, bool at_camera)
-    : setup_(&setup), fits_{.model = setup.predictor.fit(), .working_copy = at_camera} {
-    if (setup.quality) fits_.check = setup.quality->predictor().fit();
+    : setup_(&setup), fits_{.model = setup.predictor.fit(), .working_copy = at_camera}, predictors_{&setup.predictor} {
+    if (setup.quality) fits_.check = predictors_.emplace_back(&setup.quality->predictor())->fit();
 }
 
 void BatchRunner::run(std::span<const Query> batch) {
     names_.clear();
-    for (const Query& query : batch) names_.push_back(&setup_->data.items()[query.image->index].name);
+    perturbations_.clear();
+    for (const Query& query : batch) {
+        names_.push_back(&setup_->data.items()[query.image->index].name);
+        perturbations_.push_back(query.perturbation);
+    }
     while (fits_.check && for_check_.size() < batch.size()) for_check_.emplace_back(fits_.check->size);
 
     setup_->predictor.forward(batch.size(), [&](std::size_t i, Image out) {
@@ -48,6 +67,46 @@ Value BatchRunner::grading(std::size_t place) const {
     Grading grading{margin <= 0, margin};
     if (margin > 0 && check.model().has_reason()) grading.reason = check.reason(place);
     return grading;
+}
+
+BatchRunner::Observation BatchRunner::observation(std::size_t place) const {
+    Observation seen{.alone = names_.size() == 1};
+    for (const Predictor* predictor : predictors_) {
+        const std::span<const float> row = predictor->outputs(place, *names_[place]);
+        seen.pictures.emplace_back(predictor->image(place));
+        seen.outputs.emplace_back(row.begin(), row.end());
+    }
+    return seen;
+}
+
+void BatchRunner::require_same(std::size_t place, const Observation& before) const {
+    for (std::size_t i = 0; i < predictors_.size(); ++i) {
+        const Predictor& predictor = *predictors_[i];
+        if (!same_picture(before.pictures[i], predictor.image(place)))
+            throw InputError(fmt::format("{}{} gives another image each time, so no case could be reproduced\n"
+                                         "let it draw its random numbers from its seed alone",
+                                         perturbations_[place]->title(),
+                                         predictor.info().filter.empty() ? "" : ", or a filter after it,"));
+        const std::span<const float> row = predictor.outputs(place, *names_[place]);
+        if (before.alone && names_.size() == 1) {
+            if (!predictor.repeatability().same_call_agrees(before.outputs[i], row)) refuse_random(predictor.model());
+        } else if (!predictor.repeatability().other_batch_agrees(before.outputs[i], row)) {
+            throw InputError(fmt::format("{} gives other outputs when it is given the same image of {} in another "
+                                         "batch\nswitch off what is random in it; if nothing is, start again with "
+                                         "task.batch_size = 1 and --fresh",
+                                         predictor.model().title(), *names_[place]));
+        }
+    }
+}
+
+void BatchRunner::repeat(const Query& query, double seconds) {
+    const Stopwatch stopwatch;
+    run({&query, 1});
+    const Observation first = observation(0);
+    for (int repeats = 0; repeats < enough_repeats && stopwatch.seconds() < seconds; ++repeats) {
+        run({&query, 1});
+        require_same(0, first);
+    }
 }
 
 } // namespace fovea::pipeline

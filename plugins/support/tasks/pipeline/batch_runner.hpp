@@ -24,6 +24,13 @@ public:
         std::uint64_t seed = 0;
     };
 
+    /// What the model, and then any check, saw and gave at one place of a batch.
+    struct Observation {
+        std::vector<Picture> pictures = {};
+        std::vector<std::vector<float>> outputs = {};
+        bool alone = false; ///< in its batch
+    };
+
     /// `at_camera`: some perturbation acts before the fit.
     BatchRunner(Setup& setup, bool at_camera);
 
@@ -38,10 +45,19 @@ public:
     /// A Grading, for the record of an image. Null without a check.
     Value grading(std::size_t place) const;
 
+    Observation observation(std::size_t place) const;
+    /// For a query that was made before: throws an InputError unless it has come out the same.
+    void require_same(std::size_t place, const Observation& before) const;
+    /// Makes a query again and again, for at most `seconds`, to expose a model or a perturbation that is random only
+    /// now and then. That ends the last batch.
+    void repeat(const Query& query, double seconds);
+
 private:
     Setup* setup_;
     Fits fits_;
+    std::vector<const Predictor*> predictors_; ///< the model's, and then any check's
     std::vector<const std::string*> names_;
+    std::vector<const Perturbation*> perturbations_;
     std::vector<Picture> for_check_;
 };
 

@@ -1,13 +1,13 @@
 #include "tasks/pipeline/predictor.hpp"
 
 #include "numerics/box/steps.hpp"
+#include "tasks/pipeline/stopwatch.hpp"
 
 #include <fovea/preprocess.hpp>
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <chrono>
 
 namespace fovea::pipeline {
 namespace {
@@ -74,11 +74,42 @@ std::span<const float> Predictor::forward(std::size_t count, const std::function
         fill(i, batch[i]);
         filter(batch[i]);
     });
-    const auto start = std::chrono::steady_clock::now();
-    if (keeps_maps_) maps_ = model_.map(batch, outputs_);
-    else model_.forward(batch, outputs_);
-    seconds_per_image_ = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / batch.count;
+    if (!answer(batch)) {
+        if (gave_batch_)
+            throw InputError(model_.title() + " gives an image other outputs in a batch than alone\n"
+                                              "start again with task.batch_size = 1 and --fresh");
+        host_.warn(model_.title() + " gives an image outputs that depend on the rest of its batch, so it gets one "
+                                    "image at a time\nif a batch norm was left in training mode, call eval()");
+        one_at_a_time_ = true;
+        answer(batch);
+    }
+    gave_batch_ = gave_batch_ || (count > 1 && !one_at_a_time_);
     return outputs_;
+}
+
+bool Predictor::answer(ConstBatch batch) {
+    const int step = one_at_a_time_ ? 1 : batch.count;
+    const auto width = static_cast<std::size_t>(info().outputs);
+    maps_.clear();
+    seconds_per_image_ = 0;
+    for (int first = 0; first < batch.count; first += step) {
+        const ConstBatch part{batch[first].data, step, batch.height, batch.width};
+        const std::span<float> outputs = std::span(outputs_).subspan(first * width, step * width);
+        const Stopwatch stopwatch;
+        if (keeps_maps_) std::ranges::copy(model_.map(part, outputs), std::back_inserter(maps_));
+        else model_.forward(part, outputs);
+        const double seconds = stopwatch.seconds();
+        seconds_per_image_ += seconds / batch.count;
+        if (!repeatability_.check(model_, part, outputs, seconds)) return false;
+    }
+    return true;
+}
+
+void Predictor::refuse_batch_dependence() {
+    if (one_at_a_time_ || repeatability_.depends_on_neighbour(model_, image(0)))
+        throw InputError(model_.title() + " gives an image outputs that depend on the rest of its batch\n"
+                                          "this task needs batches: call eval(), or let the model take each image "
+                                          "of a batch alone");
 }
 
 std::span<const float> Predictor::outputs(std::size_t index, const std::string& image) const {

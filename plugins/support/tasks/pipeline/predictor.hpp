@@ -1,6 +1,7 @@
 #pragma once
 
 #include "imaging/fit.hpp"
+#include "tasks/pipeline/repeatability.hpp"
 
 #include <fovea/model.hpp>
 #include <fovea/perturbation.hpp>
@@ -22,10 +23,19 @@ public:
     void warn_if_stretched(Extent original) const;
 
     /// Runs `count` images through the filters and the model. `fill(i, image)` writes each, on the host's threads.
-    /// The outputs, image by image, are valid until the next call.
+    /// The outputs, image by image, are valid until the next call. Throws an InputError if the model proves random.
+    /// One whose outputs depend on the batch gets one image at a time.
     std::span<const float> forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill);
     /// The outputs of one image of the last batch. If they are no valid answer, throws an error that names `image`.
     std::span<const float> outputs(std::size_t index, const std::string& image) const;
+    /// What the model saw at one place of the last batch.
+    ConstImage image(std::size_t index) const {
+        return {images_.data() + index * 3 * fit_.size.area(), fit_.size.height, fit_.size.width};
+    }
+    const Repeatability& repeatability() const { return repeatability_; }
+    /// For a task that gives `model()` batches of its own: throws an InputError if its outputs depend on them. Call
+    /// it after a `forward`.
+    void refuse_batch_dependence();
 
     /// From now on `forward` also keeps the model's maps, which it must have.
     void keep_maps() { keeps_maps_ = true; }
@@ -34,9 +44,7 @@ public:
         return std::span(maps_).subspan(index * fit_.size.area(), fit_.size.area());
     }
     /// The model's reason for one image of the last batch. It must have reasons.
-    std::string reason(std::size_t index) const {
-        return model_.reason({images_.data() + index * 3 * fit_.size.area(), fit_.size.height, fit_.size.width});
-    }
+    std::string reason(std::size_t index) const { return model_.reason(image(index)); }
     /// Applies the model's filters, as `forward` does. Many threads may call it at once.
     void filter(Image image) const;
 
@@ -47,6 +55,9 @@ public:
     std::string description() const;
 
 private:
+    /// Fills the outputs and the maps. False if that shows them to depend on the batch.
+    bool answer(ConstBatch batch);
+
     Host host_;
     Model model_;
     imaging::Fit fit_;
@@ -55,6 +66,9 @@ private:
     std::vector<float> outputs_;
     std::vector<float> maps_;
     bool keeps_maps_ = false;
+    Repeatability repeatability_;
+    bool one_at_a_time_ = false;
+    bool gave_batch_ = false; ///< outputs for several images at once have been handed out
     double seconds_per_image_ = 0;
 };
 

@@ -39,8 +39,10 @@ Theta rounded_theta(const Box& box, std::span<const double> point) {
     return theta;
 }
 
-Attack::Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory)
-    : perturbation_(&perturbation), rules_(rules), memory_(&memory) {
+Attack::Attack(const Perturbation& perturbation, std::span<const PeriodicAxis> periodic, const Optimizer& optimizer,
+               Rules rules, Memory& memory)
+    : perturbation_(&perturbation), rules_(rules), memory_(&memory), max_queries_(optimizer.max_queries()),
+      periodic_(periodic) {
     const std::size_t free = dimensions(perturbation.box());
     if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_bound ? 0 : undefined);
     begin_round(search_ ? search_->ask() : std::vector<std::vector<double>>(1));
@@ -80,6 +82,7 @@ void Attack::advance() {
             finding_.bound = undefined;
             conclude();
         } else if (next_ == round_.size()) end_round();
+        else if (finding_.queries >= max_queries_) conclude();
         else if (!take_next()) return;
     }
 }
@@ -106,14 +109,34 @@ void Attack::end_round() {
         conclude();
         return;
     }
+    if (scanning_) scan_->tell(std::span(margins_).last(round_.size()));
+    else tell_optimizer();
+    scanning_ = continue_scan();
+    finding_.bound = scanning_ ? undefined : optimizer_bound_;
+    if (scanning_) return;
+    if (scan_ && scan_->bound() < finding_.bound) finding_.bound = scan_->bound();
+    const bool settled = finding_.queries >= rules_.patience || (rules_.stop_at_bound && optimizer_bound_ > 0);
+    if (!settled) begin_round(search_->ask());
+    if (settled || round_.empty()) conclude();
+}
+
+void Attack::tell_optimizer() {
     search_->tell(std::span(margins_).last(round_.size()));
     const double bound = perturbation_->smooth() ? search_->bound() : undefined;
     // It stays flat: the search soon leaves the plateau for any slope that it has found.
     finding_.flat = finding_.flat || (!std::isnan(bound) && on_plateau(margins_));
-    finding_.bound = finding_.flat ? undefined : bound;
-    const bool settled = finding_.queries >= rules_.patience || (rules_.stop_at_bound && finding_.bound > 0);
-    if (!settled) begin_round(search_->ask());
-    if (settled || round_.empty()) conclude();
+    optimizer_bound_ = finding_.flat ? undefined : bound;
+}
+
+bool Attack::continue_scan() {
+    if (!scan_ && !periodic_.empty() && optimizer_bound_ > 0) {
+        const auto axes = static_cast<std::ptrdiff_t>(dimensions(perturbation_->box()));
+        const auto lowest = points_.begin() + axes * (std::ranges::min_element(margins_) - margins_.begin());
+        scan_.emplace(periodic_, std::vector(lowest, lowest + axes));
+    }
+    if (!scan_) return false;
+    begin_round(scan_->ask());
+    return !round_.empty();
 }
 
 void Attack::conclude() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tasks/pipeline/batch_runner.hpp"
+#include "tasks/search/direction_scan.hpp"
 #include "tasks/search/records.hpp"
 
 #include <fovea/optimizer.hpp>
@@ -31,7 +32,9 @@ public:
         std::int64_t patience = std::numeric_limits<std::int64_t>::max(); ///< queries after which no round is begun
     };
 
-    Attack(const Perturbation& perturbation, const Optimizer& optimizer, Rules rules, Memory& memory);
+    /// The optimizer's bound stands only once the `periodic` axes have been scanned, within the same budget.
+    Attack(const Perturbation& perturbation, std::span<const PeriodicAxis> periodic, const Optimizer& optimizer,
+           Rules rules, Memory& memory);
     /// One that takes so many uniform samples, and gives no bound.
     Attack(const Perturbation& perturbation, int samples, Rules rules, Memory& memory);
 
@@ -51,6 +54,9 @@ private:
     /// False if the model has yet to judge the next point.
     bool take_next();
     void end_round();
+    void tell_optimizer();
+    /// False if there is nothing to scan, or nothing more.
+    bool continue_scan();
     void begin_round(const std::vector<std::vector<double>>& points);
     void conclude();
 
@@ -58,9 +64,14 @@ private:
     Rules rules_;
     Memory* memory_;
     std::optional<Search> search_; ///< none for uniform samples, or if every parameter is fixed
+    std::int64_t max_queries_ = std::numeric_limits<std::int64_t>::max();
+    double optimizer_bound_ = undefined;
+    std::span<const PeriodicAxis> periodic_;
+    std::optional<DirectionScan> scan_; ///< from the optimizer's first bound above 0
+    bool scanning_ = false;             ///< the round is the scan's
     std::vector<Theta> round_;
     std::size_t next_ = 0;
-    std::vector<double> points_; ///< all that the optimizer asked for
+    std::vector<double> points_; ///< all that the optimizer and the scan asked for
     std::vector<double> margins_;
     Finding finding_{Verdict::undecided};
     bool done_ = false;

@@ -1,8 +1,8 @@
 #include "tasks/search/image_sweep.hpp"
 
-#include <fovea/random.hpp>
+#include "tasks/pipeline/stopwatch.hpp"
 
-#include <chrono>
+#include <fovea/random.hpp>
 
 namespace fovea::pipeline {
 namespace {
@@ -15,8 +15,9 @@ bool inside(const Box& box, const Theta& theta) {
 } // namespace
 
 ImageSweep::ImageSweep(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options,
-                       std::uint64_t seed, bool wrong)
-    : plan_(&plan), sweep_(&sweep), optimizer_(optimizer), options_(&options), seed_(seed), wrong_(wrong) {}
+                       StageSizes sizes, std::uint64_t seed, bool wrong)
+    : plan_(&plan), sweep_(&sweep), optimizer_(optimizer), options_(&options), sizes_(sizes), seed_(seed),
+      wrong_(wrong) {}
 
 std::vector<Theta> ImageSweep::wanted(std::size_t count) const {
     // Points after a break are wasted, and most breaks come early: so look further ahead only as the search ages.
@@ -30,7 +31,7 @@ void ImageSweep::deliver(const Theta& theta, Outcome judgement, double seconds) 
 }
 
 void ImageSweep::advance() {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     if (trials_.empty()) begin_attack();
     while (attack_) {
         attack_->advance();
@@ -38,7 +39,7 @@ void ImageSweep::advance() {
         end_step();
         begin_attack();
     }
-    seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    seconds_ += stopwatch.seconds();
 }
 
 void ImageSweep::begin_attack() {
@@ -66,7 +67,7 @@ void ImageSweep::begin_step() {
         Attack::Rules rules{stop, stop, seed};
         if (!listed) rules.patience = critical_patience;
         const bool settled = wrong_ || (stop && finding.verdict == Verdict::broken);
-        if (!settled) attack_.emplace(*perturbation, plan_->optimizers[optimizer_], rules, memory_);
+        if (!settled) begin_search(plan_->optimizers[optimizer_], rules);
         break;
     }
     case Step::audit:
@@ -76,7 +77,7 @@ void ImageSweep::begin_step() {
     case Step::recheck:
         if (robust && Random(seed_for(seed, "chosen")).uniform() < options_->recheck) {
             const Attack::Rules rules{true, false, seed_for(seed, "recheck"), recheck_depth * finding.queries};
-            attack_.emplace(*perturbation, plan_->deep_optimizers[optimizer_], rules, memory_);
+            begin_search(plan_->deep_optimizers[optimizer_], rules);
         }
         break;
     case Step::chance:
@@ -84,6 +85,11 @@ void ImageSweep::begin_step() {
             attack_.emplace(*perturbation, options_->chance, Attack::Rules{false, false, seed_for(seed, "chance")},
                             memory_);
     }
+}
+
+void ImageSweep::begin_search(const Optimizer& optimizer, Attack::Rules rules) {
+    const Perturbation& perturbation = *trials_.back().perturbation;
+    attack_.emplace(perturbation, sweep_->periodic_axes(perturbation, sizes_), optimizer, rules, memory_);
 }
 
 void ImageSweep::end_step() {

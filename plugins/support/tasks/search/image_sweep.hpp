@@ -11,7 +11,7 @@ class ImageSweep {
 public:
     /// An image that is wrong as taken gets only the samples of `chance`.
     ImageSweep(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options,
-               std::uint64_t seed, bool wrong);
+               StageSizes sizes, std::uint64_t seed, bool wrong);
     ImageSweep(const ImageSweep&) = delete;
     ImageSweep& operator=(const ImageSweep&) = delete;
 
@@ -19,6 +19,7 @@ public:
     void advance();
     bool done() const { return !attack_; }
 
+    const Sweep& sweep() const { return *sweep_; }
     const Perturbation& perturbation() const { return attack_->perturbation(); }
     /// At most `count` points for the model to judge.
     std::vector<Theta> wanted(std::size_t count) const;
@@ -46,6 +47,7 @@ private:
     /// Goes on to the next step that has work to do, if there is one.
     void begin_attack();
     void begin_step();
+    void begin_search(const Optimizer& optimizer, Attack::Rules rules);
     void end_step();
     /// Lets a finding profit from every point that was seen within its box.
     void learn_from_memory(Trial& trial) const;
@@ -54,6 +56,7 @@ private:
     const Sweep* sweep_;
     std::size_t optimizer_;
     const SearchOptions* options_;
+    StageSizes sizes_;
     std::uint64_t seed_;
     bool wrong_;
     Memory memory_;

@@ -48,6 +48,15 @@ const Perturbation* Sweep::at(double strength) const {
     return entry->second ? &*entry->second : nullptr;
 }
 
+std::span<const PeriodicAxis> Sweep::periodic_axes(const Perturbation& perturbation, StageSizes sizes) const {
+    if (!perturbation.smooth()) return {};
+    const Extent camera = perturbation.at_camera() ? sizes.camera : Extent{};
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, added] = periodic_axes_.try_emplace({&perturbation, camera.height, camera.width});
+    if (added) entry->second = find_periodic_axes(perturbation, sizes);
+    return entry->second;
+}
+
 Plan::Plan(Host host, const SearchOptions& options) {
     if (!options.critical && options.critical_precision != SearchOptions().critical_precision)
         host.warn("task.critical_precision is not used without task.critical\nset that to true, or leave it out");

@@ -2,6 +2,7 @@
 
 #include "tasks/images/inspection.hpp"
 #include "tasks/search/options.hpp"
+#include "tasks/search/periodic_axes.hpp"
 #include "tasks/search/records.hpp"
 
 #include <fovea/optimizer.hpp>
@@ -31,6 +32,8 @@ public:
 
     /// The perturbation at any other strength; null if it refuses that one. Any thread may call it.
     const Perturbation* at(double strength) const;
+    /// Those of one of its perturbations, found once for each size of picture. Any thread may call it.
+    std::span<const PeriodicAxis> periodic_axes(const Perturbation& perturbation, StageSizes sizes) const;
 
 private:
     Host host_;
@@ -39,6 +42,8 @@ private:
     std::vector<Perturbation> listed_;
     mutable std::mutex mutex_;
     mutable std::map<double, std::optional<Perturbation>> others_;
+    /// By the working copy's height and width too; the model's size is the same throughout.
+    mutable std::map<std::tuple<const Perturbation*, int, int>, std::vector<PeriodicAxis>> periodic_axes_;
 };
 
 /// Every search that an image goes through.

@@ -1,44 +1,77 @@
 #include "tasks/search/scheduler.hpp"
 
 #include "tasks/images/image_loader.hpp"
+#include "tasks/pipeline/stopwatch.hpp"
 #include "tasks/search/image_sweep.hpp"
 
 #include <fovea/random.hpp>
 
-#include <chrono>
 #include <list>
+#include <set>
 
 namespace fovea::pipeline {
 namespace {
 
+/// What a run spends, at most, on repeating a query of each sweep before any verdict stands.
+constexpr double repeating_seconds = 1;
+
+/// The query of a sweep that gave its least margin. If chance has changed an answer, it is this one.
+struct Lowest {
+    double margin;
+    const Perturbation* perturbation;
+    Theta theta;
+    BatchRunner::Observation seen;
+};
+
+/// An image's sweep, which stays open until its lowest query has been repeated.
+struct OpenSweep : ImageSweep {
+    using ImageSweep::ImageSweep;
+
+    bool closed() const { return done() && !lowest; }
+    std::vector<Theta> next_points(std::size_t count) const {
+        return done() ? std::vector(1, lowest->theta) : wanted(count);
+    }
+
+    std::optional<Lowest> lowest;
+};
+
 /// An image whose searches are under way.
 struct OpenImage {
     Loaded image;
-    std::uint64_t seed = 0;
+    std::uint64_t pattern_seed = 0;
     std::optional<SearchedImage> searched = {}; ///< once the model has seen it clean
     Value annotations = {};
-    std::deque<ImageSweep> image_sweeps = {}; ///< by sweep, then optimizer
+    std::deque<OpenSweep> image_sweeps = {}; ///< by sweep, then optimizer
     std::int64_t forward_passes = 0;
     double model_seconds = 0;
 
-    bool done() const { return searched && std::ranges::all_of(image_sweeps, &ImageSweep::done); }
+    bool done() const { return searched && std::ranges::all_of(image_sweeps, &OpenSweep::closed); }
 };
 
 /// One place in a batch. Without a sweep, it is the clean image.
 struct Query {
     OpenImage* open_image;
-    ImageSweep* image_sweep = nullptr;
+    OpenSweep* image_sweep = nullptr;
     Theta theta = {};
+
+    bool repeats_lowest() const { return image_sweep != nullptr && image_sweep->done(); }
+
+    BatchRunner::Query for_runner() const {
+        if (image_sweep == nullptr) return {&open_image->image};
+        return {&open_image->image, repeats_lowest() ? image_sweep->lowest->perturbation : &image_sweep->perturbation(),
+                theta, open_image->pattern_seed};
+    }
 };
 
 class Scheduler {
 public:
     /// `annotate` is empty for `search_images`.
     Scheduler(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-              Annotate annotate)
+              Annotate annotate, PatternSeed pattern_seed)
         : host_(host), options_(&options), setup_(&setup), plan_(&plan), recorder_(&recorder),
-          annotate_(std::move(annotate)), batch_size_(options.batch_size), runner_(setup, plan.at_camera()),
-          loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {}
+          annotate_(std::move(annotate)), pattern_seed_(pattern_seed), batch_size_(options.batch_size),
+          runner_(setup, plan.at_camera()), loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {
+    }
 
     void run() {
         for (admit(); !open_images_.empty(); admit()) {
@@ -57,7 +90,8 @@ private:
     void admit() {
         std::size_t searches = 0;
         for (const OpenImage& open_image : open_images_)
-            searches += open_image.searched ? std::ranges::count(open_image.image_sweeps, false, &ImageSweep::done) : 1;
+            searches +=
+                open_image.searched ? std::ranges::count(open_image.image_sweeps, false, &OpenSweep::closed) : 1;
         while (searches < batch_size_ && !loader_.done()) {
             Loaded image = loader_.next();
             if (!image.skipped.empty()) {
@@ -65,7 +99,7 @@ private:
                 continue;
             }
             setup_->predictor.warn_if_stretched(image.original);
-            const std::uint64_t seed = seed_for(options_->seed, item_of(image).name);
+            const std::uint64_t seed = pattern_seed_.of(options_->seed, item_of(image).name, image.hash);
             open_images_.emplace_back(std::move(image), seed);
             ++searches;
         }
@@ -77,14 +111,15 @@ private:
         std::vector<Query> searches;
         for (OpenImage& open_image : open_images_) {
             if (!open_image.searched) batch.push_back({&open_image});
-            for (ImageSweep& image_sweep : open_image.image_sweeps)
-                if (!image_sweep.done()) searches.push_back({&open_image, &image_sweep});
+            for (OpenSweep& image_sweep : open_image.image_sweeps)
+                if (!image_sweep.closed()) searches.push_back({&open_image, &image_sweep});
         }
         const std::size_t room = batch_size_ - std::min(batch.size(), batch_size_);
         searches.resize(std::min(searches.size(), room));
         std::vector<std::vector<Theta>> wanted;
         wanted.reserve(searches.size());
-        for (const Query& search : searches) wanted.push_back(search.image_sweep->wanted(room + 1 - searches.size()));
+        for (const Query& search : searches)
+            wanted.push_back(search.image_sweep->next_points(room + 1 - searches.size()));
         for (std::size_t depth = 0; depth < room; ++depth)
             for (std::size_t i = 0; i < searches.size() && batch.size() < batch_size_; ++i)
                 if (depth < wanted[i].size())
@@ -93,22 +128,36 @@ private:
     }
 
     void judge(const std::vector<Query>& batch) {
-        const auto start = std::chrono::steady_clock::now();
-        std::vector<BatchRunner::Query> queries;
-        queries.reserve(batch.size());
-        for (const auto& [open_image, image_sweep, theta] : batch)
-            queries.push_back({&open_image->image, image_sweep != nullptr ? &image_sweep->perturbation() : nullptr,
-                               theta, open_image->seed});
+        const Stopwatch stopwatch;
+        std::vector<BatchRunner::Query> queries(batch.size());
+        std::ranges::transform(batch, queries.begin(), &Query::for_runner);
         runner_.run(queries);
-        const std::chrono::duration<double> each = (std::chrono::steady_clock::now() - start) / batch.size();
+        const double seconds_each = stopwatch.seconds() / static_cast<double>(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            const auto& [open_image, image_sweep, theta] = batch[i];
-            ++open_image->forward_passes;
-            open_image->model_seconds += setup_->predictor.seconds_per_image();
-            if (image_sweep != nullptr)
-                image_sweep->deliver(theta, runner_.judge(i, open_image->searched->truth), each.count());
-            else begin(*open_image, i);
+            if (batch[i].repeats_lowest()) runner_.require_same(i, batch[i].image_sweep->lowest->seen);
+            else take(batch[i], i, seconds_each);
         }
+        for (std::size_t i = 0; i < batch.size(); ++i) {
+            if (!batch[i].repeats_lowest()) continue;
+            if (repeated_sweeps_.insert(&batch[i].image_sweep->sweep()).second)
+                runner_.repeat(queries[i], repeating_seconds / static_cast<double>(plan_->sweeps.size()));
+            batch[i].image_sweep->lowest.reset();
+        }
+    }
+
+    /// `place` is that of the query in the last batch.
+    void take(const Query& query, std::size_t place, double seconds) const {
+        const auto& [open_image, image_sweep, theta] = query;
+        ++open_image->forward_passes;
+        open_image->model_seconds += setup_->predictor.seconds_per_image();
+        if (image_sweep == nullptr) {
+            begin(*open_image, place);
+            return;
+        }
+        const Outcome outcome = runner_.judge(place, open_image->searched->truth);
+        image_sweep->deliver(theta, outcome, seconds);
+        if (!image_sweep->lowest || outcome.margin < image_sweep->lowest->margin)
+            image_sweep->lowest = {outcome.margin, &image_sweep->perturbation(), theta, runner_.observation(place)};
     }
 
     bool tests_own_answer() const { return annotate_ != nullptr; }
@@ -136,10 +185,12 @@ private:
         const auto passed = [](const ImageSweep& image_sweep) { return image_sweep.done() && !image_sweep.broken(); };
         if (tests_own_answer() && !std::ranges::all_of(open_image.image_sweeps, passed)) return false;
         const Sweep& sweep = plan_->sweeps[next];
+        const std::uint64_t seed =
+            seed_for(seed_for(options_->seed, item_of(open_image.image).name), sweep.listed(0).type());
+        const StageSizes sizes{open_image.image.working.photograph.extent(), open_image.image.picture.extent()};
         for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
             open_image.image_sweeps
-                .emplace_back(*plan_, sweep, optimizer, *options_, seed_for(open_image.seed, sweep.listed(0).type()),
-                              open_image.searched->margin <= 0)
+                .emplace_back(*plan_, sweep, optimizer, *options_, sizes, seed, open_image.searched->margin <= 0)
                 .advance();
         return true;
     }
@@ -149,7 +200,8 @@ private:
         std::vector<ImageSweep*> image_sweeps;
         std::vector<OpenImage*> open_images;
         for (const Query& query : batch) {
-            if (query.image_sweep != nullptr && std::ranges::count(image_sweeps, query.image_sweep) == 0)
+            if (query.image_sweep != nullptr && !query.image_sweep->done() &&
+                std::ranges::count(image_sweeps, query.image_sweep) == 0)
                 image_sweeps.push_back(query.image_sweep);
             if (std::ranges::count(open_images, query.open_image) == 0) open_images.push_back(query.open_image);
         }
@@ -168,6 +220,7 @@ private:
             warn_if_flat(*open_image.searched);
             recorder_->finish(open_image.image, Value(*open_image.searched)
                                                     .update(open_image.annotations)
+                                                    .update(pattern_seed_)
                                                     .update(Cost{open_image.forward_passes, open_image.model_seconds}));
         }
         open_images_.remove_if([](const OpenImage& open_image) { return open_image.done(); });
@@ -201,23 +254,26 @@ private:
     const Plan* plan_;
     ImageRecorder* recorder_;
     Annotate annotate_;
+    PatternSeed pattern_seed_;
     std::size_t batch_size_;
     BatchRunner runner_;
     ImageLoader loader_;
     std::list<OpenImage> open_images_;
+    std::set<const Sweep*> repeated_sweeps_;
     std::size_t queries_ = 0;
     bool warned_of_flat_ = false;
 };
 
 } // namespace
 
-void search_images(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder) {
-    Scheduler(host, options, setup, plan, recorder, {}).run();
+void search_images(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
+                   PatternSeed pattern_seed) {
+    Scheduler(host, options, setup, plan, recorder, {}, pattern_seed).run();
 }
 
 void search_answers(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-                    const Annotate& annotate) {
-    Scheduler(host, options, setup, plan, recorder, annotate).run();
+                    const Annotate& annotate, PatternSeed pattern_seed) {
+    Scheduler(host, options, setup, plan, recorder, annotate, pattern_seed).run();
 }
 
 } // namespace fovea::pipeline

@@ -3,8 +3,7 @@
 #include "pictured_case.hpp"
 #include "tasks/images/preview.hpp"
 #include "tasks/pipeline/batch_runner.hpp"
-
-#include <fovea/random.hpp>
+#include "tasks/stored/pattern_seeds.hpp"
 
 namespace fovea::robustness {
 namespace {
@@ -17,11 +16,12 @@ struct Candidate {
     PicturedCase pictured;
     int truth;
     Finding finding;
+    std::uint64_t pattern_seed;
 };
 
 /// For each sweep, its `count` most alarming images, each in its most alarming case.
 std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipeline::Decision& decision,
-                                           std::size_t count) {
+                                           std::size_t count, std::uint64_t seed) {
     std::vector<std::vector<Candidate>> chosen(plan.sweeps.size());
     run.each("image/", [&](const Value& record) {
         if (record.has("skipped")) return;
@@ -31,7 +31,8 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
             const Candidate candidate{severity_of(eye, i, plan.cases[i], decision),
                                       {record["index"].as<std::size_t>(), i},
                                       eye.truth,
-                                      eye.findings[i]};
+                                      eye.findings[i],
+                                      pipeline::pattern_seed_in(record, seed)};
             Candidate& held = worst.try_emplace(plan.cases[i].sweep, candidate).first->second;
             if (candidate.severity < held.severity) held = candidate;
         }
@@ -65,7 +66,7 @@ public:
         if (dimensions(box) < 2) return std::nullopt;
         const Theta& centre = worst.finding.theta;
         const auto margins_at = [&](const std::vector<Theta>& points) {
-            return margins(perturbation, image, worst.truth, points);
+            return margins(perturbation, image, worst, points);
         };
 
         std::vector<std::size_t> free;
@@ -103,18 +104,17 @@ public:
     Value cost() const { return Value::table({{"forward_passes", passes_}, {"model_seconds", seconds_}}); }
 
 private:
-    std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, int truth,
+    std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, const Candidate& worst,
                                 std::span<const Theta> points) {
-        const std::string& name = setup_->data.items()[image.index].name;
         std::vector<double> margins;
         while (!points.empty()) {
             host_.throw_if_cancelled();
             const std::size_t count = std::min<std::size_t>(points.size(), options_->batch_size);
             std::vector<pipeline::BatchRunner::Query> batch;
             for (const Theta& theta : points.first(count))
-                batch.push_back({&image, &perturbation, theta, seed_for(options_->seed, name)});
+                batch.push_back({&image, &perturbation, theta, worst.pattern_seed});
             runner_->run(batch);
-            for (std::size_t i = 0; i < count; ++i) margins.push_back(runner_->judge(i, truth).margin);
+            for (std::size_t i = 0; i < count; ++i) margins.push_back(runner_->judge(i, worst.truth).margin);
             passes_ += count;
             seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(count);
             points = points.subspan(count);
@@ -137,7 +137,7 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
     if (!run.find(key).is_null()) return;
     std::vector<Candidate> candidates;
     std::vector<bool> mapped;
-    for (const std::vector<Candidate>& ranked : choose(run, plan, setup.decision, options.pictures)) {
+    for (const std::vector<Candidate>& ranked : choose(run, plan, setup.decision, options.pictures, options.seed)) {
         candidates.insert(candidates.end(), ranked.begin(), ranked.end());
         for (int rank = 0; rank < std::ssize(ranked); ++rank) mapped.push_back(rank < options.maps);
     }
@@ -150,9 +150,8 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
         pipeline::Loaded image = pipeline::load(setup.data, pictured.image, runner.fits());
         if (!image.skipped.empty()) throw InputError(image.skipped);
         Picture perturbed(image.picture.extent());
-        const std::uint64_t seed = seed_for(options.seed, setup.data.items()[pictured.image].name);
         pipeline::render(image, runner.fits(), plan.perturbation_of(pictured.case_index), candidates[i].finding.theta,
-                         seed, perturbed);
+                         candidates[i].pattern_seed, perturbed);
         pictured.before = fmt::format("pictures/{}-{}-before.jpg", pictured.image, pictured.case_index);
         pictured.after = fmt::format("pictures/{}-{}-after.jpg", pictured.image, pictured.case_index);
         run.write(pictured.before, pipeline::preview(image.picture));
