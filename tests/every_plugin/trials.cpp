@@ -82,8 +82,9 @@ std::vector<std::pair<Value, std::string>> uses_of(const kernel::Entry& plugin, 
         return {{toml("{type = 'predict'}"), "data"},
                 {Value(fitted).set("data", awkward_files(plugin.name).set("on_error", "skip")), "data"}};
     if (kind == "model")
-        return {{toml("{type = 'predict'}").set("data", wide_data().set("sample", 2)), "model"},
+        return {{toml("{type = 'predict', model.fit = 'stretch'}").set("data", wide_data().set("sample", 2)), "model"},
                 {toml("{type = 'train', epochs = 2, batch_size = 2, decision.healthy = 'normal', split = [60, 40, 0]}")
+                     .set("model", toml("{fit = 'stretch'}"))
                      .set("data", wide_data()),
                  "model"}};
     if (kind == "perturbation")

@@ -98,7 +98,7 @@ def test_a_mismatch_is_traced_to_the_moving_average(tmp_path, photographs):
 
     torch.save({"state_dict": made(0).state_dict(), "state_dict_ema": made(1).state_dict()}, tmp_path / "best.pth.tar")
     expected = made(1)(torch.stack([transforms.ToTensor()(image.resize((32, 32), 2)) for image in photographs]))
-    keys = f'weights = "best.pth.tar"\nclasses = {CLASSES}\nmean = 0\nstd = 1'
+    keys = f'weights = "best.pth.tar"\nclasses = {CLASSES}\nmean = 0\nstd = 1\nfit = "stretch"'
     assert 'model.state_dict = "state_dict_ema"' in compare(tmp_path, expected, keys)["suggestion"]
     assert compare(tmp_path, expected, keys + '\nstate_dict = "state_dict_ema"')["matches"]
 

@@ -73,7 +73,7 @@ TEST_CASE("GANomaly learns healthy eyes, finds the lesions, and keeps its scores
 
 TEST_CASE("GANomaly takes sizes that are no power of two, and its latent score does not depend on the batch") {
     const Scratch scratch;
-    train(scratch, {R"(model={type = "ganomaly", size = [56, 40], width = 4})", "task.epochs=2"});
+    train(scratch, {R"(model={type = "ganomaly", size = [56, 40], fit = "stretch", width = 4})", "task.epochs=2"});
     check_scores_are_kept(scratch);
     CHECK(run_config(scratch, eyes, {"task.type=predict", "model.weights=moved", "model.size=64"}).err ==
           contains("does not fit this size"));

@@ -106,7 +106,11 @@ public:
         return plan;
     }
 
-    std::vector<std::string> inspect() { return pipeline::inspect_data(host_, *data_, fit()).lines; }
+    std::vector<std::string> inspect() {
+        pipeline::PreprocessingCheck preprocessing;
+        if (predictor_) preprocessing.add(predictor_->info());
+        return pipeline::inspect_data(host_, *data_, fit(), preprocessing).lines;
+    }
 
     void run(Run run) {
         pipeline::ImageRecorder recorder(host_, run, *data_, predictor_ ? &predictor_->info() : nullptr,
@@ -176,7 +180,6 @@ private:
     }
 
     Value write(Run run, const pipeline::Loaded& image, const std::string& file) const {
-        if (predictor_) predictor_->warn_if_stretched(image.original);
         Picture perturbed(image.picture.extent());
         const std::uint64_t seed = pattern_seed_.of(options_.seed, data_->items()[image.index].name, image.hash);
         if (predictor_) pipeline::render(image, fits(), *perturbation_, theta_, seed, perturbed);

@@ -91,6 +91,7 @@ void Training::run(Run run) {
 void Training::read_all(Run run) {
     const Value details =
         Value::table({{"detector", suggested_.detector}, {"epochs", epochs()}, {"classes", classes_}});
+    pipeline::PreprocessingCheck(run).add(predictor_.model());
     pipeline::ImageRecorder recorder(host_, run, data_, &predictor_.info(), details);
     for (pipeline::ImageLoader loader(host_, data_, recorder.pending(), predictor_.fit(), options_->batch_size);
          !loader.done();) {
@@ -100,7 +101,6 @@ void Training::read_all(Run run) {
             recorder.skip(image);
             continue;
         }
-        predictor_.warn_if_stretched(image.original);
         recorder.finish(
             image, Value::table({{"colours", suggested_.detector ? pipeline::colours_of(image.picture) : Value()}}));
     }

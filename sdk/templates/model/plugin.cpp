@@ -15,7 +15,7 @@ struct MyPlugin {
 
     /// Fovea fits each photograph to this size. With one output and `.output = "score"`, a model is a detector.
     fovea::ModelInfo info() const {
-        return {.outputs = 2, .size = {64, 64}, .classes = {"normal", "dr"}, .output = "logits"};
+        return {.outputs = 2, .size = {64, 64}, .classes = {"normal", "dr"}, .output = "logits", .fit = "stretch"};
     }
 
     /// Writes a row of `outputs` for each image, from that image alone. Images are RGB in 0..1, not normalised.

@@ -88,10 +88,12 @@ std::string roughly(double seconds) {
     return seconds < 48 * 3600 ? fmt::format("{:.1f} h", seconds / 3600) : fmt::format("{:.0f} days", seconds / 86400);
 }
 
-Inspection inspect_data(Host host, const Data& data, const std::optional<imaging::Fit>& fit) {
+Inspection inspect_data(Host host, const Data& data, const std::optional<imaging::Fit>& fit,
+                        const PreprocessingCheck& preprocessing) {
     const std::vector<Item>& items = data.items();
     Inspection found{.hashes = std::vector<std::string>(items.size())};
     std::vector<std::string> faults(items.size());
+    std::vector<Extent> originals(items.size());
     LimitedWarnings warnings(host);
     std::mutex mutex;
     std::size_t done = 0;
@@ -101,6 +103,7 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
         host.throw_if_cancelled();
         try {
             Loaded image = data.load(i, fit);
+            originals[i] = image.original;
             for (const std::string& warning : image.warnings) warnings.warn(warning);
             if (image.skipped.empty()) found.hashes[i] = std::move(image.hash);
             else faults[i] = items[i].name + ": " + image.skipped;
@@ -114,6 +117,8 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
     });
     found.reading_seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
+    for (std::size_t i = 0; i < items.size(); ++i)
+        if (faults[i].empty()) preprocessing.require_fit(items[i].name, originals[i]);
     std::erase(faults, "");
     if (stops)
         throw InputError(
@@ -131,7 +136,10 @@ Inspection inspect_data(Host host, const Data& data, const std::optional<imaging
 }
 
 std::vector<std::string> inspect(Host host, Setup& setup, std::size_t batch_size, Passes passes) {
-    Inspection found = inspect_data(host, setup.data, setup.predictor.fit());
+    PreprocessingCheck preprocessing;
+    preprocessing.add(setup.predictor.model());
+    if (setup.quality) preprocessing.add(setup.quality->predictor().model(), "quality");
+    Inspection found = inspect_data(host, setup.data, setup.predictor.fit(), preprocessing);
     warn_of_overlaps(host, setup, found);
     const double check = setup.quality ? seconds_per_pass(setup.quality->predictor(), batch_size) : 0;
     const double once = (seconds_per_pass(setup.predictor, batch_size) + check) * static_cast<double>(found.usable);

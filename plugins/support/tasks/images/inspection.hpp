@@ -1,6 +1,7 @@
 // What `fovea check` finds out by looking at the data, and by timing the model.
 #pragma once
 
+#include "tasks/images/preprocessing_check.hpp"
 #include "tasks/pipeline/setup.hpp"
 
 namespace fovea::pipeline {
@@ -13,7 +14,8 @@ struct Inspection {
 };
 
 /// Reads every image as a run would. Throws one InputError for all the unreadable ones, if a run would stop at them.
-Inspection inspect_data(Host host, const Data& data, const std::optional<imaging::Fit>& fit);
+Inspection inspect_data(Host host, const Data& data, const std::optional<imaging::Fit>& fit,
+                        const PreprocessingCheck& preprocessing = {});
 
 /// Forward passes for each image: the usual number, and the most there can be.
 struct Passes {

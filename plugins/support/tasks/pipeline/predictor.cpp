@@ -10,23 +10,6 @@
 #include <algorithm>
 
 namespace fovea::pipeline {
-namespace {
-
-void warn_of_other_unit(Host host, const ModelInfo& model) {
-    const auto large = [](double value) { return value > 2; };
-    if (model.fit == FOVEA_PREPROCESS_FIT ||
-        (std::ranges::none_of(model.mean, large) && std::ranges::none_of(model.std, large)))
-        return;
-    const auto divided = [](std::vector<double> values) {
-        for (double& value : values) value /= 255;
-        return fmt::format("[{:.6g}]", fmt::join(values, ", "));
-    };
-    host.warn(fmt::format("the model's mean and std seem to be for pixels in 0..255, but are applied to 0..1\n"
-                          "if so, set model.mean = {} and model.std = {}",
-                          divided(model.mean), divided(model.std)));
-}
-
-} // namespace
 
 imaging::Fit fit_of(const ModelInfo& model) {
     imaging::Fit fit{.size = model.size, .crop = model.crop};
@@ -40,7 +23,6 @@ imaging::Fit fit_of(const ModelInfo& model) {
 }
 
 Predictor::Predictor(Host host, const Value& table) : host_(host), model_(host, table), fit_(fit_of(info())) {
-    warn_of_other_unit(host, info());
     if (fit_.mode == FOVEA_PREPROCESS_FIT) fit_.preprocess = Preprocessor(model_);
     for (const Value& filter : info().filter)
         if (dimensions(filters_.emplace_back(host, filter).box()) > 0)
@@ -53,13 +35,6 @@ Predictor::Predictor(Host host, const Value& table) : host_(host), model_(host, 
             throw InputError(filter.title() + " acts at the camera, but a [[model.filter]] follows the fit\n"
                                               "give it stage = \"model\"");
     }
-}
-
-void Predictor::warn_if_stretched(Extent original) const {
-    const double distortion = 1.0 * original.width * fit_.size.height / original.height / fit_.size.width;
-    if (info().fit.empty() && std::abs(distortion - 1) > 0.02)
-        host_.warn("the photographs are not square, and are stretched to the model's size\nset model.fit to what the "
-                   "model was trained with: \"stretch\", \"center-crop\" or \"fundus\"");
 }
 
 void Predictor::filter(Image image) const {

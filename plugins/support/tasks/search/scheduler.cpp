@@ -98,7 +98,6 @@ private:
                 recorder_->skip(image);
                 continue;
             }
-            setup_->predictor.warn_if_stretched(image.original);
             const std::uint64_t seed = pattern_seed_.of(options_->seed, item_of(image).name, image.hash);
             open_images_.emplace_back(std::move(image), seed);
             ++searches;

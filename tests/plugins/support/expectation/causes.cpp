@@ -56,12 +56,7 @@ TEST_CASE("task.expect finds two causes at once") {
           "resize: try model.resizer = \"opencv\"");
 }
 
-TEST_CASE("a mean and std for pixels in 0..255 are warned of, and task.expect finds the right ones") {
-    const Keys bytes{"model.mean=102", "model.std=51"};
-    CHECK(cause({"model.mean=0.4", "model.std=0.2"}, bytes) ==
-          contains("try model.mean = [0.4, 0.4, 0.4] and model.std = [0.2, 0.2, 0.2]"));
-    CHECK(run_config({}, two_logits, {"task={type = 'predict'}", bytes[0], bytes[1]}).err ==
-          contains("set model.mean = [0.4] and model.std = [0.2]"));
+TEST_CASE("task.expect finds that the model takes pixels in 0..255") {
     CHECK(cause({"model.mean=0", "model.std=0.003921568627"}) == contains("model.std = [0.00392157, "));
 }
 

@@ -45,7 +45,8 @@ std::string image_key(std::size_t index) {
 }
 
 ImageRecorder::ImageRecorder(Host host, Run run, const Data& data, const ModelInfo* model, const Value& details)
-    : host_(host), run_(run), data_(&data) {
+    : host_(host), run_(run), data_(&data), preprocessing_(run) {
+    if (model != nullptr) preprocessing_.add(*model);
     check_setup({data.items().size(), hash_of_listing(data), model != nullptr ? Value(*model) : Value(), details});
     find_pending();
     show_progress();
@@ -53,6 +54,8 @@ ImageRecorder::ImageRecorder(Host host, Run run, const Data& data, const ModelIn
 
 ImageRecorder::ImageRecorder(Host host, Run run, Setup& setup, const Value& details)
     : ImageRecorder(host, run, setup.data, &setup.predictor.info(), details) {
+    preprocessing_.add(setup.predictor.model());
+    if (setup.quality) preprocessing_.add(setup.quality->predictor().model(), "quality");
     if (setup.calibrator) record_once(run, "calibrator", *setup.calibrator, "the calibrator");
     if (const Value stored = run.find(quality_key); setup.quality && stored.is_null())
         run.append(quality_key, *setup.quality);
@@ -130,6 +133,7 @@ void ImageRecorder::record_overlap(std::size_t index, const std::string& hash) c
 }
 
 void ImageRecorder::finish(const Loaded& image, const Value& result) {
+    preprocessing_.require_fit(data_->items()[image.index].name, image.original);
     used_any_ = true;
     append(image, result);
     record_overlap(image.index, image.hash);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tasks/images/preprocessing_check.hpp"
 #include "tasks/pipeline/records/image_record.hpp"
 #include "tasks/pipeline/setup.hpp"
 
@@ -22,7 +23,8 @@ public:
     /// The images of this shard that have no record yet.
     const std::vector<std::size_t>& pending() const { return pending_; }
 
-    /// Records an image. `result` is a table with its task's fields, and any parts of an ImageRecord.
+    /// Records an image. `result` is a table with its task's fields, and any parts of an ImageRecord. Throws an
+    /// InputError if the image was stretched only because the model has no `fit`.
     void finish(const Loaded& image, const Value& result);
     /// Records an image that has `skipped` set, and tells of the first few.
     void skip(const Loaded& image);
@@ -39,6 +41,7 @@ private:
     Host host_;
     Run run_;
     const Data* data_;
+    PreprocessingCheck preprocessing_;
     const Setup* setup_ = nullptr;
     std::vector<std::size_t> pending_;
     std::vector<std::size_t> answered_; ///< in earlier attempts

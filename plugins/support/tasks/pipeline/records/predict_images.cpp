@@ -44,7 +44,6 @@ void predict_images(Host host, Run run, Setup& setup, std::size_t batch_size, co
         for (const Loaded& image : batch) queries.push_back({&image});
         runner.run(queries);
         for (std::size_t i = 0; i < batch.size(); ++i) {
-            setup.predictor.warn_if_stretched(batch[i].original);
             recorder.finish(
                 batch[i],
                 record(batch[i], i).update(runner.grading(i)).update(Cost{1, setup.predictor.seconds_per_image()}));
