@@ -57,9 +57,8 @@ TEST_CASE("check finds an image or a patient on both sides of a split") {
     scratch.write("trained/split.json",
                   R"({"format": 1, "parts": {"train": ["1_a.ppm"], "test": ["1_b.ppm", "2_a.ppm", "3_c.ppm"]}})");
     const Result result = check(scratch, {"data.pattern={group}_*", "data.split={run = 'trained', part = 'test'}"});
-    CHECK(result.err == contains("and here: 2 images"));
-    CHECK(result.err == contains("1_b.ppm (patient 1)"));
-    CHECK(result.err == contains("2_a.ppm (the same image)"));
+    CHECK(result.err == contains("trained on the patients of 1 of these images (of 3 in all), such as 1_b.ppm"));
+    CHECK(result.err == contains("trained on 1 of these images (of 3 in all), such as 2_a.ppm"));
 }
 
 TEST_CASE("check gives a training's split and its time") {

@@ -81,12 +81,13 @@ TEST_CASE("an unreadable image stops the run, or is counted and listed") {
     CHECK(none.err == contains("no image could be used"));
 }
 
-TEST_CASE("a misspelt healthy label of a detector is warned of") {
+TEST_CASE("a misspelt healthy label of a detector is refused") {
     const Result result =
         run_config({}, greys,
                    {"task.type=evaluate", R"(model={type = "linear", slopes = 4, biases = 0, output = "score"})",
                     "decision={cuts = 2, healthy = 'nromal'}"});
-    CHECK(result.err == contains("every label of the data counts as diseased"));
+    CHECK(result.status == 2);
+    CHECK(result.err == contains("decision.healthy"));
 }
 
 TEST_CASE("names that are not UTF-8 stay distinct, and a run's own pictures are not data") {

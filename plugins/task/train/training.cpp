@@ -5,7 +5,6 @@
 #include "io/json.hpp"
 #include "tasks/decision/colour_baseline.hpp"
 #include "tasks/identity/trained.hpp"
-#include "tasks/images/fellow_eyes.hpp"
 #include "tasks/images/image_loader.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
@@ -26,7 +25,6 @@ Training::Training(Host host, const recipe::Options& options)
         throw InputError("a classifier is trained with one softmax, so it cannot be multi-label or ordinal\n"
                          "leave out model.problem");
     data_.skip_unlabelled();
-    pipeline::warn_of_fellow_eyes(host, data_.items());
     skip_ungraded(data_, trainer_, options);
     check_labels(data_, trainer_, options);
     if (!suggested_.detector) classes_ = classes_of(data_, trainer_);

@@ -10,6 +10,8 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 namespace fovea::pipeline {
 namespace {
 
@@ -49,7 +51,7 @@ Value preprocessing_of(const ModelInfo& model) {
     for (Value& filter : filters) filter.set("name", {}).set("stage", {});
     return Value::table({{"size", Value::list({fit.size.height, fit.size.width})},
                          {"fit", fit.mode},
-                         {"crop", static_cast<int>(fit.size.height / fit.crop)},
+                         {"crop", fmt::format("{:.5g}", fit.size.height / std::floor(fit.size.height / fit.crop))},
                          {"interpolation", fit.interpolation},
                          {"resizer", fit.resizer},
                          {"mean", by_channel(model.mean, 0)},

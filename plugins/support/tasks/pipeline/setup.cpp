@@ -1,7 +1,6 @@
 #include "tasks/pipeline/setup.hpp"
 
 #include "tasks/identity/behaviour.hpp"
-#include "tasks/images/fellow_eyes.hpp"
 
 #include <fovea/trainer.hpp>
 
@@ -36,7 +35,6 @@ Setup::Setup(Host host, const SetupOptions& options, Labels labels, const Qualit
         throw InputError("this task needs labels, and the data has none\n"
                          "put each class in a sub-folder of its own, or use the task \"predict\"");
     data.skip_unlabelled();
-    warn_of_fellow_eyes(host, data.items());
     std::vector<std::string> named = options.decision.healthy;
     for (const auto& more : {decision.classes(), decision.answers(), calibrator ? calibrator->healthy : named})
         named.insert(named.end(), more.begin(), more.end());

@@ -83,6 +83,13 @@ TEST_CASE("one logit z counts as (0, z)") {
     CHECK_FALSE(decide(R"({outputs = 1, output = "logits", classes = ["dr", "normal"]})").knows_health());
 }
 
+TEST_CASE("one output that is named as healthy is not taken for the disease") {
+    CHECK_FALSE(decide(R"({outputs = 1, output = "logits", classes = ["Normal"]})").knows_health());
+    const std::string sorted = R"({outputs = 1, output = "logits", classes = ["dr", "normal"]})";
+    CHECK(fault(sorted, "threshold = 0.2") == contains("decision.healthy"));
+    CHECK(answer(decide(sorted, R"(threshold = 0.2, healthy = ["normal"])"), {1}) == "dr");
+}
+
 TEST_CASE("select takes one output of a multi-label model as a single logit") {
     const Decision decision = decide(four, R"(select = "DR", threshold = 0.2)");
     CHECK(answer(decision, {9, -1, 9, 9}) == "dr");

@@ -116,7 +116,7 @@ TEST_CASE_FIXTURE(Calibration, "a damaged or newer calibrator file is refused by
     const std::string whole =
         R"({"format": 1, "type": "platt", "fit": {"slope": 1}, "diseased_share": 0.5, "threshold": 0, "support": [0, 1]})";
     for (const auto& [text, reason] : std::map<std::string, std::string>{
-             {R"({"format": 2})", "format 2"}, {"[]", "no \"format\""}, {whole, "not a number"}}) {
+             {R"({"format": 3})", "format 3"}, {"[]", "no \"format\""}, {whole, "not a number"}}) {
         scratch.write("bad.json", text);
         const auto message = refusal({apply, "calibrator.fitted=bad.json"});
         CHECK(message == contains("bad.json"));

@@ -1,2 +1,2 @@
-fovea_add_test(train SOURCES classifiers.cpp split.cpp train.cpp
-  PLUGINS task-train model-ganomaly model-resnet model-torchscript model-vit)
+fovea_add_test(train SOURCES classifiers.cpp provenance.cpp split.cpp train.cpp
+  PLUGINS task-predict task-train model-ganomaly model-resnet model-torchscript model-vit)

@@ -84,7 +84,7 @@ TEST_CASE("the usual slips after a training are pointed out") {
     const auto said = [&](const std::string& key) {
         return run_fovea(scratch, {"run", "evaluate.toml", "--fresh", key}).err;
     };
-    CHECK(said("data.split.part=train") == contains("was trained on some of these images"));
+    CHECK(said("data.split.part=train") == contains("the model was trained on"));
     CHECK(said("model.weights=out") == contains("did you mean"));
     CHECK(said("model.classes=[normal,") == contains("single quotes"));
 }
