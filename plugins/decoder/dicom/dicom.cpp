@@ -153,6 +153,17 @@ Raster render_jpeg2000(DcmDataset& data, DcmPixelData& pixels, Extent extent) {
     return render(data, Raster(extent.height, extent.width, bits));
 }
 
+/// Whether the frame header of a JPEG or JPEG-LS stream calls its components R, G and B (T.81, B.2.2).
+bool names_rgb(std::string_view stream) {
+    constexpr std::array<std::uint32_t, 5> frame_headers{0xffc0, 0xffc1, 0xffc2, 0xffc3, 0xfff7};
+    for (std::size_t at = 2; integer_at(stream, at, 1) == 0xff; at += 2 + integer_at(stream, at + 2, 2, true)) {
+        if (std::ranges::count(frame_headers, integer_at(stream, at, 2, true)) == 0) continue;
+        const auto id = [&](std::size_t i) { return static_cast<char>(integer_at(stream, at + 10 + 3 * i, 1)); };
+        return files::equal_ignoring_case(std::string{id(0), id(1), id(2)}, "rgb");
+    }
+    return false;
+}
+
 /// A header may keep the colour space of a compression that has since been undone, and whose chroma is whole again.
 /// Returns the number of samples that each pixel takes.
 std::int64_t settle_colour_space(DcmDataset& data, std::int64_t stored_samples, std::int64_t area) {
@@ -231,6 +242,10 @@ struct DicomDecoder {
             return render_jpeg2000(data, *pixels, {static_cast<int>(height), static_cast<int>(width)});
 
         if (!is_whole(*pixels, syntax, height * width)) refuse_truncated();
+        if ((syntax.getJPEGProcess8Bit() != 0 || syntax.getXfer() == EXS_JPEGLSLossless ||
+             syntax.getXfer() == EXS_JPEGLSLossy) &&
+            names_rgb(compressed_frame(*pixels)))
+            data.putAndInsertString(DCM_PhotometricInterpretation, "RGB");
         const OFCondition status = data.chooseRepresentation(EXS_LittleEndianExplicit, nullptr);
         if (status == EC_CannotChangeRepresentation)
             throw InputError(fmt::format(

@@ -86,6 +86,16 @@ std::vector<Taps<double>> exact_taps(const Axis& axis, Kernel kernel) {
     return all;
 }
 
+/// PyTorch's "nearest-exact", which decides between two pixels that are equally near by rounding to float32.
+std::vector<Taps<double>> nearest_exact_taps(const Axis& axis) {
+    const float scale = static_cast<float>(axis.length) / static_cast<float>(axis.resized);
+    std::vector<Taps<double>> all;
+    all.reserve(axis.count);
+    for (int i = axis.first; i < axis.first + axis.count; ++i)
+        all.push_back({std::min(static_cast<int>((static_cast<float>(i) + 0.5F) * scale), axis.length - 1), {1.0}});
+    return all;
+}
+
 /// Over the whole axis, since the pixels at its ends have the fewest taps, and may be cropped away.
 double greatest_weight(const Axis& axis, Kernel kernel) {
     constexpr int most_pixels = 1 << 14;
@@ -99,7 +109,8 @@ double greatest_weight(const Axis& axis, Kernel kernel) {
 template <class Arithmetic> struct Pass {
     Pass(const Axis& axis, int available, Kernel kernel, bool short_weights)
         : arithmetic(short_weights ? greatest_weight(axis, kernel) : 1, short_weights) {
-        for (const Taps<double>& exact : exact_taps(axis, kernel)) {
+        const bool as_torch = short_weights && kernel == Kernel::nearest;
+        for (const Taps<double>& exact : as_torch ? nearest_exact_taps(axis) : exact_taps(axis, kernel)) {
             auto& kept = taps.emplace_back();
             int place = exact.first + axis.start;
             kept.first = std::clamp(place, 0, available - 1);

@@ -32,6 +32,18 @@ std::string run_lengths(const Samples& sample = colour) {
     return header + segments;
 }
 
+/// T.81 annex H, with components called R, G and B, all 64. The bit 0 repeats a sample, and 10 0111111 takes 64 from
+/// the first prediction of 128.
+std::string lossless_dark_grey() {
+    const auto segment = [](char marker, const std::string& body) {
+        return "\xff"s + marker + integer(body.size() + 2, 2, true) + body;
+    };
+    return "\xff\xd8" +
+           segment('\xc3', "\x08" + integer(height, 2, true) + integer(width, 2, true) + "\3R\x11\0G\x11\0B\x11\0"s) +
+           segment('\xc4', "\0\1\1"s + std::string(14, '\0') + "\0\7"s) + segment('\xda', "\3R\0G\0B\0\1\0\0"s) +
+           "\x9f\xcf\xe7\xe0" + std::string(3 * height * width / 8 - 1, '\0') + "\xff\xd9";
+}
+
 constexpr const char* rle = "1.2.840.10008.1.2.5";
 constexpr const char* jpeg = "1.2.840.10008.1.2.4.50";
 constexpr const char* jpeg2000 = "1.2.840.10008.1.2.4.90";
@@ -97,6 +109,8 @@ TEST_CASE("a DICOM whose header and stream disagree on the colour space gives it
         CAPTURE(file.syntax);
         CHECK(error(file.bytes()) < 3.5);
     }
+    CHECK(error(Dicom{lossless_dark_grey(), "YBR_FULL", "1.2.840.10008.1.2.4.70"}.bytes(),
+                [](int, int, int) { return 64; }) == 0);
 }
 
 TEST_CASE("a DICOM in High-Throughput JPEG 2000 gives its picture") {

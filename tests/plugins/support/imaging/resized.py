@@ -33,3 +33,6 @@ for kind in (transformers.ConvNextImageProcessor, transformers.ConvNextImageProc
 pixels = torch.tensor(np.asarray(noise(90, 140))).permute(2, 0, 1)
 for mode in (InterpolationMode.BILINEAR, InterpolationMode.BICUBIC, InterpolationMode.NEAREST):
     print(mode, fingerprint(functional.resize(pixels, [36, 35], mode, antialias=False)[0]))
+
+ties = torch.tensor(np.asarray(noise(270, 90))).permute(2, 0, 1)
+print("nearest-exact", fingerprint(functional.resize(ties, [81, 27], InterpolationMode.NEAREST_EXACT)[0]))

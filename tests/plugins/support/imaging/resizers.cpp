@@ -63,6 +63,10 @@ TEST_CASE("each version of Transformers gives its own pixels and its own centre"
     CHECK(processed("transformers-4", "bicubic") == 6229164);
 }
 
+TEST_CASE("between two pixels that are equally near, Transformers takes PyTorch's") {
+    CHECK(fingerprint(fitted({270, 90}, {{81, 27}, "stretch", "nearest"}, "transformers")) == 13866693);
+}
+
 TEST_CASE("PyTorch's interpolate gives its very values without antialiasing") {
     for (const auto& [interpolation, expected] :
          {std::pair{"bilinear", 7832027}, {"bicubic", 7797175}, {"nearest", 7576946}})

@@ -1,5 +1,6 @@
 #include "tiny.hpp"
 
+#include <algorithm>
 #include <set>
 
 using namespace harness;
@@ -35,6 +36,44 @@ TEST_CASE("the split has its shares in every class and source, and keeps patient
     for (const auto& [stratum, counts] : strata) // 40 eyes each
         CHECK(counts == std::map<std::string, int>{{"train", 28}, {"validation", 6}, {"test", 6}});
     for (const auto& [patient, parts] : parts_of_patient) CHECK(parts.size() == 1);
+}
+
+TEST_CASE("two clinics that each number their patients from 0 are split one by one") {
+    const Scratch scratch;
+    for (int i = 0; i < 80; ++i)
+        scratch.write(std::string(i < 40 ? "eyes/north/" : "eyes/south/") + std::to_string(i % 40 / 2) +
+                          (i % 2 == 0 ? "_left.ppm" : "_right.ppm"),
+                      grey(40 + i));
+    weights_after(scratch, {R"(data={path = "eyes", labelled = false, pattern = "{source}/*"})", "decision={}"});
+    std::map<std::string, Names> of_patient;
+    std::map<std::string, Names> of_number;
+    for (const auto& row : read_csv(scratch / "out/images.csv").rows) {
+        of_patient[row.at("source") + row.at("group")].insert(row.at("part"));
+        of_number[row.at("group")].insert(row.at("part"));
+    }
+    const auto is_parted = [](const auto& entry) { return entry.second.size() > 1; };
+    CHECK(of_patient.size() == 40);
+    CHECK(std::ranges::none_of(of_patient, is_parted));
+    CHECK(std::ranges::any_of(of_number, is_parted));
+}
+
+TEST_CASE("a run without a listing's format keeps its sample and split, also under the user's own config") {
+    const Scratch scratch;
+    for (int i = 0; i < 24; ++i)
+        scratch.write("eyes/" + std::to_string(i / 2) + (i % 2 == 0 ? "_left.ppm" : "_right.ppm"), grey(40 + i));
+    const std::string data = R"(data={path = "eyes", sample = 15})";
+    weights_after(scratch, {data, "decision={}", "data.listing_format=1"});
+    const std::string split = read(scratch / "out/split.json");
+    const std::string line = "listing_format = 1\n";
+    std::string stored = read(scratch / "out/config.toml");
+    scratch.write("out/config.toml", stored.erase(stored.find(line), line.size()));
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        weights_after(scratch, {data, "decision={}"});
+        CHECK(read(scratch / "out/split.json") == split);
+        CHECK(read_csv(scratch / "out/images.csv").rows.size() == 15);
+    }
+    weights_after(scratch, {data, "decision={}", "--fresh"});
+    CHECK(read_csv(scratch / "out/images.csv").rows.size() == 16);
 }
 
 TEST_CASE("another seed gives another split") {
