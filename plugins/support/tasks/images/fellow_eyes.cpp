@@ -99,8 +99,12 @@ bool group_fellow_eyes(const std::vector<Item*>& items) {
         if (!name.patient.empty()) sides[name.patient].insert(name.side);
     }
     if (std::ranges::none_of(sides, [](const auto& entry) { return entry.second.size() == 2; })) return false;
-    for (EyeName& name : names) name.item->group = std::move(name.patient);
-    return true;
+    std::map<std::string, std::string> known;
+    for (const EyeName& name : names)
+        if (!name.item->group.empty()) known.try_emplace(name.patient, name.item->group);
+    std::erase_if(names, [](const EyeName& name) { return name.patient.empty() || !name.item->group.empty(); });
+    for (const EyeName& name : names) name.item->group = known.try_emplace(name.patient, name.patient).first->second;
+    return !names.empty();
 }
 
 } // namespace fovea::pipeline

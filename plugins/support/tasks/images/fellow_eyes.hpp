@@ -5,9 +5,7 @@
 namespace fovea::pipeline {
 
 /// If some of these images of one source are named as the two eyes of a patient, such as 10_left and 10_right, gives
-/// each image that names its side that patient as its `group`. Returns whether it did.
+/// each that names its side and has no `group` that of a fellow, or else that patient. Returns whether it gave any.
 bool group_fellow_eyes(const std::vector<Item*>& items);
-
-inline void warn_of_fellow_eyes(Host /*host*/, const std::vector<Item>& /*items*/) {}
 
 } // namespace fovea::pipeline

@@ -46,8 +46,7 @@ bool group_by_id(const FilesById& by_id, const char* kind, std::size_t least) {
     return any;
 }
 
-/// The items of one source that lack a patient.
-struct Ungrouped {
+struct SourceFiles {
     std::vector<Item*> items;
     FilesById by_patient;
     FilesById by_study;
@@ -56,11 +55,12 @@ struct Ungrouped {
 } // namespace
 
 void infer_patients(Host host, std::vector<Item>& items, const std::vector<FileHeader>& headers) {
-    std::map<std::string, Ungrouped> sources;
+    std::map<std::string, SourceFiles> sources;
     for (std::size_t i = 0; i < items.size(); ++i) {
-        if (!items[i].group.empty() || items[i].path.empty()) continue;
-        Ungrouped& source = sources[items[i].source];
+        if (items[i].path.empty()) continue;
+        SourceFiles& source = sources[items[i].source];
         source.items.push_back(&items[i]);
+        if (!items[i].group.empty()) continue;
         if (!is_placeholder(headers[i].patient)) source.by_patient[headers[i].patient].push_back(&items[i]);
         if (!headers[i].study.empty()) source.by_study[headers[i].study].push_back(&items[i]);
     }
@@ -68,7 +68,7 @@ void infer_patients(Host host, std::vector<Item>& items, const std::vector<FileH
     bool by_name = false;
     for (auto& [name, source] : sources) {
         by_header = group_by_id(source.by_patient, "patient", 1) || by_header;
-        std::erase_if(source.items, [](const Item* item) { return !item->group.empty(); });
+        if (std::ranges::none_of(source.items, [](const Item* item) { return item->group.empty(); })) continue;
         by_name = group_fellow_eyes(source.items) || by_name;
         by_header = group_by_id(source.by_study, "study", 2) || by_header;
     }

@@ -73,6 +73,8 @@ TEST_CASE_FIXTURE(Photographs, "the left and the right eye of a number are one p
     CHECK(patients("path = '@/a', infer_patients = false") == "....");
     CHECK(patients("path = '@/a', listing_format = 1") == "....");
     CHECK(patients("path = '@/a', pattern = '*_{group}'") == "aba.");
+    scratch.write("a/labels.csv", "image,label,patient\n10_left,0,p7\n10_right,0,\n11_left,0,p8\n");
+    CHECK(patients("type = 'table', path = '@/a/labels.csv'") == "aab");
 }
 
 TEST_CASE_FIXTURE(Photographs, "a patient may have an eye in each class, unless the classes number their own") {
