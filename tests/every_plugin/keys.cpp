@@ -27,6 +27,9 @@ const std::set<std::string> exempt{
     "model/patchcore classes",
     "model/patchcore output",
     // They need inputs that only the plugin's own tests make.
+    "allow_burnt_in_text",
+    "infer_patients",
+    "listing_format",
     "explainer/grad-cam relu",
     "explainer/integrated-gradients max_steps",
     "model/vit positions",

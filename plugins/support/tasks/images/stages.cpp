@@ -55,13 +55,12 @@ Picture fit_changed(ConstImage changed, const imaging::Fit& fit, ConstImage clea
     return fitted;
 }
 
-} // namespace
-
-Loaded load(const Data& data, std::size_t index, const Fits& fits) {
+Loaded load_pictures(const Data& data, std::size_t index, const Fits& fits, bool reduced) {
     Loaded image = data.load(index, fits.model, [&](Extent original) {
         std::vector<imaging::Fit> further;
         if (fits.check) further.push_back(*fits.check);
-        if (fits.working_copy) further.push_back(working_fit(original, fits.model));
+        if (fits.working_copy)
+            further.push_back(reduced ? working_fit(original, fits.model) : imaging::Fit{.size = original});
         return further;
     });
     if (!image.skipped.empty()) return image;
@@ -71,11 +70,20 @@ Loaded load(const Data& data, std::size_t index, const Fits& fits) {
     image.working = {.photograph = std::move(further.back())};
     image.working.for_model = fit_quietly(image.working.photograph, fits.model);
     if (fits.check) image.working.for_check = fit_quietly(image.working.photograph, *fits.check);
-    if (mean_difference(image.picture, image.working.for_model) > unlike)
-        image.warnings.push_back(data.items()[index].name +
-                                 ": the model's fit makes another picture of a reduced copy, on which camera faults "
-                                 "act\nlet it crop by shares of the size, not by pixels, or set stage = \"model\"");
     return image;
+}
+
+} // namespace
+
+Loaded load(const Data& data, std::size_t index, const Fits& fits) {
+    Loaded image = load_pictures(data, index, fits, true);
+    if (!image.skipped.empty() || !fits.working_copy || image.working.photograph.extent() == image.original)
+        return image;
+    // A fit that crops by pixels makes another picture of a reduced copy, so faults must act at full size.
+    const bool alike = mean_difference(image.picture, image.working.for_model) <= unlike &&
+                       (!fits.check || mean_difference(image.for_check, image.working.for_check) <= unlike);
+    if (alike) return image;
+    return load_pictures(data, index, fits, false);
 }
 
 Picture fit_working_copy(const Loaded& image, const imaging::Fit& fit, ConstImage changed) {

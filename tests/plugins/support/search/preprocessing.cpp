@@ -64,3 +64,20 @@ TEST_CASE_FIXTURE(TwoShapes, "a mean and std for pixels in 0..255 are refused, w
     check_refused({"model.fit=stretch", "model.mean=102", "model.std=51"},
                   "set model.mean = [0.4] and model.std = [0.2]");
 }
+
+TEST_CASE("a camera fault acts at full size where the fit makes another picture of a reduced copy") {
+    // The nearest pixels are all on the stripes of 0.8, which a reduced copy blends with the black ones.
+    std::string stripes = "P5 800 800 255\n";
+    for (int pair = 0; pair < 400 * 800; ++pair) stripes += {static_cast<char>(204), 0};
+    const Scratch scratch;
+    scratch.write("stripes.pgm", stripes);
+    const Result result = run_config(scratch, R"(
+        task = { type = "robustness", pictures = 0 }
+        data.path = "stripes.pgm"
+        model = { type = "linear", classes = ["normal", "dr"], interpolation = "nearest" }
+        perturbation = { type = "illumination", strength = 0, brightness = 0.75, stage = "camera" })");
+    REQUIRE_MESSAGE(result.status == 0, result.err);
+    const auto row = read_csv(scratch / "out/images.csv").rows.at(0);
+    CHECK(std::stod(row.at("clean_margin")) == doctest::Approx(8 - 5));
+    CHECK(std::stod(row.at("worst_margin")) == doctest::Approx(8 * 0.75 - 5));
+}
