@@ -1,4 +1,4 @@
-"""Writes the picture of ../samples.hpp as JPEG 2000, with Pillow and OpenJPH's ojph_compress: `./dev python make.py`."""
+"""Writes the picture of ../samples.hpp as JPEG 2000, with Pillow and ojph_compress: `./dev python make.py`."""
 
 import subprocess
 import tempfile
@@ -21,5 +21,7 @@ with tempfile.NamedTemporaryFile(suffix=".jp2") as jp2:
     (folder / "ybr-boxed.j2k").write_bytes(jp2.read())
 with tempfile.NamedTemporaryFile(suffix=".ppm") as ppm:
     colour.save(ppm.name)
-    subprocess.run(["ojph_compress", "-i", ppm.name, "-o", folder / "high-throughput.j2k", "-reversible", "true"], check=True)
+    subprocess.run(
+        ["ojph_compress", "-i", ppm.name, "-o", folder / "high-throughput.j2k", "-reversible", "true"], check=True
+    )
 Image.fromarray((16 * (240 - 3 * x - 5 * y)).astype(np.uint16)).save(folder / "deep.j2k")
