@@ -74,6 +74,27 @@ def test_a_module_keeps_the_digest_that_release_0_1_knew_it_by(greys):
     assert hash_of(greys, live(net.eval())).startswith(digest + "/")
 
 
+def calibrated(model, **keys):
+    """Fits a calibrator the first time, and applies it to `model`."""
+    common = {"data": {"type": "phantom", "count": 40, "size": 16}, "decision.healthy": "normal"}
+    common["model"] = fovea.Model(model, classes=["normal", "dr"], size=16, **keys)
+    if not Path("fit").exists():
+        fovea.run({"task.type": "calibrate", "calibrator.type": "platt"} | common, out="fit")
+    return fovea.run({"task.type": "evaluate", "calibrator.fitted": "fit/calibrator.json"} | common, fresh=True)
+
+
+def test_a_calibrator_allows_for_rounding_and_wrappers_but_for_no_other_change():
+    net = Tempered(small_network(), 1).eval()
+    calibrated(net)
+    net.temperature = 1.0001
+    assert calibrated(torch.nn.DataParallel(net)).passed
+    with pytest.raises(fovea.InputError, match=r"other preprocessing \(mean\)"):
+        calibrated(net, mean=0.5)
+    net.temperature = 1.1
+    with pytest.raises(fovea.InputError, match="other weights"):
+        calibrated(net)
+
+
 def test_a_function_around_a_training_module_is_refused_before_it_learns(greys):
     net = small_network()
     with pytest.raises(fovea.InputError, match=r"(?s)BatchNorm2d in training mode.*\.eval\(\)"):

@@ -69,3 +69,21 @@ def test_a_wrapper_does_not_hide_that_transformers_says_multi_label(greys, wrap)
     net.config = SimpleNamespace(problem_type="multi_label_classification", num_labels=3)
     found = predict(greys, wrap(net)).images.filter(regex="^p_").to_numpy()
     assert found == pytest.approx(1 / (1 + np.exp(-EXPECTED)), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "rounded",
+    [lambda shares: shares.bfloat16(), lambda shares: torch.quantize_per_tensor(shares, 1 / 256, 0, torch.quint8)],
+    ids=["bfloat16", "8 bits"],
+)
+def test_a_rounded_softmax_is_not_taken_as_logits(greys, rounded):
+    found = predict(greys, Net(lambda _, scores: rounded(scores.softmax(1))).eval()).images.filter(regex="^p_")
+    assert found.to_numpy() == pytest.approx(np.exp(EXPECTED) / np.exp(EXPECTED).sum(1, keepdims=True), abs=0.01)
+
+
+def test_a_sigmoid_is_not_taken_as_logits(greys):
+    net = Net(lambda _, scores: scores.half().sigmoid()).eval()
+    with pytest.raises(fovea.InputError, match=r"(?s)sigmoid.*model\.problem"):
+        predict(greys, net)
+    found = predict(greys, net, problem="multi-label").images.filter(regex="^p_")
+    assert found.to_numpy() == pytest.approx(1 / (1 + np.exp(-EXPECTED)), abs=0.002)

@@ -126,6 +126,13 @@ def test_shards_merge_without_python(greys):
     assert [len(run.images) for run in (*shards, fovea.open("whole"))] == [2, 2, 4]
 
 
+def test_the_command_line_takes_overrides_from_a_file():
+    Path("more.txt").write_text("task.type=minimize\n\ntask.colour=red\n")
+    refused = subprocess.run([program(), "check", "/dev/null", "@more.txt"], capture_output=True, text=True)
+    assert "more.txt:3: " in refused.stderr
+    assert '"colour"' in refused.stderr
+
+
 def test_a_config_may_be_longer_than_a_command_line(greys):
     names = ["dark/051.png"] + [f"the_clinic_in_the_north_{i:06}" for i in range(9000)]
     run = fovea.run(config("predict", greys, grey_model()), {"data.exclude": names})

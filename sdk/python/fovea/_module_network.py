@@ -24,10 +24,10 @@ class ModuleNetwork:
     """Leaves the module as it found it: its device, mode, buffers, hooks and `grad`s."""
 
     def __init__(self, module: Any, input_format: InputFormat, choice: OutputChoice, warn: Warn) -> None:
-        # DistributedDataParallel would wait for the other processes of its group.
-        self._module = module.module if isinstance(module, torch.nn.parallel.DistributedDataParallel) else module
         self._named = getattr(module, "_orig_mod", module)  # by which layers and tensors are named
         self._bare = unwrapped(module)
+        # DistributedDataParallel would wait for the other processes of its group.
+        self._module = self._bare if isinstance(self._named, torch.nn.parallel.DistributedDataParallel) else module
         self._format = input_format
         self._choice = choice
         tensors = itertools.chain(module.parameters(), module.buffers())

@@ -1,6 +1,8 @@
 """Finds the outputs that decide, in whatever a network returns."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,11 +41,7 @@ class OutputChoice:
             if place == ("logits",) or len(leaves) == 1:
                 return place
         arrays = {place: to_array(leaf) for place, leaf in leaves.items()}
-        rows = {
-            place: array.reshape(count, -1)
-            for place, array in arrays.items()
-            if array.dtype.kind == "f" and _has_rows(array.shape, count)
-        }
+        rows = {place: each.reshape(count, -1) for place, each in arrays.items() if _may_be_outputs(each, count)}
         width = next((width for width in self._widths if any(each.shape[1] == width for each in rows.values())), None)
         found = [place for place, each in rows.items() if width in (None, each.shape[1])]
         named = [place for place in found if place[-1] == "logits"]
@@ -67,6 +65,11 @@ def as_rows(outputs: Any, count: int) -> Any:
     return outputs.reshape(count, -1)
 
 
+def _may_be_outputs(array: Array, count: int) -> bool:
+    """One integer for each image is a class's index."""
+    return _has_rows(array.shape, count) and array.dtype.kind in ("f" if array.size == count else "fiu")
+
+
 def _has_rows(shape: tuple[int, ...], count: int) -> bool:
     """Axes of length 1 do not matter."""
     squeezed = count == 1 and len(shape) < 2
@@ -79,7 +82,8 @@ def _parts(result: Any) -> Mapping[Any, Any]:
         return result
     if isinstance(result, tuple | list):
         return dict(zip(getattr(result, "_fields", range(len(result))), result, strict=True))
-    return {} if hasattr(result, "shape") else getattr(result, "__dict__", {})
+    is_record = is_dataclass(result) or isinstance(result, SimpleNamespace) or hasattr(result, "logits")
+    return getattr(result, "__dict__", {}) if is_record else {}
 
 
 def _named_part(result: Any, key: Key) -> Any:

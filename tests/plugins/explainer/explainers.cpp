@@ -56,6 +56,16 @@ TEST_CASE("Grad-CAM is enlarged between the centres of its cells, after the ReLU
         CHECK(map[i] == Approx(std::lerp(3.5 - 1.5 * share.at(i % 8), 0.5 * share.at(i % 8), share.at(i / 8))));
 }
 
+TEST_CASE("Grad-CAM takes an earlier layer where the usual one is a single cell") {
+    Picture picture({8, 8});
+    std::ranges::fill(picture.view().plane(0).first(32), 1.0F);
+    const Model model(host(), toml(R"({type = "quadrants", pooled = true})"));
+    const std::array target{0.0F, 1.0F};
+    const std::vector<float> map = Explainer(host(), toml(R"({type = "grad-cam"})"), model).explain({picture, target});
+    CHECK(map.front() == Approx(4));
+    CHECK(map.back() == Approx(0));
+}
+
 TEST_CASE("occlusion gives each patch the fall of the output, in any batches and from any baseline") {
     for (const std::string batch : {"1", "3", "32"})
         check_quadrants(map_of(R"({type = "occlusion", patch = 4, batch_size = )" + batch + "}", 2),

@@ -12,14 +12,21 @@ using namespace fovea;
 struct Quadrants {
     struct Options {
         double power = 1;
+        bool pooled = false;
     };
 
-    static void declare(Params<Options>& params) { params.add("power", &Options::power, "Of each quadrant's red"); }
+    static void declare(Params<Options>& params) {
+        params.add("power", &Options::power, "Of each quadrant's red");
+        params.add("pooled", &Options::pooled, "Suggest a later layer of one cell for maps");
+    }
 
     ModelInfo info() const {
         return {.outputs = 2, .size = {8, 8}, .classes = {"well", "ill"}, .mean = {0.25, 0.5, 0.75}};
     }
-    std::vector<Layer> layers() const { return {{"means", 2, {2, 2}, false, true}}; }
+    std::vector<Layer> layers() const {
+        if (options.pooled) return {{"means", 2, {2, 2}, false, false}, {"pooled", 2, {1, 1}, false, true}};
+        return {{"means", 2, {2, 2}, false, true}};
+    }
 
     void features(ConstBatch images, std::span<const std::string> /*layers*/,
                   std::span<const std::span<float>> outs) const {
