@@ -44,8 +44,9 @@ def test_a_function_may_take_channels_last_and_keep_its_batches(greys):
         return {"logits": torch.from_numpy(brightness(batch)), "features": None}
 
     fovea.run(config("predict", greys, grey_model(keeper, layout="nhwc", mean=(0, 0.1, 0.2))), {"task.batch_size": 2})
-    assert batches[-2].shape == (2, 8, 8, 3)
-    assert batches[-2][0, 0, 0] == pytest.approx([0.2, 0.1, 0], abs=1e-6)
+    assert {batch.shape[1:] for batch in batches} == {(8, 8, 3)}
+    darkest = np.array([[0.2, 0.1, 0], [0.4, 0.3, 0.2]])
+    assert any(batch[:, 0, 0] == pytest.approx(darkest, abs=1e-6) for batch in batches if len(batch) == 2)
 
 
 def test_a_softmax_is_noticed(greys):
@@ -64,6 +65,14 @@ def test_training_mode_is_noticed_and_the_module_is_left_as_it_was(photos):
     assert all(part.training for part in net.modules())
     assert all(torch.equal(value, before.state_dict()[name]) for name, value in net.state_dict().items())
     assert logits(run) == pytest.approx(direct(before.eval(), photos, run.images.image), abs=1e-5)
+
+
+@pytest.mark.filterwarnings("error:the module is in training mode")
+def test_an_exported_module_has_no_mode(photos):
+    net, example = small_network().eval(), (torch.zeros(2, 3, 32, 32),)
+    exported = torch.export.export(net, example, dynamic_shapes=({0: torch.export.Dim("batch")},)).module()
+    run = fovea.run(config("predict", photos, live(exported)))
+    assert logits(run) == pytest.approx(direct(net, photos, run.images.image), abs=1e-5)
 
 
 def test_a_run_resumes_under_the_same_weights_only(photos):

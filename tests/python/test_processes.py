@@ -16,9 +16,9 @@ SCRIPT = """
 import sys, time, numpy, fovea
 
 def slow(batch):
-    if len(batch) == 1:
-        print(round(255 * batch.mean()), flush=True)
-        time.sleep(600 if batch.mean() > 0.5 and sys.argv[1] == "hang" else 0)
+    if sys.argv[1] == "hang" and numpy.allclose(batch, 153 / 255):
+        print("third", flush=True)
+        time.sleep(600)
     return numpy.tile([0, 2], (len(batch), 1))
 
 model = fovea.Model(slow, size=8)
@@ -48,14 +48,18 @@ def hanging(greys):
         # A shell ignores it in what it starts in the background.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as parent:
-        assert [parent.stdout.readline() for _ in range(3)] == ["51\n", "102\n", "153\n"]
+        assert parent.stdout.readline() == "third\n"
         (engine,) = children(parent.pid)
         yield parent, engine
         parent.kill()
 
 
-def resumed():
-    return subprocess.run([sys.executable, "-c", SCRIPT, "resume"], capture_output=True, text=True, check=True).stdout
+def check_that_it_resumes():
+    records = Path("runs/predict/records.jsonl")
+    before = records.read_text()
+    subprocess.run([sys.executable, "-c", SCRIPT, "resume"], check=True)
+    assert records.read_text().startswith(before)
+    assert [text.count('"key":"image/') for text in (before, records.read_text())] == [2, 4]
 
 
 @pytest.mark.parametrize("both", [False, True], ids=["a notebook", "a terminal"])
@@ -66,7 +70,7 @@ def test_ctrl_c_stops_both_and_the_same_call_resumes(hanging, both):
     assert parent.communicate(timeout=60)[1].endswith("KeyboardInterrupt\n")
     assert not alive(engine)
     assert len(fovea.open("runs/predict").images) == 2
-    assert resumed() == "153\n204\n"
+    check_that_it_resumes()
 
 
 def test_a_killed_parent_leaves_no_child_and_no_shared_memory(hanging):
@@ -79,7 +83,7 @@ def test_a_killed_parent_leaves_no_child_and_no_shared_memory(hanging):
     while alive(engine) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not alive(engine)
-    assert resumed() == "153\n204\n"
+    check_that_it_resumes()
 
 
 def test_a_killed_child_gives_an_error_and_leaves_nothing_open(greys):

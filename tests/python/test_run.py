@@ -54,13 +54,11 @@ def test_a_warning_is_a_python_warning_at_the_callers_line(greys):
 
 
 def test_an_exception_keeps_its_traceback_and_the_same_call_resumes(greys):
-    levels, failing = [], True
+    failing = True
 
     def flaky(batch):
-        if len(batch) == 1:
-            if failing and batch.mean() > 0.5:
-                raise MemoryError("the card is full")
-            levels.append(round(255 * batch.mean()))
+        if failing and np.allclose(batch, 153 / 255):
+            raise MemoryError("the card is full")
         return brightness(batch)
 
     arguments = (config("predict", greys, grey_model(flaky)), {"task.batch_size": 1, "data.on_error": "skip"})
@@ -68,9 +66,10 @@ def test_an_exception_keeps_its_traceback_and_the_same_call_resumes(greys):
         fovea.run(*arguments)
     assert traceback.extract_tb(caught.tb)[-1].name == "flaky"
     assert not fovea.open("runs/predict").passed
+    assert len(fovea.open("runs/predict").images) == 2
     failing = False
     assert fovea.run(*arguments).passed
-    assert levels == [51, 102, 153, 204]
+    assert Path("runs/predict/records.jsonl").read_text().count('"key":"image/') == 4
 
 
 def test_a_missed_gate_fails_a_test(greys):

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from fovea._errors import InputError
+from fovea._errors import InputError, add_note
 from fovea._grids import Grid
 from fovea._layers import Layers
 from fovea._live import Array, Table, Warn, to_array
@@ -40,7 +40,8 @@ class ModuleNetwork:
         self.bits = FINE if self._device.type == "cpu" and first.element_size() > 2 else COARSE
         self.about = f"{type(self._bare).__name__} on {self._device}"
         self.has_layers = not isinstance(self._bare, getattr(torch.jit, "ScriptModule", ()))  # gone from later PyTorch
-        if any(getattr(part, "training", False) for part in self._bare.modules()):
+        exported = hasattr(self._bare, "range_constraints")  # by torch.export, after which the mode means nothing
+        if not exported and any(getattr(part, "training", False) for part in self._bare.modules()):
             warn(
                 "the module is in training mode, where dropout and batch normalisation change its answers\n"
                 "it is run in evaluation mode, and then put back; call .eval() on it first"
@@ -53,7 +54,11 @@ class ModuleNetwork:
 
     def first_pass(self, images: Array) -> Array:
         """As `forward`. Bytes go in as floats, which have gradients, unless the module tells the two apart."""
-        outputs = self.forward(images)
+        try:
+            outputs = self.forward(images)
+        except (AssertionError, RuntimeError) as error:
+            add_note(error, f"The module got {len(images)} trial images at once. It must take a batch of any size.")
+            raise
         if self._format.in_bytes:
             floats, self._dtype = self._dtype, torch.uint8
             with suppress(RuntimeError, TypeError):
