@@ -25,7 +25,8 @@ rm -r drawn
     done
 } >photos/labels.csv
 
-for name in perturb classifier detector calibrate predict evaluate evaluate-detector robustness explain minimize compare; do
+for name in perturb classifier detector calibrate predict evaluate evaluate-detector robustness explain minimize compare \
+    lesion-finder evaluate-lesion-finder threshold evaluate-threshold gate document; do
     run "$name" --out "runs/$name"
 done
 
