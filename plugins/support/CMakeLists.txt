@@ -92,8 +92,14 @@ fovea_add_support(pipeline HEADERS light
 # Its loop runs for every query, and so must vectorise.
 set_source_files_properties(tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O3;-fno-trapping-math")
-fovea_add_support(tasks FOLDER tasks tasks/clinic tasks/expectation HEADERS light
+fovea_add_support(tasks FOLDER tasks tasks/results tasks/figures tasks/stored tasks/expectation HEADERS light
                   PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers)
+# Each file of tasks/figures defines a function of its own name, so that a new figure touches nothing else.
+file(GLOB figures CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tasks/figures tasks/figures/*.cpp)
+list(TRANSFORM figures REPLACE "(.*)\\.cpp" "FOVEA_FIGURES(\\1)")
+list(JOIN figures "\n" figures)
+file(CONFIGURE OUTPUT generated/figure_files.inc CONTENT "${figures}\n")
+target_include_directories(support_tasks PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # The SDK's Fovea::tasks: all that the built-in tasks are made of. FoveaConfig.cmake lists the same.
 foreach(layer io numerics imaging tasks)

@@ -1,5 +1,4 @@
 #include "clinic.hpp"
-#include "tasks/clinic/strata.hpp"
 
 #include <fovea/random.hpp>
 
@@ -66,17 +65,14 @@ TEST_CASE_FIXTURE(Clinic, "a sample of patients keeps each whole, and a larger o
     CHECK(refusal("evaluate", {"data.sample_by=patient"}) == contains("say how many patients"));
 }
 
-TEST_CASE_FIXTURE(Clinic, "a table takes patients from the names, and a split without them is warned of") {
+TEST_CASE_FIXTURE(Clinic,
+                  "a table without patients takes them from the names of fellow eyes, and a split keeps each whole") {
     add_many(10, {-80, -80});
     add_many(10, {20, 20});
     rows.replace(rows.find("patient"), 7, "unnamed");
     decision.clear();
     const Words training{"model={type='resnet', depth=10, width=2, stem=2, size=32}", "task.epochs=1"};
-    CHECK(run("train", "apart", training).err == contains("look like the eyes of one patient"));
-
-    Words together = training;
-    together.emplace_back("data.pattern='{group}_*'");
-    CHECK(run("train", "together", together).err != contains("look like"));
+    summary("train", "together", training);
     std::map<std::string, std::set<std::string>> parts;
     for (const auto& row : harness::read_csv(folder() / "together/images.csv").rows)
         parts[row.at("image").substr(0, row.at("image").find('_'))].insert(row.at("part"));
@@ -85,7 +81,8 @@ TEST_CASE_FIXTURE(Clinic, "a table takes patients from the names, and a split wi
 
     CHECK(refusal("evaluate", {"data.pattern='{group}_*'", "data.group_column=unnamed"}) == contains("keep one"));
     CHECK(refusal("evaluate", {"data.pattern='{group}-*'"}) == contains("matches the pattern"));
-    CHECK(refusal("evaluate", {"data.sample=2", "data.sample_by=patient"}) == contains("names no patient"));
+    CHECK(refusal("evaluate", {"data.sample=2", "data.sample_by=patient", "data.infer_patients=false"}) ==
+          contains("names no patient"));
 }
 
 TEST_CASE_FIXTURE(Clinic, "a join of one source takes each eye's label from its own column") {
@@ -138,26 +135,4 @@ TEST_CASE_FIXTURE(Clinic, "strata have figures, a worst one whose gap is tested 
     CHECK(refusal("evaluate", {"data.strata={column='age', cuts=[65, 50]}"}) == contains("numbers that rise"));
     CHECK(refusal("evaluate", {"data.strata={column='age', cut=[50]}"}) == contains("entry 1 of `strata`"));
     CHECK(refusal("evaluate", {"data.strata=image"}) == contains("more than 50 values"));
-}
-
-TEST_CASE("the worst of equal strata is called more than chance at most 5% of the time, though eyes are alike") {
-    constexpr int rounds = 500;
-    fovea::Random random(3);
-    int rejected = 0;
-    for (int round = 0; round < rounds; ++round) {
-        std::vector<fovea::clinic::Stratum> strata{{"camera", "a"}, {"camera", "b"}, {"camera", "c"}};
-        std::vector<int> patients;
-        fovea::clinic::Outcomes outcomes{"sensitivity"};
-        for (int patient = 0; patient < 90; ++patient) {
-            const bool found = random.uniform() < 0.75;
-            for (int eye = 0; eye < 4; ++eye) {
-                strata[patient % 3].images.push_back(patients.size());
-                patients.push_back(patient);
-                outcomes.hits.emplace_back(random.uniform() < 0.8 ? found : random.uniform() < 0.75);
-            }
-        }
-        rejected += fovea::clinic::worst_strata(strata, patients, {outcomes}).at(0).p < 0.05 ? 1 : 0;
-    }
-    CHECK(rejected > 0);
-    CHECK(rejected <= 0.05 * rounds);
 }

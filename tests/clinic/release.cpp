@@ -1,29 +1,7 @@
-#include "clinic.hpp"
+#include "release.hpp"
 
 using doctest::Approx;
 using harness::contains;
-
-namespace {
-
-struct Release : Clinic {
-    harness::Result gather(const std::string& task, const std::string& out, Words keys) const {
-        write(task + ".toml", "task.type = '" + task + "'");
-        keys.insert(keys.begin(), {"run", task + ".toml", "--out", out, "--quiet"});
-        return harness::run_fovea(*this, keys);
-    }
-
-    /// Holds v2 against v1, and returns the summary.
-    Value gate(int status, double tolerance = 0.1) const {
-        const harness::Result result =
-            gather("compare", "gate",
-                   {"--fresh", "task.runs=[v1,v2]", "task.baseline=v1", fmt::format("task.tolerance={}", tolerance),
-                    "require={figure='no_worse', min=1}"});
-        REQUIRE_MESSAGE(result.status == status, result.err);
-        return harness::read_json(folder() / "gate/summary.json");
-    }
-};
-
-} // namespace
 
 TEST_CASE_FIXTURE(Release, "an equal model passes with enough patients, and with too few is told how many") {
     add_many(40, {-80, -80});
@@ -96,44 +74,4 @@ TEST_CASE_FIXTURE(Release, "the same photographs found fail if they are of fewer
     CHECK(checks.at(0)["difference"] == 0);
     CHECK(checks.at(2)["by"] == "patient");
     CHECK(checks.at(2)["verdict"] == "worse");
-}
-
-TEST_CASE_FIXTURE(Release, "a document holds a model's hashes, figures, warnings and gates, and only that model's") {
-    add_many(30, {-80, -55}, "m,40");
-    add_many(10, {-20, -20});
-    add_many(50, {20, 20});
-    summary("evaluate", "v1");
-    summary("calibrate", "fit", {"task.sensitivity=0.7", "calibrator.type=platt"});
-    const std::string fitted = "calibrator.fitted=fit/calibrator.json";
-    run("evaluate", "v2",
-        {fitted, "data.strata=sex", "data.label_map={x='y'}", "require={figure='sensitivity', min=0.9}"});
-    summary("robustness", "attacked", {fitted});
-    gate(0);
-
-    const Words keys{"task.runs=[fit,v2,attacked,gate]", "task.intended_use=<b>Screening"};
-    const harness::Result result = gather("document", "paper", keys);
-    REQUIRE_MESSAGE(result.status == 0, result.err);
-    const Value figures = harness::read_json(folder() / "paper/summary.json");
-    CHECK(figures["gates_met"] == 1);
-    CHECK(figures["gates_missed"] == 1);
-    CHECK(result.err != contains("in gate: in v2"));
-    CHECK(result.out == contains(fmt::format("come with {} warnings", figures["warnings"].size())));
-    for (const std::string& part :
-         {figures["date"].text(), harness::read_json(folder() / "v2/summary.json")["hashes"]["data"].text()})
-        CHECK(report("paper") == contains(part));
-    for (const char* part : {"On the 90 patients of “v2”, the model", "sensitivity is 75%", "for a sensitivity of 70%",
-                             "&lt;b&gt;Screening", "in v2: data.label_map maps labels",
-                             "on which fit chose the threshold", "sensitivity is at least 0.9", "Worst stratum",
-                             "Patients under attack", "is no worse than", "claims no compliance"})
-        CHECK(report("paper") == contains(part));
-
-    const std::string records = harness::read(folder() / "paper/records.jsonl");
-    gather("document", "paper", keys);
-    CHECK(harness::read(folder() / "paper/records.jsonl") == records);
-
-    write("other.linear", "22");
-    summary("evaluate", "other", {"model.weights=other.linear"});
-    CHECK(gather("document", "x", {"task.runs=[v2,other]"}).err == contains("is not about the model"));
-    CHECK(gather("document", "x", {"task.runs=fit"}).err == contains("no run that measures the model"));
-    CHECK(gather("document", "x", {"task.runs=[v2,lost]"}).err == contains("no run matches"));
 }

@@ -44,16 +44,16 @@ TEST_CASE_FIXTURE(Clinic,
 
 TEST_CASE_FIXTURE(Clinic, "what was said while preparing or working outlasts a rerun and a merge") {
     add_many(2, {-80, 20});
-    write("photos/2_right0.pgm", "P2\n2 1\n100\n20 20\n");
+    write("photos/2_right0.pgm", "P2\n1 1\n100\n0\n");
     const std::string unused = "data.label_map={x='y'}";
-    const Value whole = summary("evaluate", "whole", {unused});
+    const Value whole = summary("evaluate", "whole", {unused, "model.fit=fundus"});
     CHECK(warnings_in(whole) == contains("maps labels that no image has"));
-    CHECK(warnings_in(whole) == contains("are stretched"));
-    CHECK(summary("evaluate", "whole", {unused})["warnings"] == whole["warnings"]);
+    CHECK(warnings_in(whole) == contains("lit disc"));
+    CHECK(summary("evaluate", "whole", {unused, "model.fit=fundus"})["warnings"] == whole["warnings"]);
 
-    summary("evaluate", "0", {unused, "--shard", "0/2"});
-    summary("evaluate", "1", {unused, "--shard", "1/2"});
-    CHECK(harness::run_fovea(*this, {"merge", "0", "1", "--out", "all"}).err == contains("are stretched"));
+    summary("evaluate", "0", {unused, "model.fit=fundus", "--shard", "0/2"});
+    summary("evaluate", "1", {unused, "model.fit=fundus", "--shard", "1/2"});
+    CHECK(harness::run_fovea(*this, {"merge", "0", "1", "--out", "all"}).err == contains("lit disc"));
     CHECK(harness::read_json(folder() / "all/summary.json")["warnings"] == whole["warnings"]);
 }
 

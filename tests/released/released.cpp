@@ -11,10 +11,22 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// A copy of what release 0.1 wrote.
+/// The frozen folder of one release after the other, each in a pass of its own through the test.
+std::string each_release() {
+    std::string release;
+    SUBCASE("first") {
+        release = "0.1";
+    }
+    SUBCASE("latest") {
+        release = "0.1-1a2203c";
+    }
+    return release;
+}
+
+/// A copy of what a release wrote.
 struct Released : Scratch {
-    Released() {
-        const path frozen = source_path("tests/released/0.1");
+    explicit Released(const std::string& release = each_release()) {
+        const path frozen = source_path("tests/released/" + release);
         const std::string mark = "@FOLDER@";
         for (const auto& entry : fs::recursive_directory_iterator(frozen)) {
             if (!entry.is_regular_file()) continue;
@@ -28,9 +40,9 @@ struct Released : Scratch {
     Value summary(const std::string& run) const { return read_json(folder() / run / "summary.json"); }
 
     /// Runs the config of `run`, and returns the summary.
-    Value run_into(const std::string& run, const std::string& out) const {
+    Value run_into(const std::string& run, const std::string& out, int status = 0) const {
         const Result result = run_fovea(*this, {"run", run + "/config.toml", "--out", out, "--threads", "1"});
-        REQUIRE_MESSAGE(result.status == 0, result.err);
+        REQUIRE_MESSAGE(result.status == status, result.err);
         return summary(out);
     }
 };
@@ -56,11 +68,22 @@ void check_kept(const Value& then, const Value& now, const Words& ignored, doubl
     }
 }
 
-/// The figures that no later run repeats.
+struct LatestRelease : Released {
+    LatestRelease() : Released("0.1-1a2203c") {}
+};
+
+/// The figures that no later run repeats, and those that CHANGELOG.md lists as corrected.
 Words unstable_and(Words more = {}) {
-    // The release ranked "normal" by probabilities that had all rounded to 1.
-    more.insert(more.end(), {"timing", "versions", "normal/auc", "normal/average_precision", "normal/intervals/auc",
-                             "normal/intervals/average_precision"});
+    // The first release ranked "normal" by probabilities that had all rounded to 1.
+    more.insert(more.end(),
+                {"timing", "versions", "warnings", "normal/auc", "normal/average_precision", "validation/auc"});
+    // It now counts fellow eyes, and what a threshold saw.
+    more.emplace_back("trained_on");
+    for (const char* figure :
+         {"auc", "average_precision", "detector_auc", "f1_weighted", "f1_macro", "mcc", "kappa_quadratic", "ece", "mce",
+          "brier", "ppv", "npv", "referrals_per_1000", "mean_probability", "difference"})
+        more.push_back(std::string("intervals/") + figure);
+    more.emplace_back("validation/intervals/accuracy");
     return more;
 }
 
@@ -90,7 +113,25 @@ TEST_CASE_FIXTURE(Released, "its models, calibrator and review answers give a ne
         check_kept(summary("runs/" + task), run_into("runs/" + task, "new/" + task), unstable_and(), 1e-3, task);
 }
 
+TEST_CASE_FIXTURE(LatestRelease, "its lesion finder, colour baseline, threshold, gate and document open whole") {
+    // Before the others, whose new summaries would make it another edition.
+    const Value document = summary("runs/document");
+    check_kept(document, run_into("runs/document", "runs/document"), unstable_and({"skipped"}), 1e-6);
+    CHECK(read(folder() / "runs/document/report.html").find("0002.png") == std::string::npos);
+
+    for (const std::string task :
+         {"lesion-finder", "evaluate-lesion-finder", "threshold", "evaluate-threshold", "gate"}) {
+        CAPTURE(task);
+        const Value then = summary("runs/" + task);
+        const int status = then["no_worse"] == 0 ? 3 : 0;
+        check_kept(then, run_into("runs/" + task, "runs/" + task, status), unstable_and(), 1e-6);
+        if (task.starts_with("evaluate"))
+            check_kept(then, run_into("runs/" + task, "new/" + task), unstable_and(), 1e-3);
+    }
+}
+
 TEST_CASE_FIXTURE(Released, "the published GUESS gives its calibration figures") {
+    if (exists(folder() / "runs/document")) return; // that release had mended GUESS already
     const Words command{"run", "runs/calibrate/config.toml", "calibrator.published=true", "--out", "new"};
     REQUIRE(run_fovea(*this, command).status == 0);
     for (const char* key : {"ece", "mce", "brier"})
@@ -112,7 +153,7 @@ TEST_CASE_FIXTURE(Released, "a run that was killed within a record resumes") {
         const Value now = run_into(run, run);
         CHECK(read(folder() / run / "records.jsonl").starts_with(records.substr(0, last_image)));
         for (const char* key : {"complete", "images", "hashes", "accuracy", "auc", "answers"})
-            check_kept(then[key], now[key], {}, 1e-3, key);
+            if (then.has(key)) check_kept(then[key], now[key], {}, 1e-3, key);
         for (std::size_t i = 0; i < then["results"].size(); ++i)
             CHECK(now["results"].at(i)["attacked_accuracy"] == then["results"].at(i)["attacked_accuracy"]);
     }

@@ -114,6 +114,14 @@ std::string in_words(const Requirement& requirement) {
 
 } // namespace
 
+std::vector<Requirement> with_task_requirements(std::vector<Requirement> written, const Value& of_task) {
+    for (const Value& table : of_task.items()) {
+        const auto own = detail::option_from<Requirement>(table);
+        if (std::ranges::count(written, in_words(own), in_words) == 0) written.push_back(own);
+    }
+    return written;
+}
+
 std::vector<std::string> missed_requirements(const std::vector<Requirement>& requirements, const Value& summary) {
     std::vector<std::string> misses;
     for (const Requirement& requirement : requirements)

@@ -39,10 +39,9 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Sets the threshold of a detector or classifier, and makes its probabilities honest");
         params.shardable();
-        params.figures(
-            pipeline::with_recorded_figures({"threshold", "threshold_log_odds", "assured_sensitivity", "prevalence",
-                                             "diseased", "monotone", "in_sample", "auc", "sensitivity", "specificity",
-                                             "ppv", "npv", "referrals_per_1000", "ece", "mce", "brier", "intervals"}));
+        params.figures(pipeline::with_recorded_figures(
+            results::usual_keys({"threshold", "threshold_log_odds", "assured_sensitivity", "prevalence", "diseased",
+                                 "monotone", "in_sample", "mce", "intervals"})));
         Options::declare(params);
     }
 
@@ -88,17 +87,18 @@ public:
     Summary summarise(Run run) const {
         const Value inputs = run.find("inputs");
         if (!options_.from_images()) return conclude(run, inputs, inputs["sample"].as<Sample>(), {.output = "score"});
-        const pipeline::Predictions predictions(run, options_.decision);
-        const ModelInfo model = predictions.recorded().model();
-        predictions.write_images_csv();
+        const results::RecordedAnswers answers(run, options_.decision, pipeline::Labels::any);
+        const ModelInfo model = answers.recorded.model();
+        answers.write_images_csv();
         Summary summary = in_brief("Nothing is fitted until every image has its score.");
-        if (predictions.recorded().finished()) {
-            const Sample sample = sample_of(predictions, sides_of(model, options_, inputs["fitted"]));
+        if (answers.recorded.finished()) {
+            const Sample sample = sample_of(answers, sides_of(model, options_, inputs["fitted"]));
             refuse_unfit(sample, "the data");
             refuse_unreachable(sample, target(), "the data");
             summary = conclude(run, inputs, sample, model);
         }
-        predictions.recorded().complete(summary);
+        answers.write_answers_csv();
+        answers.recorded.complete(summary);
         return summary;
     }
 

@@ -51,13 +51,11 @@ std::vector<double> read_scores(const std::filesystem::path& file) {
     return table.numbers(table.column("score"));
 }
 
-Sample sample_of(const pipeline::Predictions& predictions, const pipeline::Decision& sides) {
-    const std::vector<int> groups = predictions.recorded().groups();
+Sample sample_of(const results::RecordedAnswers& answers, const pipeline::Decision& sides) {
     Sample sample;
-    for (std::size_t i = 0; i < predictions.items().size(); ++i)
-        sample.add(sides.disease_score(predictions.outputs(i)),
-                   !sides.healthy(sides.answer_for(predictions.items()[i].label).value()),
-                   groups.empty() ? static_cast<int>(i) : groups[i]);
+    for (const results::Row& row : answers.answered())
+        sample.add(sides.disease_score(row.of->outputs), !sides.healthy(sides.answer_for(row.item().label).value()),
+                   row.patient);
     return sample;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tasks/pipeline/records/predictions.hpp"
+#include "tasks/results/recorded_answers.hpp"
 
 namespace fovea::calibrate {
 
@@ -22,7 +22,7 @@ Sample read_sample(const std::filesystem::path& file);
 /// From a table with the column `score`.
 std::vector<double> read_scores(const std::filesystem::path& file);
 /// `sides` tells healthy labels from diseased ones.
-Sample sample_of(const pipeline::Predictions& predictions, const pipeline::Decision& sides);
+Sample sample_of(const results::RecordedAnswers& answers, const pipeline::Decision& sides);
 
 /// These throw an InputError that names `origin` if nothing can be learnt.
 void refuse_too_few(std::size_t healthy, std::size_t diseased, const std::string& origin);

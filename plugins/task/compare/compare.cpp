@@ -50,34 +50,30 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Tests whether models differ: finished runs image by image, or recipes over the same folds");
         params.shardable();
-        params.figures({"images",
-                        "folds",
-                        "accuracy",
-                        "f1_weighted",
-                        "mcc",
-                        "auc",
-                        "clean_accuracy",
-                        "attacked_accuracy",
-                        "verified_accuracy",
-                        "clean_type_ii_error",
-                        "type_ii_error",
-                        "type_i_error",
-                        "diseased_turned_healthy",
-                        "intervals",
-                        "standard_deviations",
-                        "sensitivity",
-                        "specificity",
-                        "patients",
-                        "strata",
-                        "no_worse",
-                        "tolerance",
-                        "non_inferiority",
-                        "regressions",
-                        "fixes",
-                        "tests",
-                        "auc_tests",
-                        "trained_on",
-                        "warnings"});
+        params.figures(results::usual_keys(results::Keys{"images",
+                                                         "folds",
+                                                         "clean_accuracy",
+                                                         "attacked_accuracy",
+                                                         "verified_accuracy",
+                                                         "clean_type_ii_error",
+                                                         "type_ii_error",
+                                                         "type_i_error",
+                                                         "diseased_turned_healthy",
+                                                         "loss",
+                                                         "intervals",
+                                                         "standard_deviations",
+                                                         "patients",
+                                                         "strata",
+                                                         "no_worse",
+                                                         "better",
+                                                         "tolerance",
+                                                         "non_inferiority",
+                                                         "regressions",
+                                                         "fixes",
+                                                         "tests",
+                                                         "auc_tests",
+                                                         "differences",
+                                                         "trained_on"}));
         params.add("runs", &Options::runs, "The folders of finished runs; * and ? match any name");
         params.add("run", &Options::run, "More runs, or names for some of them").top_level();
         params.add("variant", &Options::variant, "A `name`, and the keys of the config that it changes").top_level();
@@ -85,7 +81,7 @@ public:
                    "Test the others against this variant, group or model alone, not every pair");
         params
             .add("tolerance", &Options::tolerance,
-                 "The loss of sensitivity or specificity against the baseline that `no_worse` allows, such as 0.02")
+                 "Sets the release gate: the loss of sensitivity or specificity that it allows, such as 0.02")
             .range(1e-4, 0.5);
         params.add("paths_from", &Options::paths_from, "The folder from which a variant's relative `weights` start");
         recipe::Options::declare(params, true);

@@ -1,3 +1,3 @@
 fovea_add_plugin(task-document
-  SOURCES document.cpp evidence.cpp limits.cpp methods.cpp results.cpp
-  LIBRARIES support::tasks support::pipeline)
+  SOURCES document.cpp errors.cpp evidence.cpp limits.cpp methods.cpp one_system.cpp privacy.cpp results.cpp
+  LIBRARIES support::tasks)

@@ -1,8 +1,7 @@
 #include "io/hash.hpp"
 #include "io/json.hpp"
-#include "numerics/metrics/wording.hpp"
+#include "privacy.hpp"
 #include "sections.hpp"
-#include "tasks/clinic/tables.hpp"
 #include "tasks/pipeline/names.hpp"
 
 #include <fmt/chrono.h>
@@ -13,7 +12,7 @@ namespace fovea::document {
 namespace {
 
 /// Of the record "edition/N", which holds all that the document is made from.
-constexpr int edition_format = 1;
+constexpr int edition_format = 2;
 constexpr const char* edition_prefix = "edition/";
 
 std::vector<Value> editions_in(Run run) {
@@ -22,22 +21,55 @@ std::vector<Value> editions_in(Run run) {
     return editions;
 }
 
+/// What an edition was made from, in a form that every format of it gives.
+Value origins_of(const Value& runs) {
+    Value origins = Value::list();
+    for (const Value& run : runs.items())
+        origins.push(Value::list({run["folder"], without_names(run["config"]), without_names(run["summary"])}));
+    return origins;
+}
+
+/// An evaluation, or one source of it.
+struct Population {
+    std::string name;
+    Value figures; ///< by patient where they are known
+
+    bool has_rates() const { return !std::isnan(figures["sensitivity"].number() + figures["specificity"].number()); }
+    /// The mean of sensitivity and specificity, or else whichever figure it has.
+    double merit() const {
+        if (has_rates()) return (figures["sensitivity"].number() + figures["specificity"].number()) / 2;
+        return figures[leading_key()].value_or(1.0);
+    }
+    const char* leading_key() const { return figures.has("accuracy") ? "accuracy" : "auc"; }
+};
+
+/// The worst leads, so that a good result at home hides no bad one elsewhere.
 std::string on_accuracy(const Runs& runs) {
-    const Runs evaluations = of_task(runs, "evaluate");
-    if (evaluations.empty()) return "";
-    const DocumentedRun& run = evaluations.front();
-    const bool by_patient = run.summary.has("patients");
-    const Value& figures = by_patient ? run.summary["patients"] : run.summary;
-    const std::string among =
-        fmt::format("On the {} of “{}”",
-                    by_patient ? pipeline::counted(figures["count"].as<std::size_t>(), "patient")
-                               : pipeline::counted(figures["images"].as<std::size_t>(), "photograph"),
-                    run.name());
-    const auto share = [&](const char* key) { return metrics::share_in_words(clinic::estimate_in(figures, key)); };
-    if (figures.has("sensitivity") && figures.has("specificity"))
-        return fmt::format("{}, the model's sensitivity is {} and its specificity {}. ", among, share("sensitivity"),
-                           share("specificity"));
-    return figures.has("accuracy") ? fmt::format("{}, the model is right for {}. ", among, share("accuracy")) : "";
+    std::vector<Population> all;
+    const auto add_one = [&](const std::string& name, const Value& figures) {
+        const bool by_patient = figures.has("patients");
+        const Value& count = by_patient ? figures["patients"]["count"] : figures["images"];
+        all.push_back(
+            {fmt::format("{} of {}", pipeline::counted(count.as<std::size_t>(), by_patient ? "patient" : "photograph"),
+                         name),
+             by_patient ? figures["patients"] : figures});
+    };
+    for (const DocumentedRun& run : of_task(runs, "evaluate")) {
+        add_one("“" + run.name() + "”", run.summary);
+        for (const Value& sources = run.summary["sources"]; const std::string& source : sources.keys())
+            if (sources.size() > 1) add_one(fmt::format("{} in “{}”", source, run.name()), sources[source]);
+    }
+    if (all.empty()) return "";
+    const Population& worst = *std::ranges::min_element(all, {}, &Population::merit);
+    const std::string rank = all.size() > 1 ? fmt::format(" That is the worst of {} results.", all.size()) : "";
+    if (worst.has_rates())
+        return fmt::format("On the {}, the model's sensitivity is {} and its specificity {}.{} ", worst.name,
+                           results::in_words(worst.figures, "sensitivity"),
+                           results::in_words(worst.figures, "specificity"), rank);
+    if (!worst.figures.has(worst.leading_key())) return "";
+    return fmt::format("On the {}, the model's {} is {}.{} ", worst.name,
+                       results::NamedFigure(worst.leading_key()).words(),
+                       results::in_words(worst.figures, worst.leading_key()), rank);
 }
 
 /// Gathers one model's finished runs into a dated report to hand over.
@@ -74,9 +106,10 @@ public:
         const std::string hash = files::sha256(files::write_json(runs_));
         const std::vector<Value> earlier = editions_in(run);
         if (!earlier.empty() && earlier.back()["hash"] == hash) return;
-        const std::string today = fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
+        const bool same_runs = !earlier.empty() && origins_of(earlier.back()["runs"]) == origins_of(runs_);
+        const Value date = same_runs ? earlier.back()["date"] : fmt::format("{:%F}", fmt::gmtime(std::time(nullptr)));
         run.append(fmt::format("{}{:06}", edition_prefix, earlier.size()),
-                   Value::table({{"format", edition_format}, {"date", today}, {"hash", hash}, {"runs", runs_}}));
+                   Value::table({{"format", edition_format}, {"date", date}, {"hash", hash}, {"runs", runs_}}));
     }
 
     Summary summarise(Run run) const {
@@ -96,8 +129,9 @@ public:
         for (const DocumentedRun& each : runs) {
             listed.push(
                 Value::table({{"path", each.folder}, {"task", each.task()}, {"hashes", each.summary["hashes"]}}));
-            summary.table.rows.push_back({each.name(), each.task(), each.summary["warnings"].size()});
-            gates += each.config["require"].size();
+            summary.table.rows.push_back(
+                {each.name(), each.task(), each.warnings ? Value(each.warnings->size()) : Value()});
+            gates += std::max(each.config["require"].size(), each.summary["gates"].size());
             met += std::ranges::count(each.summary["gates"].items(), Value(true),
                                       [](const Value& gate) { return gate["passed"]; });
         }
@@ -121,14 +155,12 @@ public:
 private:
     static void add_warnings(Summary& summary, const Runs& runs) {
         const auto warn = [&](const DocumentedRun& run, const std::string& text) {
-            // A comparison repeats the warnings of its runs, and has named them already.
-            const bool named = run.task() == "compare" && text.starts_with("in ");
-            add(summary, {blocks::Text{named ? text : fmt::format("in {}: {}", run.name(), text), "warning"}});
+            add(summary, {blocks::Text{fmt::format("in {}: {}", run.name(), text), "warning"}});
         };
         const Value* answer = nullptr;
         for (const DocumentedRun& run : runs) {
-            for (const Value& warning : run.summary["warnings"].items()) warn(run, warning.text());
-            if (!run.summary.has("warnings"))
+            for (const std::string& warning : run.warnings.value_or(std::vector<std::string>())) warn(run, warning);
+            if (!run.warnings)
                 warn(run, "an earlier Fovea made this run, and kept neither its warnings nor its gates\nrun its config "
                           "again into the same folder, which repeats no work");
             if (run.answer.is_null()) continue;

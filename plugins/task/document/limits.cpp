@@ -28,7 +28,7 @@ std::vector<std::string> limits_of(const Runs& runs) {
     unless(any_has(evaluations, "trained_on"),
            "The model's training images are not known, so the test may include some.");
     unless(!any_has(evaluations, "trained_on"),
-           "A training image is recognised only as the very same file, and not as a copy or as the fellow eye.");
+           "A training image is recognised as the very same file or by its patient, and not as an edited copy.");
     for (const DocumentedRun& run : runs)
         if (const Value& quality = run.summary["quality"]; !quality.is_null())
             limits.push_back(
@@ -45,11 +45,11 @@ std::vector<std::string> limits_of(const Runs& runs) {
     return limits;
 }
 
-/// A threshold looks better on the photographs that chose it.
+/// A threshold looks better on the photographs that chose it. Only a run that knows its system says so itself.
 void warn_of_reused_data(Summary& summary, const Runs& runs) {
     for (const DocumentedRun& calibration : of_task(runs, "calibrate"))
         for (const DocumentedRun& evaluation : of_task(runs, "evaluate"))
-            if (!calibration.config["calibrator"].has("fitted") &&
+            if (!calibration.config["calibrator"].has("fitted") && !evaluation.summary["hashes"].has("system") &&
                 calibration.summary["hashes"]["data"] == evaluation.summary["hashes"]["data"])
                 add(summary,
                     {Text{fmt::format("in {}: these are the photographs on which {} chose the threshold, so the "
@@ -67,13 +67,16 @@ Table topics_of(const Runs& runs, const Statements& statements) {
     topic("Intended use and users", !statements.intended_use.empty(), "Purpose");
     topic("Setting, dates and eligibility", !statements.population.empty(), "Purpose");
     topic("Reference standard", !statements.reference_standard.empty(), "Purpose");
-    topic("The model, its version and its input", true, "The model");
+    topic("The model, its version and its preprocessing", true, "The model");
     topic("How it was trained", !of_task(runs, "train").empty(), "The model");
     topic("Sources of data, numbers assessed and left out", true, "The data");
     topic("Separation of training and test data", any_has(evaluations, "trained_on"), "The data");
     topic("The threshold and how it was chosen", any_has(of_task(runs, "calibrate"), "threshold"),
           "The operating point");
     topic("Answers against the reference standard; accuracy with intervals", !evaluations.empty(), "Accuracy");
+    topic("Analysis of errors", !evaluations.empty(), "Accuracy");
+    topic("Indeterminate results", any_has(runs, "quality"), "Rejections");
+    topic("Statistical methods", true, "How the intervals were made");
     topic("Subgroups and fairness", any_has(evaluations, "strata"), "Accuracy");
     topic("Calibration", any_has(runs, "ece"), "Calibration");
     topic("Behaviour on poor photographs", !of_task(runs, "robustness").empty(), "Robustness");

@@ -1,7 +1,9 @@
-#include "numerics/metrics/wording.hpp"
+#include "io/json.hpp"
 #include "sections.hpp"
-#include "tasks/clinic/tables.hpp"
 #include "tasks/decision/calibration.hpp"
+#include "tasks/pipeline/predictor.hpp"
+
+#include <fovea/abi/preprocess.h>
 
 #include <fovea/model_info.hpp>
 
@@ -21,6 +23,25 @@ void add_statements(Summary& summary, const Statements& statements) {
     add(summary, {Heading{"Purpose"}, table});
 }
 
+/// Each step that a photograph takes to the model, in order.
+Table preprocessing_of(const DocumentedRun& run) {
+    const auto model = run.model.as<ModelInfo>();
+    const imaging::Fit fit = pipeline::fit_of(model);
+    const std::string size = fmt::format("{} × {} pixels", model.size.width, model.size.height);
+    Table table{"Preprocessing", {{"Step"}, {"How"}}};
+    table.rows.push_back({"Decode", fmt::format("to RGB in 0..1, {} the EXIF orientation",
+                                                run.config["data"]["exif"] == false ? "ignoring" : "applying")});
+    if (fit.mode == FOVEA_PREPROCESS_FIT) table.rows.push_back({"Fit", "by the model's own function, to " + size});
+    else
+        table.rows.push_back({"Fit", fmt::format("{} to {}, keeping the central {:.4g}%; {} interpolation as in {}",
+                                                 fit.mode, size, 100 * fit.crop, fit.interpolation, fit.resizer)});
+    for (const Value& filter : model.filter) table.rows.push_back({"Filter", files::write_json(filter)});
+    if (!model.mean.empty())
+        table.rows.push_back({"Normalise", fmt::format("mean {:.4g}; deviation {:.4g}", fmt::join(model.mean, ", "),
+                                                       fmt::join(model.std, ", "))});
+    return table;
+}
+
 void add_model(Summary& summary, const Runs& runs) {
     const DocumentedRun& run = first_of_model(runs);
     const auto model = run.model.as<ModelInfo>();
@@ -29,21 +50,14 @@ void add_model(Summary& summary, const Runs& runs) {
         if (!text.empty()) table.rows.push_back({name, text});
     };
     row("Architecture", model.about.empty() ? run.config["model"]["type"].value_or("") : model.about);
-    row("Weights", run.config["model"]["weights"].value_or(""));
-    row("Their hash", model.hash.empty() ? "the model gives none" : model.hash);
-    row("Input", fmt::format("{} × {} pixels", model.size.width, model.size.height));
-    row("Fitted by", model.fit);
-    if (!model.mean.empty())
-        row("Normalised",
-            fmt::format("mean {:.4g}; deviation {:.4g}", fmt::join(model.mean, ", "), fmt::join(model.std, ", ")));
-    for (const Value& filter : model.filter) row("Filter", filter["type"].value_or(""));
+    row("Hash of the weights", model.hash.empty() ? "the model gives none" : model.hash);
     row("Classes", fmt::format("{:.400}", fmt::to_string(fmt::join(model.classes, ", "))));
     for (const DocumentedRun& training : of_task(runs, "train"))
         if (training.summary.has("trained_on"))
             row("Training", fmt::format("“{}”: {} images, {} epochs, seed {}", training.name(),
                                         training.summary["trained_on"].number(), training.summary["epochs"].size(),
                                         training.config["seed"].number()));
-    add(summary, {Heading{"The model"}, table});
+    add(summary, {Heading{"The model"}, table, preprocessing_of(run)});
 }
 
 void add_data(Summary& summary, const Runs& runs) {
@@ -62,15 +76,15 @@ void add_data(Summary& summary, const Runs& runs) {
         std::vector<std::string> labels;
         for (const std::string& label : run.data["labels"].keys())
             labels.push_back(fmt::format("{} {}", label, run.data["labels"][label].number()));
-        counts.rows.push_back({run.name(), run.task(), run.summary["images"], run.summary["skipped"].size(),
-                               run.summary["duplicates"].size(), run.summary["trained_on"], run.data["patients"],
+        counts.rows.push_back({run.name(), run.task(), run.summary["images"], run.summary["skipped"].value_or(0),
+                               run.summary["duplicates"].value_or(0), run.summary["trained_on"], run.data["patients"],
                                fmt::format("{:.200}", fmt::to_string(fmt::join(labels, ", ")))});
         const Value& data = run.config["data"];
-        std::string origin = data["path"].value_or(data["type"].value_or(""));
+        std::string origin = data["type"].value_or("");
         if (data.has("split"))
             origin +=
                 fmt::format(", part {}", fmt::join(data["split"]["part"].as<std::vector<std::string>>(), " and "));
-        if (data.has("include") || data.has("exclude")) origin += ", filtered";
+        if (data["filtered"] == true) origin += ", filtered";
         if (data.has("sample")) origin += ", a random sample";
         origins.rows.push_back({run.name(), origin, run.summary["versions"]["fovea"], run.summary["hashes"]["data"]});
     }
@@ -101,7 +115,7 @@ void add_operating_point(Summary& summary, const Runs& runs) {
                                "warning"}});
             continue;
         }
-        Table table = clinic::referral_table(run.summary);
+        Table table = results::referral_table(run.summary);
         table.title = "On those photographs, out of fold";
         add(summary, {Text{how_chosen(run)}, table});
     }

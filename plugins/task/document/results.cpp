@@ -1,5 +1,5 @@
 #include "sections.hpp"
-#include "tasks/clinic/tables.hpp"
+#include "tasks/results/quality_report.hpp"
 
 #include <fmt/ranges.h>
 
@@ -9,47 +9,49 @@ namespace {
 using namespace blocks;
 
 /// A row for each of the runs.
-Table table_of(const std::string& title, const Runs& runs, const clinic::Columns& columns) {
-    Table table{title, {{"Run"}}};
-    std::vector<Value> figures;
-    for (const DocumentedRun& run : runs) {
-        table.rows.push_back({run.name()});
-        figures.push_back(run.summary);
-    }
-    clinic::add_figures(table, figures, columns);
+results::FigureTable rows_of(const Runs& runs) {
+    results::FigureTable table({{"Run"}});
+    for (const DocumentedRun& run : runs) table.add({run.name()}, run.summary);
     return table;
 }
 
 void add_evaluation(Summary& summary, const DocumentedRun& run) {
     const Value& figures = run.summary;
     add(summary, {Heading{run.name(), 2}});
-    if (figures.has("sensitivity") || figures.has("specificity")) add(summary, {clinic::referral_table(figures)});
-    summary.blocks.insert(summary.blocks.end(), run.blocks.begin(), run.blocks.end());
+    if (figures.has("sensitivity") || figures.has("specificity")) add(summary, {results::referral_table(figures)});
+    add(summary, run.blocks);
     Value strata = figures["strata"];
     if (figures["sources"].size() > 1 && !strata.has("source")) strata.set("source", figures["sources"]);
-    if (!strata.is_null()) add(summary, {clinic::evaluated_strata_table(strata)});
-    if (figures.has("worst_strata"))
-        add(summary, {clinic::gaps_table("The worst of each column", figures["worst_strata"])});
+    add(summary, results::strata_tables(Value::table({{"strata", strata}, {"worst_strata", figures["worst_strata"]}})));
 }
 
 void add_accuracy(Summary& summary, const Runs& evaluations) {
     if (evaluations.empty()) return;
-    add(summary, {Heading{"Accuracy"}, table_of("By photograph", evaluations,
-                                                {{"images", {"Images", "integer"}},
-                                                 {"accuracy", {"Accuracy", "percent"}},
-                                                 {"auc", {"AUC", "number"}},
-                                                 {"disease_auc", {"AUC of any disease", "number"}},
-                                                 {"mcc", {"MCC", "number"}}})});
+    add(summary, {Heading{"Accuracy"}, rows_of(evaluations).of(results::main_keys(), "By photograph"),
+                  rows_of(evaluations).of(results::further_keys(), "Further figures")});
     for (const DocumentedRun& run : evaluations) add_evaluation(summary, run);
+}
+
+void add_rejections(Summary& summary, Runs runs) {
+    std::erase_if(runs, [](const DocumentedRun& run) { return run.rejections.is_null(); });
+    if (!runs.empty()) add(summary, {Heading{"Rejections"}});
+    for (const DocumentedRun& run : runs) {
+        add(summary, {Heading{run.name(), 2}});
+        if (const Value& diseased = run.rejections["health"]["diseased"]; !diseased.is_null())
+            add(summary, {Text{fmt::format("Of the diseased eyes, the quality check rejects {}.",
+                                           results::in_words(diseased, "rejected_share"))}});
+        add(summary, {results::rejections_table(run.rejections)});
+        if (!run.summary["quality"].has("referred")) continue;
+        Table referred = results::referral_table(run.summary["quality"]["referred"]);
+        referred.title = "With the rejected photographs referred";
+        add(summary, {referred});
+    }
 }
 
 void add_calibration(Summary& summary, Runs runs) {
     std::erase_if(runs, [](const DocumentedRun& run) { return !run.summary.has("ece"); });
     if (runs.empty()) return;
-    Table table =
-        table_of("", runs,
-                 {{"ece", {"ECE", "number", "the mean gap between a probability and how often it comes true"}},
-                  {"brier", {"Brier score", "number", "the probabilities' mean squared error"}}});
+    Table table = rows_of(runs).of({"ece", "brier"});
     table.columns.push_back({"Probabilities"});
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const Value& calibrator = runs[i].summary["calibrator"];
@@ -60,23 +62,15 @@ void add_calibration(Summary& summary, Runs runs) {
 }
 
 void add_searches(Summary& summary, const DocumentedRun& run) {
-    const std::vector<Value>& results = run.summary["results"].items();
-    Table table{
-        "Photographs under attack",
-        {{"Perturbation"}, {"Optimizer"}},
-        {},
-        "Attacked figures are at the worst case found within each range. Verified ones rest on an estimated bound."};
-    for (const Value& result : results) table.rows.push_back({clinic::case_title(result), result["optimizer"]});
-    clinic::add_figures(table, results,
-                        {{"images", {"Images", "integer"}},
-                         {"clean_accuracy", {"Clean accuracy", "percent"}},
-                         {"attacked_accuracy", {"Attacked accuracy", "percent"}},
-                         {"verified_accuracy", {"Verified accuracy", "percent"}},
-                         {"attacked_sensitivity", {"Attacked sensitivity", "percent"}},
-                         {"attacked_specificity", {"Attacked specificity", "percent"}}});
-    add(summary, {Heading{run.name(), 2}, table});
-    if (results.front().has("patients")) add(summary, {clinic::attacked_patients_table(run.summary["results"])});
-    for (const Value& block : clinic::attacked_strata_tables(run.summary["results"])) summary.blocks.push_back(block);
+    const Value& cases = run.summary["results"];
+    add(summary, {Heading{run.name(), 2}, results::rows_of_searches(cases).of(
+                                              {"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
+                                               "undecided", "attacked_sensitivity", "attacked_specificity"},
+                                              "Photographs under attack",
+                                              "Attacked figures are at the worst case found within each range. "
+                                              "Verified ones rest on an estimated bound.")});
+    if (cases.at(0).has("patients")) add(summary, {results::attacked_patients_table(cases)});
+    add(summary, results::attacked_strata_tables(cases));
 }
 
 void add_robustness(Summary& summary, const Runs& runs) {
@@ -87,10 +81,13 @@ void add_robustness(Summary& summary, const Runs& runs) {
     Runs reviews = of_task(runs, "review");
     std::erase_if(reviews, [](const DocumentedRun& run) { return !run.summary.has("gradable"); });
     if (reviews.empty()) return;
-    add(summary, {table_of("The worst cases, as reviewers graded them", reviews,
-                           {{"images", {"Pictures", "integer"}},
-                            {"gradable", {"Gradable", "percent"}},
-                            {"gradable_attack_success_rate", {"Of those, change the answer", "percent"}}})});
+    Table table{
+        "The worst cases, as reviewers graded them",
+        {{"Run"}, {"Pictures", "integer"}, {"Gradable", "percent"}, {"Of those, change the answer", "percent"}}};
+    for (const DocumentedRun& run : reviews)
+        table.rows.push_back({run.name(), run.summary["images"], results::estimate_in(run.summary, "gradable"),
+                              results::estimate_in(run.summary, "gradable_attack_success_rate")});
+    add(summary, {table});
 }
 
 void add_comparisons(Summary& summary, const Runs& comparisons) {
@@ -106,7 +103,7 @@ void add_comparisons(Summary& summary, const Runs& comparisons) {
         }
         add(summary, {Text{fmt::format("{} Regressions: {}. Fixes: {}.", figures["release"].text(),
                                        figures["regressions"].number(), figures["fixes"].number())},
-                      clinic::non_inferiority_table(figures["non_inferiority"], figures["tolerance"].number())});
+                      results::non_inferiority_table(figures["non_inferiority"], figures["tolerance"].number())});
     }
 }
 
@@ -124,14 +121,41 @@ void add_gates(Summary& summary, const Runs& runs) {
     add(summary, {Heading{"Gates"}, table.rows.empty() ? Value(Text{"No run has a gate.", "note"}) : Value(table)});
 }
 
+void add_interval_methods(Summary& summary, const Runs& runs) {
+    std::map<std::string, std::set<std::string>> figures_by_method;
+    for (const DocumentedRun& run : runs)
+        for (const Value& figures :
+             run.task() == "robustness" ? run.summary["results"].items() : std::vector{run.summary})
+            for (const std::string& key : figures["intervals"].keys())
+                if (const results::Figure* figure = results::NamedFigure(key).figure) {
+                    // Before version 0.2, only a share had another interval than this.
+                    const bool earlier =
+                        run.summary["versions"]["fovea"].text().starts_with("0.1.") && figure->hit == nullptr;
+                    figures_by_method[earlier ? "In runs of Fovea 0.1: percentiles of 1000 resamples of the patients."
+                                              : figure->interval_method()]
+                        .insert(figure->column.title);
+                }
+    Table table{.columns = {{"Figures"}, {"Method"}},
+                .caption = "Every interval is two-sided, at 95%, and is not adjusted for the number of figures."};
+    for (const auto& [method, titles] : figures_by_method)
+        table.rows.push_back({fmt::to_string(fmt::join(titles, ", ")), method});
+    if (std::ranges::any_of(runs, [](const DocumentedRun& run) { return run.summary.has("no_worse"); }))
+        table.rows.push_back(
+            {"Difference from the baseline",
+             "Tango's score interval for paired shares, with a patient's photographs counted as one."});
+    add(summary, {Heading{"How the intervals were made"}, table});
+}
+
 } // namespace
 
 void add_results(Summary& summary, const Runs& runs) {
     add_accuracy(summary, of_task(runs, "evaluate"));
+    add_rejections(summary, runs);
     add_calibration(summary, runs);
     add_robustness(summary, runs);
     add_comparisons(summary, of_task(runs, "compare"));
     add_gates(summary, runs);
+    add_interval_methods(summary, runs);
 }
 
 } // namespace fovea::document

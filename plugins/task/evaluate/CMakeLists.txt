@@ -1,3 +1,1 @@
-fovea_add_plugin(task-evaluate
-  SOURCES baseline.cpp cases.cpp clinic_report.cpp evaluate.cpp figures.cpp mistakes.cpp rejected.cpp report.cpp
-  LIBRARIES support::tasks support::metrics support::pipeline)
+fovea_add_plugin(task-evaluate SOURCES baseline.cpp evaluate.cpp mistakes.cpp report.cpp LIBRARIES support::tasks)

@@ -1,7 +1,10 @@
 #include "baseline.hpp"
 
 #include "numerics/metrics/estimates.hpp"
-#include "numerics/metrics/ranking.hpp"
+#include "tasks/decision/colour_baseline.hpp"
+#include "tasks/results/measure.hpp"
+#include "tasks/results/paired.hpp"
+#include "tasks/results/tables.hpp"
 
 #include <fmt/format.h>
 
@@ -13,8 +16,8 @@ namespace {
 
 constexpr const char* distance_key = "colour_distance";
 
-double distance_of(const pipeline::Predictions& predictions, std::size_t image) {
-    return predictions.record(image).all[distance_key].number();
+double distance_of(const results::RecordedAnswers& answers, const results::Answer& answer) {
+    return answers.record_of(answer)[distance_key].number();
 }
 
 } // namespace
@@ -28,30 +31,28 @@ pipeline::Annotate baseline_recorder(Host host, const pipeline::Setup& setup) {
     };
 }
 
-std::vector<pipeline::Predictions::Column> baseline_column(const pipeline::Predictions& predictions) {
-    if (predictions.items().empty() || std::isnan(distance_of(predictions, 0))) return {};
-    return {{distance_key, [&](std::size_t image) { return distance_of(predictions, image); }}};
+std::vector<results::RecordedAnswers::Column> baseline_column(const results::RecordedAnswers& answers) {
+    const results::Rows rows = answers.assessed();
+    if (rows.empty() || std::isnan(distance_of(answers, *rows.all.front().of))) return {};
+    return {{distance_key, [&](const results::Answer& answer) { return distance_of(answers, answer); }}};
 }
 
-void add_baseline(Summary& summary, const pipeline::Predictions& predictions, const LabelledAnswers& cases,
-                  std::uint64_t seed) {
-    const auto distances =
-        column<double>(cases, [&](const LabelledAnswer& each) { return distance_of(predictions, each.image); });
-    if (std::ranges::any_of(distances, [](double distance) { return std::isnan(distance); })) return;
-    const auto diseased = column<char>(cases, &LabelledAnswer::diseased);
-    const metrics::Ranking by_colour(distances, diseased);
-    if (std::isnan(by_colour.areas().auc)) return;
-    const metrics::Ranking by_detector(column<double>(cases, &LabelledAnswer::suspicion), diseased);
+void add_baseline(Summary& summary, const results::RecordedAnswers& answers, std::uint64_t seed) {
+    if (baseline_column(answers).empty() || !answers.table.question.knows_health()) return;
+    const results::Rows by_detector = answers.answered().by_health();
+    results::Rows by_colour = by_detector;
+    for (results::Row& row : by_colour.all) row.suspicion = distance_of(answers, *row.of);
+    if (by_colour.count([](const results::Row& row) { return std::isnan(row.suspicion); }) > 0) return;
 
-    metrics::Estimates figures{.images = cases.size()};
-    figures.resample({"detector_auc", "auc", "gain"}, column<int>(cases, &LabelledAnswer::group), seed,
-                     [&](metrics::Weights weights) {
-                         const double own = by_detector.areas(weights).auc;
-                         const double colour = by_colour.areas(weights).auc;
-                         return std::vector{own, colour, own - colour};
-                     });
-    const blocks::Estimate colour = *figures.find("auc");
-    const blocks::Estimate gain = *figures.find("gain");
+    const auto auc_of = [&](const results::Rows& rows) {
+        return results::estimate_in(results::measure(rows, {"auc"}, seed), "auc");
+    };
+    const blocks::Estimate colour = auc_of(by_colour);
+    if (std::isnan(colour.value)) return;
+    const blocks::Estimate gain =
+        results::difference(*results::NamedFigure("auc").figure, by_colour, by_detector, seed).change;
+    const metrics::Estimates figures{
+        "", by_colour.size(), {{"detector_auc", auc_of(by_detector)}, {"auc", colour}, {"gain", gain}}};
     const std::string text = fmt::format("Colour and sharpness alone give an AUC of {:.2f}{}.", colour.value,
                                          gain.value > 0 && gain.low <= 0 ? "; the detector's lead may be chance" : "");
     summary.figures.set("colour_baseline", figures);

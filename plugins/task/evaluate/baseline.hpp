@@ -1,9 +1,8 @@
 // A detector beside the colour baseline that its training left.
 #pragma once
 
-#include "cases.hpp"
-#include "tasks/decision/colour_baseline.hpp"
 #include "tasks/pipeline/records/predict_images.hpp"
+#include "tasks/results/recorded_answers.hpp"
 
 namespace fovea::evaluate {
 
@@ -11,10 +10,9 @@ namespace fovea::evaluate {
 pipeline::Annotate baseline_recorder(Host host, const pipeline::Setup& setup);
 
 /// The column `colour_distance` of images.csv, if it was recorded.
-std::vector<pipeline::Predictions::Column> baseline_column(const pipeline::Predictions& predictions);
+std::vector<results::RecordedAnswers::Column> baseline_column(const results::RecordedAnswers& answers);
 
 /// Adds the figure `colour_baseline` and a section, with a warning if the detector ranks no better.
-void add_baseline(Summary& summary, const pipeline::Predictions& predictions, const LabelledAnswers& cases,
-                  std::uint64_t seed);
+void add_baseline(Summary& summary, const results::RecordedAnswers& answers, std::uint64_t seed);
 
 } // namespace fovea::evaluate

@@ -1,14 +1,10 @@
 #include "baseline.hpp"
-#include "clinic_report.hpp"
 #include "mistakes.hpp"
-#include "rejected.hpp"
 #include "report.hpp"
 #include "tasks/decision/class_order.hpp"
 #include "tasks/expectation/expectation.hpp"
 #include "tasks/images/inspection.hpp"
-#include "tasks/pipeline/records/figure_keys.hpp"
-#include "tasks/pipeline/records/predict_images.hpp"
-#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/results/quality_report.hpp"
 
 namespace fovea::evaluate {
 namespace {
@@ -25,35 +21,9 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Accuracy, F1, MCC, AUC and more against the labels, with intervals");
         params.shardable();
-        params.figures(pipeline::with_recorded_figures({"accuracy",
-                                                        "f1_weighted",
-                                                        "f1_macro",
-                                                        "mcc",
-                                                        "kappa_quadratic",
-                                                        "auc",
-                                                        "average_precision",
-                                                        "ece",
-                                                        "sensitivity",
-                                                        "specificity",
-                                                        "disease_auc",
-                                                        "disease_average_precision",
-                                                        "intervals",
-                                                        "classes",
-                                                        "labels",
-                                                        "confusion",
-                                                        "sources",
-                                                        "expect",
-                                                        "threshold",
-                                                        "threshold_log_odds",
-                                                        "prevalence",
-                                                        "ppv",
-                                                        "npv",
-                                                        "referrals_per_1000",
-                                                        "patients",
-                                                        "strata",
-                                                        "worst_strata",
-                                                        "colour_baseline",
-                                                        "quality"}));
+        params.figures(results::with_common_keys(
+            results::usual_keys({"classes", "labels", "confusion", "expect", "threshold", "threshold_log_odds",
+                                 "prevalence", "worst_strata", "colour_baseline", "quality"})));
         Options::declare_setup(params);
         Options::declare_quality(params);
         Options::declare_expect(params);
@@ -87,64 +57,29 @@ public:
     void run(Run run) {
         pipeline::predict_images(host_, run, *setup_, options_.batch_size, record_baseline_);
         expectation_.compare(host_, run, *setup_);
-        pipeline::save_rejected(run, *setup_);
-        const pipeline::Predictions predictions(run, options_.decision);
-        const Evaluation question = question_of(predictions);
-        if (question.decides) save_mistakes(run, *setup_, predictions, cases_of(predictions, question));
+        results::save_rejected(run, *setup_, options_.decision);
+        save_mistakes(*setup_, {run, options_.decision, pipeline::Labels::required});
     }
 
     Summary summarise(Run run) const {
-        const pipeline::Predictions predictions(run, options_.decision);
-        std::optional<pipeline::Predictions> with_rejected;
-        if (!predictions.recorded().left_out().empty())
-            with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
-        const pipeline::Predictions& all = with_rejected ? *with_rejected : predictions;
-        all.write_images_csv(baseline_column(all));
-        const Evaluation question = question_of(predictions);
-        const LabelledAnswers cases = cases_of(predictions, question);
-        const Figures figures(cases, question, options_.seed);
+        const results::RecordedAnswers answers(run, options_.decision, pipeline::Labels::required,
+                                               {options_.prevalence, options_.grades});
+        answers.write_images_csv(baseline_column(answers));
 
-        Value by_source;
-        std::vector<Estimates> sources;
-        for (const auto& [name, images] : predictions.recorded().sources()) {
-            const LabelledAnswers own = subset(cases, images);
-            const Figures of_source = own.size() == cases.size() ? figures : Figures(own, question, options_.seed);
-            by_source.append(name, of_source);
-            sources.emplace_back(of_source.overall).name = name;
-        }
-
-        Summary summary = report(cases, question, figures, sources);
-        summary.figures = figures.to_value().update(Value::table({{"sources", by_source}}));
-        add_operating_point(summary, question, figures);
+        Summary summary = report(answers, options_.seed);
         // As it was typed, and not back from its log odds.
         if (options_.decision.threshold) summary.figures.set("threshold", options_.decision.threshold);
-        add_baseline(summary, predictions, cases, options_.seed);
-        add_rejected(summary, run, all, question, options_.seed);
-        add_strata(summary, predictions.recorded(), cases, question, options_.seed);
-        if (const std::vector<Value> cards = show_mistakes(run, predictions, cases); !cards.empty()) {
-            summary.blocks.emplace_back(blocks::Heading{"The most confident mistakes"});
-            summary.blocks.emplace_back(blocks::Text{
-                "As the model saw them. Check the labels too: a confident mistake may be the label's.", "note"});
-            summary.blocks.insert(summary.blocks.end(), cards.begin(), cards.end());
-        }
-        summary.blocks.emplace_back(blocks::Heading{"Each photograph"});
-        summary.blocks.emplace_back(each_image(predictions, cases, question));
+        add_baseline(summary, answers, options_.seed);
+        add_rejected(summary, answers, options_.seed);
+        add_strata(summary, answers.answered());
+        add_mistakes(summary, answers);
+        add_each_image(summary, answers.answered());
         expectation::add_outcome(run, summary);
-        predictions.recorded().complete(summary, predictions.decision());
+        answers.complete(summary);
         return summary;
     }
 
 private:
-    Evaluation question_of(const pipeline::Predictions& predictions) const {
-        const bool decides = !predictions.decision().answers().empty();
-        const pipeline::ImageRecords& recorded = predictions.recorded();
-        return {decides,
-                decides ? predictions.decision() : pipeline::healthy_or_not(options_.decision, recorded.model()),
-                !recorded.groups().empty(),
-                options_.prevalence || !recorded.calibrator() ? options_.prevalence : recorded.calibrator()->prevalence,
-                pipeline::grades_of(predictions.decision(), options_.grades)};
-    }
-
     Options options_;
     Host host_;
     std::optional<pipeline::Setup> setup_;

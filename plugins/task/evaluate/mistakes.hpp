@@ -1,15 +1,14 @@
 // The wrong answers that the model was surest of.
 #pragma once
 
-#include "cases.hpp"
+#include "tasks/results/recorded_answers.hpp"
 
 namespace fovea::evaluate {
 
 /// Saves them as the model saw them, so that the summary needs no data.
-void save_mistakes(Run run, const pipeline::Setup& setup, const pipeline::Predictions& predictions,
-                   const LabelledAnswers& cases);
+void save_mistakes(const pipeline::Setup& setup, const results::RecordedAnswers& answers);
 
 /// A card for each whose picture was saved.
-std::vector<Value> show_mistakes(Run run, const pipeline::Predictions& predictions, const LabelledAnswers& cases);
+void add_mistakes(Summary& summary, const results::RecordedAnswers& answers);
 
 } // namespace fovea::evaluate

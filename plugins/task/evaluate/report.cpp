@@ -1,184 +1,168 @@
 #include "report.hpp"
 
-#include "numerics/metrics/reliability.hpp"
 #include "numerics/metrics/wording.hpp"
 #include "tasks/pipeline/names.hpp"
-
-#include <fmt/format.h>
-
-#include <cmath>
+#include "tasks/results/measure.hpp"
+#include "tasks/results/plots.hpp"
+#include "tasks/results/quality_report.hpp"
+#include "tasks/results/strata.hpp"
+#include "tasks/results/tables.hpp"
 
 namespace fovea::evaluate {
 namespace {
 
 using namespace blocks;
+using namespace results;
 
-/// More curves than there are safe colours cannot be told apart.
-constexpr std::size_t most_curves = 7;
-
-Column column_for(const std::string& key) {
-    static const std::map<std::string, Column> columns{
-        {"accuracy", {"Accuracy", "percent"}},
-        {"f1_weighted", {"Weighted F1", "number"}},
-        {"f1_macro", {"Macro F1", "number"}},
-        {"mcc", {"MCC", "number", "Matthews's correlation of answer and label: 0 by chance, 1 if perfect"}},
-        {"kappa_quadratic",
-         {"Quadratic kappa", "number", "only for grades in a known order, as task.grades states it"}},
-        {"auc", {"AUC", "number", "the chance that an image of a class ranks above one of the rest; 0.5 by guessing"}},
-        {"average_precision", {"Average precision", "number"}},
-        {"disease_auc", {"AUC of any disease", "number"}},
-        {"disease_average_precision", {"Average precision of any disease", "number"}},
-        {"ece",
-         {"ECE", "number",
-          "expected calibration error, the mean gap between a probability and how often it comes true"}},
-        {"sensitivity", {"Sensitivity", "percent", "of the eyes that have the condition, those found"}},
-        {"specificity", {"Specificity", "percent", "of the eyes without it, those cleared"}},
-        {"precision", {"Precision", "percent", "of the eyes given this answer, those that have it"}},
-        {"ppv", {"PPV", "percent"}},
-        {"npv", {"NPV", "percent"}},
-        {"referrals_per_1000", {"Referrals per 1000", "integer"}},
-        {"called_diseased", {"Called diseased", "percent"}},
-        {"mean_probability", {"Mean probability of disease", "percent"}},
-        {"mean_score", {"Mean score", "number"}}};
-    return columns.at(key);
+Keys class_keys() {
+    return {"sensitivity", "specificity", "precision", "auc", "average_precision"};
 }
 
-/// A row for each of `rows`, and a column for each figure of the first that `keep` accepts.
-Table table_of(
-    const std::string& title, const std::string& row_title, const std::vector<Estimates>& rows,
-    const std::function<bool(const std::string&)>& keep = [](const std::string&) { return true; }) {
-    Table table{title, {{row_title}, {"Images", "integer"}}};
-    for (const Estimates& each : rows) table.rows.push_back({each.name, each.images});
-    for (const auto& [key, ignored] : rows.front().figures) {
-        if (!keep(key)) continue;
-        table.columns.push_back(column_for(key));
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            table.rows[i].push_back(rows[i].find(key) != nullptr ? Value(*rows[i].find(key)) : Value());
+Keys label_keys() {
+    return {"called_diseased", "mean_probability", "mean_score"};
+}
+
+Keys after_images(Keys keys) {
+    keys.insert(keys.begin(), "images");
+    return keys;
+}
+
+Value figures_of(const Rows& rows, std::uint64_t seed) {
+    Value figures = measure(rows, usual_keys(), seed);
+    Value classes;
+    for (const int answer : rows.question.decides ? shown_answers(rows) : std::vector<int>()) {
+        const Rows own = rows.against(answer);
+        classes.append(rows.question.answers[answer],
+                       measure(own, class_keys(), seed).set("images", own.count(&Row::diseased)));
     }
-    return table;
+    Value labels;
+    if (rows.question.knows_health())
+        for (const auto& [label, own] : rows.by([](const Row& row) { return row.item().label; }))
+            labels.append(label, measure(own, label_keys(), seed));
+    const Value confusion = rows.question.decides ? counts_of(confusion_matrix(rows, "")) : Value();
+    return figures.update(Value::table({{"classes", classes}, {"labels", labels}, {"confusion", confusion}}))
+        .update(measure_patients(rows, usual_keys(), seed));
 }
 
-bool is_headline(const std::string& key) {
-    return key == "accuracy" || key == "sensitivity" || key == "specificity" || key == "auc" || key == "mcc";
+bool has_both_rates(const Value& figures) {
+    return !std::isnan(figures["sensitivity"].number() + figures["specificity"].number());
 }
 
-std::string finding(const Figures& figures) {
-    const Estimates& overall = figures.overall;
-    const auto defined = [&](const char* key) {
-        return overall.find(key) != nullptr && !std::isnan(overall.find(key)->value);
+std::string finding(const Value& figures) {
+    const auto defined = [&](const char* key) { return !std::isnan(figures[key].number()); };
+    const std::string photographs = pipeline::counted(figures["images"].as<std::size_t>(), "photograph");
+    std::string text = defined("accuracy")
+                           ? fmt::format("Of {}, the model is right on {}.", photographs, in_words(figures, "accuracy"))
+                           : fmt::format("The model scored {}.", photographs);
+    const auto add_referrals = [&](const Value& of, const char* opening, const char* noun) {
+        if (has_both_rates(of))
+            text += fmt::format(" {} {} of the diseased {}, and clears {} of the healthy ones.", opening,
+                                metrics::percent(of["sensitivity"].number()), noun,
+                                metrics::percent(of["specificity"].number()));
     };
-    const std::string photographs = pipeline::counted(overall.images, "photograph");
-    std::string text = defined("accuracy") ? fmt::format("Of {}, the model is right on {}.", photographs,
-                                                         metrics::share_in_words(*overall.find("accuracy")))
-                                           : fmt::format("The model scored {}.", photographs);
-    const auto add_referrals = [&](const Estimates& of, const std::string& opening, const char* noun) {
-        const double sensitivity = of.find("sensitivity")->value;
-        const double specificity = of.find("specificity")->value;
-        if (std::isnan(sensitivity + specificity)) return;
-        text += fmt::format(" {} {} of the diseased {}, and clears {} of the healthy ones.", opening,
-                            metrics::percent(sensitivity), noun, metrics::percent(specificity));
-    };
-    if (defined("sensitivity")) add_referrals(overall, "It finds disease in", "eyes");
-    if (figures.patients) add_referrals(figures.patients->estimates, "Going by the worse eye, it refers", "patients");
+    add_referrals(figures, "It finds disease in", "eyes");
+    add_referrals(figures["patients"], "Going by the worse eye, it refers", "patients");
     if (defined("auc"))
         text += fmt::format(" Its area under the ROC curve (AUC) is {:.3f}, where 0.5 is guessing and 1 is perfect.",
-                            overall.find("auc")->value);
-    else if (overall.images > 0) text += " They are all of one class, so there is no AUC.";
+                            figures["auc"].number());
+    else if (figures["images"] != 0) text += " They are all of one class, so there is no AUC.";
     return text;
 }
 
-Plot roc_curves(const LabelledAnswers& cases, const Evaluation& question, const Figures& figures) {
-    Plot plot = metrics::roc_plot("ROC curves");
-    const auto add = [&](const std::string& name, const metrics::Ranking& ranking) {
-        const double auc = ranking.areas().auc;
-        if (!std::isnan(auc)) plot.series.push_back(ranking.roc_curve(fmt::format("{} (AUC {:.2f})", name, auc)));
-    };
-    if (question.decision.knows_health() && question.decision.answers().size() == 2) {
-        add("any disease", ranking_of_disease(cases));
-        for (std::size_t i = 0;
-             figures.labels.size() > 2 && figures.labels.size() <= most_curves && i < figures.labels.size(); ++i) {
-            LabelledAnswers pair = cases;
-            std::erase_if(pair, [&](const LabelledAnswer& each) {
-                return each.diseased && each.label != figures.labels[i].name;
-            });
-            add(figures.labels[i].name, ranking_of_disease(pair));
-        }
-        if (question.decides && plot.series.size() > 1)
-            plot.series.push_back(metrics::roc_mark(figures.overall.find("sensitivity")->value,
-                                                    figures.overall.find("specificity")->value));
-        plot.caption = "Against the healthy eyes, as the threshold moves.";
-        return plot;
-    }
-    for (std::size_t i = 0; i < figures.answers.size() && plot.series.size() <= most_curves; ++i)
-        add(figures.classes[i].name, ranking_of_answer(cases, figures.answers[i]));
-    plot.caption = figures.answers.size() > most_curves ? "Each of the first classes against the rest."
-                                                        : "Each class against the rest.";
-    return plot;
-}
-
-void add_plots(std::vector<Value>& blocks, const LabelledAnswers& cases, const Evaluation& question,
-               const Figures& figures) {
-    std::vector<std::string> names;
-    names.reserve(figures.classes.size());
-    for (const Estimates& each : figures.classes) names.push_back(each.name);
-    if (!names.empty() && names.size() <= 50)
-        blocks.emplace_back(Matrix{"Confusion matrix", "Label", "The model's answer", names, names, figures.confusion});
-    if (const Plot curves = roc_curves(cases, question, figures); curves.series.size() > 1) blocks.emplace_back(curves);
-    const Forecasts forecasts(cases, question);
-    if (!forecasts.probabilities.empty())
-        blocks.emplace_back(metrics::reliability_diagram(
-            forecasts.probabilities, forecasts.happened, column<int>(cases, &LabelledAnswer::group),
-            forecasts.of_disease ? "Probability of disease" : "Probability of the likeliest answer",
-            forecasts.of_disease ? "Share diseased" : "Share right"));
+void add_operating_point(Summary& summary, const pipeline::Decision& decision, const Question& question) {
+    if (const std::optional<double> threshold = decision.threshold())
+        summary.figures.update(calibration::threshold_figures(*threshold, !decision.scores()));
+    summary.figures.update(Value::table({{"prevalence", question.prevalence}}));
+    add(summary, {Heading{"The operating point"}, Text{"The model's answer is " + decision.rule() + '.'},
+                  referral_table(summary.figures)});
+    if (const Value& patients = summary.figures["patients"]; has_both_rates(patients))
+        add_caption(summary,
+                    fmt::format("By patient ({}), sensitivity is {} and specificity {}.", patients["count"].number(),
+                                in_words(patients, "sensitivity"), in_words(patients, "specificity")));
 }
 
 } // namespace
 
-Summary report(const LabelledAnswers& cases, const Evaluation& question, const Figures& figures,
-               const std::vector<Estimates>& sources) {
-    Summary summary{"Evaluation"};
-    std::vector<Value>& blocks = summary.blocks;
-    blocks.emplace_back(Text{finding(figures), "finding"});
-    if (!question.decides)
-        blocks.emplace_back(Text{"The score has no threshold, so only its ranking is measured. A fitted calibrator, or "
-                                 "decision.cuts, gives it one.",
-                                 "note"});
-
-    std::vector<Estimates> rows{figures.overall};
-    rows.front().name = "all";
-    if (sources.size() > 1) rows.insert(rows.end(), sources.begin(), sources.end());
-    summary.table = table_of("", "Source", rows, is_headline);
-    Table headline = table_of("Main figures", "Source", rows, is_headline);
-    headline.caption =
-        "Below each figure is its 95% interval, which counts a patient's eyes together where patients are "
-        "known. A blank is undefined.";
-    blocks.emplace_back(Heading{"Results"});
-    add_plots(blocks, cases, question, figures);
-    blocks.emplace_back(headline);
-    if (!figures.classes.empty())
-        blocks.emplace_back(table_of("Each class against the rest", "Class", figures.classes));
-    if (!figures.labels.empty())
-        blocks.emplace_back(table_of("How diseased each label looks", "Label", figures.labels));
-    blocks.emplace_back(table_of("Further figures", "Source", rows, std::not_fn(is_headline)));
+Summary report(const RecordedAnswers& answers, std::uint64_t seed) {
+    const Rows rows = answers.answered();
+    const Value figures = with_subgroups(rows, [&](const Rows& own) { return figures_of(own, seed); });
+    const FigureTable sources = rows_named(
+        "Source",
+        Value::table({{"all", figures}}).update(figures["sources"].size() > 1 ? figures["sources"] : Value()));
+    Summary summary{"Evaluation", figures, {Text{finding(figures), "finding"}}, sources.of(main_keys())};
+    if (!rows.question.decides)
+        add(summary, {Text{"The score has no threshold, so only its ranking is measured. A fitted calibrator, or "
+                           "decision.cuts, gives it one.",
+                           "note"}});
+    add(summary, {Heading{"Results"}});
+    add(summary, plots_of(rows));
+    add(summary, {sources.of(main_keys(), "Main figures",
+                             "Below each figure is its 95% interval, which counts a patient's eyes together where "
+                             "patients are known. A blank is undefined.")});
+    if (figures.has("classes"))
+        add(summary,
+            {rows_named("Class", figures["classes"]).of(after_images(class_keys()), "Each class against the rest")});
+    if (figures.has("labels"))
+        add(summary,
+            {rows_named("Label", figures["labels"]).of(after_images(label_keys()), "How diseased each label looks")});
+    add(summary, {sources.of(further_keys(), "Further figures")});
+    if (rows.question.refers()) add_operating_point(summary, answers.decision(), rows.question);
     return summary;
 }
 
-Table each_image(const pipeline::Predictions& predictions, const LabelledAnswers& cases, const Evaluation& question) {
-    const bool scores = question.decision.scores();
+void add_rejected(Summary& summary, const RecordedAnswers& answers, std::uint64_t seed) {
+    if (!answers.recorded.checked()) return;
+    add_quality_check(summary, answers, seed, "The figures are for those that pass.");
+    add(summary, {Heading{"With the rejected photographs referred", 2}});
+    Rows rows = answers.assessed();
+    if (!rows.question.refers()) {
+        add(summary, {Text{"For these figures, name the healthy classes in decision.healthy, and give a detector a "
+                           "threshold.",
+                           "note"}});
+        return;
+    }
+    for (Row& row : rows.all) row.referred = row.referred || row.of->status == Status::rejected;
+    Keys keys{"sensitivity", "specificity", "ppv", "npv", "referrals_per_1000"};
+    const Value patients = measure_patients(rows, keys, seed);
+    // Of more than two answers, a referral names none.
+    if (rows.question.of_disease()) keys.emplace_back("accuracy");
+    const Value referred = measure(rows.by_health(), keys, seed)
+                               .update(patients)
+                               .update(Value::table({{"prevalence", rows.question.prevalence}}));
+    summary.figures.set("quality", Value(summary.figures["quality"]).set("referred", referred));
+    add(summary, {referral_table(referred)});
+    if (has_both_rates(referred))
+        pipeline::add_to_finding(summary,
+                                 fmt::format("With the rejected ones referred, sensitivity is {} and specificity {}.",
+                                             metrics::percent(referred["sensitivity"].number()),
+                                             metrics::percent(referred["specificity"].number())));
+}
+
+void add_strata(Summary& summary, const Rows& rows) {
+    if (!summary.figures.has("strata")) return;
+    add(summary, {Heading{"Strata"}});
+    if (const Value gaps = worst_strata(rows, {"accuracy", "sensitivity", "specificity"}); !gaps.is_null()) {
+        summary.figures.set("worst_strata", gaps);
+        add(summary, {Text{clearest_gap(gaps)}});
+        add_caption(summary, clearest_gap(gaps));
+    }
+    add(summary, strata_tables(summary.figures));
+}
+
+void add_each_image(Summary& summary, const Rows& rows) {
+    const bool scores = !rows.empty() && !std::isnan(rows.all.front().of->score);
     Table table{.columns = {{"Image"},
                             {"Label"},
                             scores ? Column{"Score", "number"} : Column{"Probability of the label", "percent"}},
                 .caption = "images.csv holds every output."};
-    if (question.decides) table.columns.insert(table.columns.begin() + 2, {{"Answer"}, {"Outcome"}});
-    for (const LabelledAnswer& each : cases) {
-        std::vector<Value> row{predictions.items()[each.image].name, each.label,
-                               scores ? each.score : each.probabilities[each.truth]};
-        if (question.decides)
-            row.insert(row.begin() + 2,
-                       {predictions.predicted(each.image), each.answer == each.truth ? "right" : "wrong"});
-        table.rows.push_back(std::move(row));
+    if (rows.question.decides) table.columns.insert(table.columns.begin() + 2, {{"Answer"}, {"Outcome"}});
+    for (const Row& each : rows) {
+        std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{
+            each.item().name, each.item().label, scores ? each.of->score : each.of->probabilities[each.truth]});
+        if (rows.question.decides)
+            row.insert(row.begin() + 2, {rows.question.answers[each.predicted], each.right ? "right" : "wrong"});
     }
-    return table;
+    add(summary, {Heading{"Each photograph"}, table});
 }
 
 } // namespace fovea::evaluate

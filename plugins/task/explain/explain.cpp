@@ -79,7 +79,9 @@ public:
     }
 
     std::vector<std::string> inspect() {
-        return pipeline::inspect_data(host_, setup_->data, setup_->predictor.fit()).lines;
+        pipeline::PreprocessingCheck check;
+        check.add(setup_->predictor.model());
+        return pipeline::inspect_data(host_, setup_->data, setup_->predictor.fit(), check).lines;
     }
 
     void run(Run run) {
@@ -106,8 +108,9 @@ private:
         pipeline::Predictor& predictor = setup_->predictor;
         const std::string& name = setup_->data.items()[image.index].name;
         const ConstImage photograph = image.picture;
-        predictor.warn_if_stretched(image.original);
         predictor.forward(1, [&](std::size_t, Image out) { std::ranges::copy(photograph.values(), out.data); });
+        // The explainers make batches of their own.
+        if (!std::exchange(checked_batches_, true)) predictor.refuse_batch_dependence();
         const std::span<const float> outputs = predictor.outputs(0, name);
         const Target target = target_of(setup_->decision, outputs, options_.explained);
         Picture filtered(photograph);
@@ -156,6 +159,7 @@ private:
     }
 
     Options options_;
+    bool checked_batches_ = false;
     Host host_;
     std::vector<std::string> names_;
     std::optional<pipeline::Setup> setup_;

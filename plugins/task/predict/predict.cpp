@@ -2,7 +2,9 @@
 #include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
-#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/results/plots.hpp"
+#include "tasks/results/quality_report.hpp"
+#include "tasks/results/tables.hpp"
 #include "tasks/search/scheduler.hpp"
 #include "worklist.hpp"
 
@@ -11,28 +13,8 @@
 namespace {
 
 using namespace fovea;
-using pipeline::Predictions;
-
-/// How many images of each label got each answer. Answers that no image got are left out if there are many.
-blocks::Matrix tabulate(const Predictions& predictions) {
-    std::map<std::string, std::map<std::string, double>> counts;
-    for (std::size_t i = 0; i < predictions.items().size(); ++i) {
-        const std::string& label = predictions.items()[i].label;
-        ++counts[label.empty() ? "no label" : label][predictions.predicted(i)];
-    }
-    blocks::Matrix matrix{"Answers for each label", "Label", "The model's answer"};
-    const std::vector<std::string>& answers = predictions.decision().answers();
-    for (const std::string& answer : answers)
-        if (answers.size() <= 12 ||
-            std::ranges::any_of(counts, [&](const auto& row) { return row.second.contains(answer); }))
-            matrix.columns.push_back(answer);
-    for (auto& [label, row] : counts) {
-        matrix.rows.push_back(label);
-        auto& cells = matrix.counts.emplace_back();
-        for (const std::string& answer : matrix.columns) cells.push_back(row[answer]);
-    }
-    return matrix;
-}
+using results::Row;
+using results::Rows;
 
 /// For the terminal: a row for each answer, since a model may have far more answers than the data has labels.
 blocks::Table as_table(const blocks::Matrix& matrix) {
@@ -45,43 +27,28 @@ blocks::Table as_table(const blocks::Matrix& matrix) {
     return table;
 }
 
-Value as_figures(const blocks::Matrix& matrix) {
-    Value labels = Value::table();
-    for (std::size_t label = 0; label < matrix.rows.size(); ++label) {
-        Value answers = Value::table();
-        for (std::size_t answer = 0; answer < matrix.columns.size(); ++answer)
-            answers.set(matrix.columns[answer], static_cast<std::int64_t>(matrix.counts[label][answer]));
-        labels.append(matrix.rows[label], answers);
-    }
-    return labels;
-}
+std::string finding(const Rows& rows) {
+    constexpr std::size_t most_named = 5;
+    std::string read = "The model read " + pipeline::counted(rows.size(), "photograph") + '.';
+    if (!rows.question.decides || rows.empty()) return read;
 
-std::string finding(const Predictions& predictions) {
-    std::string read = "The model read " + pipeline::counted(predictions.items().size(), "photograph") + '.';
-    if (predictions.decision().answers().empty() || predictions.items().empty()) return read;
-    std::map<std::string, std::size_t> counts;
-    for (std::size_t i = 0; i < predictions.items().size(); ++i) ++counts[predictions.predicted(i)];
-    std::vector<std::pair<std::string, std::size_t>> ranked(counts.begin(), counts.end());
-    std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+    std::multimap<std::size_t, std::string, std::greater<>> ranked;
+    for (const auto& [answer, own] : rows.by([&](const Row& row) { return rows.question.answers[row.predicted]; }))
+        ranked.emplace(own.size(), answer);
     std::vector<std::string> parts;
-    for (std::size_t i = 0; i < std::min<std::size_t>(ranked.size(), 5); ++i)
-        parts.push_back(fmt::format("“{}” for {}", ranked[i].first, ranked[i].second));
+    for (const auto& [count, answer] : ranked)
+        if (parts.size() < most_named) parts.push_back(fmt::format("“{}” for {}", answer, count));
     return fmt::format("{} It answered {}{}.", read, fmt::join(parts, ", "),
-                       ranked.size() > 5 ? ", and otherwise for the rest" : "");
+                       ranked.size() > most_named ? ", and otherwise for the rest" : "");
 }
 
-blocks::Table each_image(const Predictions& predictions) {
-    const pipeline::Decision& decision = predictions.decision();
+blocks::Table each_image(const results::RecordedAnswers& answers) {
+    const bool scores = answers.decision().scores();
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Answer"}}, .caption = "images.csv holds every output."};
-    table.columns.push_back(decision.scores() ? blocks::Column{"Score", "number"}
-                                              : blocks::Column{"Its probability", "percent"});
-    for (std::size_t i = 0; i < predictions.items().size(); ++i) {
-        const std::span<const float> outputs = predictions.outputs(i);
-        const double figure = decision.scores() ? decision.score(outputs)
-                                                : decision.answer_probabilities(outputs)[decision.answer(outputs)];
-        table.rows.push_back(
-            {predictions.items()[i].name, predictions.items()[i].label, predictions.predicted(i), figure});
-    }
+    table.columns.push_back(scores ? blocks::Column{"Score", "number"} : blocks::Column{"Its probability", "percent"});
+    for (const Row& row : answers.answered())
+        table.rows.push_back({row.item().name, row.item().label, answers.predicted(*row.of),
+                              scores ? row.of->score : row.of->probabilities[row.predicted]});
     return table;
 }
 
@@ -131,41 +98,37 @@ public:
         if (plan_) {
             pipeline::ImageRecorder recorder(host_, run, *setup_, predict::describe_searches(*plan_));
             pipeline::search_answers(host_, options_, *setup_, *plan_, recorder,
-                                     pipeline::prediction_recorder(host_, *setup_, maps));
+                                     pipeline::prediction_recorder(host_, *setup_, maps),
+                                     pipeline::pattern_seed_of(run));
         } else {
             pipeline::predict_images(host_, run, *setup_, options_.batch_size, maps);
         }
         expectation_.compare(host_, run, *setup_);
-        pipeline::save_rejected(run, *setup_);
+        results::save_rejected(run, *setup_, options_.decision);
     }
 
     Summary summarise(Run run) const {
-        const Predictions predictions(run, options_.decision);
-        std::optional<Predictions> with_rejected;
-        if (!predictions.recorded().left_out().empty())
-            with_rejected.emplace(run, options_.decision, pipeline::Rejected::included);
-        const Predictions& all = with_rejected ? *with_rejected : predictions;
-        const std::vector<predict::Trust> trust = predict::trust_of(all);
-        if (trust.empty()) all.write_images_csv();
-        else
-            all.write_images_csv({{"trust", [&](std::size_t image) { return trust[image].word(); }},
-                                  {"reason", [&](std::size_t image) { return trust[image].reason; }}});
-        Summary summary{"Predictions"};
-        summary.blocks.emplace_back(blocks::Text{finding(predictions), "finding"});
-        if (predictions.decision().answers().empty()) {
-            summary.table = {.columns = {{"images scored", "integer"}}, .rows = {{predictions.items().size()}}};
-        } else {
-            const blocks::Matrix matrix = tabulate(predictions);
-            summary.figures.set("answers", as_figures(matrix));
+        const results::RecordedAnswers answers(run, options_.decision, pipeline::Labels::any);
+        const Rows rows = answers.answered();
+        const predict::Trusts trust = predict::trust_of(answers);
+        answers.write_images_csv(predict::trust_columns(trust));
+
+        Summary summary{"Predictions", Value::table({{"images", answers.assessed().size()}})};
+        results::add(summary, {blocks::Text{finding(rows), "finding"}});
+        if (rows.question.decides) {
+            const blocks::Matrix matrix = results::confusion_matrix(rows, "Answers for each label", true);
+            summary.figures.set("answers", results::counts_of(matrix));
             summary.table = as_table(matrix);
-            summary.blocks.emplace_back(matrix);
+            results::add(summary, {matrix});
+        } else {
+            summary.table = {.columns = {{"images scored", "integer"}}, .rows = {{rows.size()}}};
         }
-        predict::add_trust(trust, summary);
-        if (all.recorded().calibrator() || !trust.empty()) predict::add_worklist(run, all, trust, summary);
-        else summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Each photograph"}, each_image(predictions)});
-        pipeline::add_quality_check(run, options_.seed, "", summary);
+        predict::add_trust(summary, trust);
+        if (answers.recorded.calibrator() || !trust.empty()) predict::add_worklist(summary, answers, trust);
+        else results::add(summary, {blocks::Heading{"Each photograph"}, each_image(answers)});
+        results::add_quality_check(summary, answers, options_.seed, "");
         expectation::add_outcome(run, summary);
-        all.recorded().complete(summary, predictions.decision());
+        answers.complete(summary);
         return summary;
     }
 

@@ -32,29 +32,28 @@ struct SearchedFault {
 };
 
 /// Why the answer is unsure as it stands; empty if it is not.
-std::string why_unsure(const pipeline::Predictions& predictions, std::size_t image) {
-    const pipeline::Decision& decision = predictions.decision();
-    const std::span<const float> outputs = predictions.outputs(image);
-    const double margin = decision.judge(outputs, decision.answer(outputs)).margin;
+std::string why_unsure(const results::RecordedAnswers& answers, const results::Answer& answer) {
+    const pipeline::Decision& decision = answers.decision();
+    const double margin = decision.judge(answer.outputs, answer.predicted).margin;
     if (margin <= (decision.scores() ? 0 : close_margin)) return "the answer is close to another as taken";
-    const auto& calibrator = predictions.recorded().calibrator();
-    if (calibrator && !calibrator->supports(decision.disease_score(outputs)))
+    const auto& calibrator = answers.recorded.calibrator();
+    if (calibrator && !calibrator->supports(decision.disease_score(answer.outputs)))
         return "the score lies beyond most that the calibrator saw";
     return "";
 }
 
-Trust judge(const pipeline::Predictions& predictions, std::size_t image) {
-    const pipeline::ImageRecord& record = predictions.record(image);
-    if (!predictions.gradable(image))
-        return {Level::ungradable, record.grading.reason.value_or("the quality check rejects it")};
-    const auto searches = predictions.recorded().details()["searches"].as<std::vector<SearchedFault>>();
-    const auto findings = record.all["findings"].as<std::vector<pipeline::Finding>>();
-    const auto& answers = predictions.decision().answers();
+Trust judge(const results::RecordedAnswers& answers, const results::Answer& answer,
+            const std::vector<SearchedFault>& searches) {
+    if (answer.status == results::Status::rejected)
+        return {Level::ungradable, answer.reason.value_or("the quality check rejects it")};
+
+    const std::vector<pipeline::Finding>& findings = answer.findings;
     for (std::size_t i = 0; i < findings.size(); ++i)
         if (findings[i].verdict == Verdict::broken)
-            return {Level::fragile, fmt::format("the answer can turn to {} if the photograph is {}",
-                                                answers.at(findings[i].answer), searches.at(i).words)};
-    if (std::string why = why_unsure(predictions, image); !why.empty()) return {Level::unsure, std::move(why)};
+            return {Level::fragile,
+                    fmt::format("the answer can turn to {} if the photograph is {}",
+                                answers.table.question.answers.at(findings[i].answer), searches.at(i).words)};
+    if (std::string why = why_unsure(answers, answer); !why.empty()) return {Level::unsure, std::move(why)};
     // A fault that is not smooth never gives a bound, so there a search that found nothing is all that can be had.
     for (std::size_t i = 0; i < findings.size(); ++i)
         if (findings[i].verdict != Verdict::robust && searches.at(i).smooth)
@@ -79,20 +78,28 @@ Value describe_searches(const pipeline::Plan& plan) {
     return Value::table({{"searches", searches}});
 }
 
-std::vector<Trust> trust_of(const pipeline::Predictions& predictions) {
-    std::vector<Trust> trust;
-    if (!predictions.recorded().checked() && !predictions.recorded().details().has("searches")) return trust;
-    for (std::size_t i = 0; i < predictions.items().size(); ++i) trust.push_back(judge(predictions, i));
+Trusts trust_of(const results::RecordedAnswers& answers) {
+    const auto searches = answers.recorded.details()["searches"].as<std::vector<SearchedFault>>();
+    Trusts trust;
+    if (!answers.recorded.checked() && searches.empty()) return trust;
+    for (const results::Row& row : answers.assessed()) trust.emplace(row.of->index, judge(answers, *row.of, searches));
     return trust;
 }
 
-void add_trust(const std::vector<Trust>& trust, Summary& summary) {
+std::vector<results::RecordedAnswers::Column> trust_columns(const Trusts& trust) {
+    if (trust.empty()) return {};
+    return {{"trust", [&](const results::Answer& answer) { return trust.at(answer.index).word(); }},
+            {"reason", [&](const results::Answer& answer) { return trust.at(answer.index).reason; }}};
+}
+
+void add_trust(Summary& summary, const Trusts& trust) {
     if (trust.empty()) return;
     blocks::Table table{.columns = {{"Trust"}, {"Photographs", "integer"}, {"Meaning"}}};
     Value counts;
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::int64_t count = std::ranges::count(trust, static_cast<Level>(i), &Trust::level);
+        const std::int64_t count =
+            std::ranges::count(trust, static_cast<Level>(i), [](const auto& each) { return each.second.level; });
         counts.set(words.at(i), count);
         table.rows.push_back({words.at(i), count, meanings.at(i)});
         if (count > 0) parts.push_back(fmt::format("{} {}", count, words.at(i)));

@@ -1,7 +1,7 @@
 // Whether to rely on the model's answer for one photograph, in a word and a reason.
 #pragma once
 
-#include "tasks/pipeline/records/predictions.hpp"
+#include "tasks/results/recorded_answers.hpp"
 #include "tasks/search/plan.hpp"
 
 namespace fovea::predict {
@@ -19,10 +19,16 @@ struct Trust {
 /// What the setup's record must hold of the searches for `trust_of`.
 Value describe_searches(const pipeline::Plan& plan);
 
-/// One for each of the predictions' items; none if the run has neither a quality check nor a search.
-std::vector<Trust> trust_of(const pipeline::Predictions& predictions);
+/// By the photograph's place in the data.
+using Trusts = std::map<std::size_t, Trust>;
+
+/// One for each assessed photograph; none if the run has neither a quality check nor a search.
+Trusts trust_of(const results::RecordedAnswers& answers);
+
+/// `trust` and `reason`, unless there is none.
+std::vector<results::RecordedAnswers::Column> trust_columns(const Trusts& trust);
 
 /// Adds the figure `trust`, a table of the counts, and a sentence at the end of the finding.
-void add_trust(const std::vector<Trust>& trust, Summary& summary);
+void add_trust(Summary& summary, const Trusts& trust);
 
 } // namespace fovea::predict

@@ -4,6 +4,7 @@
 #include "numerics/metrics/wording.hpp"
 #include "tasks/images/preview.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
+#include "tasks/results/tables.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,21 +13,23 @@
 namespace fovea::predict {
 namespace {
 
-void add_maps(Run run, const pipeline::Predictions& predictions, std::span<const std::size_t> order, Summary& summary) {
+using results::Answer;
+using results::RecordedAnswers;
+
+void add_maps(Summary& summary, const RecordedAnswers& answers, std::span<const results::Row> order) {
     constexpr std::size_t shown = 24;
-    const Value info = run.find("map");
+    const Value info = answers.run().find("map");
     if (info.is_null() || order.empty()) return;
-    summary.blocks.insert(
-        summary.blocks.end(),
-        {blocks::Heading{order.size() > shown ? fmt::format("Maps of the first {}", shown) : "Maps", 2},
-         blocks::Text{maps::legend(info.as<MapInfo>()), "note"}});
-    for (const std::size_t i : order.first(std::min(shown, order.size()))) {
-        const Value& record = predictions.record(i).all;
+    results::add(summary,
+                 {blocks::Heading{order.size() > shown ? fmt::format("Maps of the first {}", shown) : "Maps", 2},
+                  blocks::Text{maps::legend(info.as<MapInfo>()), "note"}});
+    for (const results::Row& row : order.first(std::min(shown, order.size()))) {
+        const Value record = answers.record_of(*row.of);
         summary.blocks.emplace_back(
-            blocks::Pictures{predictions.items()[i].name,
+            blocks::Pictures{row.item().name,
                              {{record["photograph"].text(), "photograph"}, {record["map"].text(), "map"}},
-                             fmt::format("Answer: {}. Probability of disease: {}.", predictions.predicted(i),
-                                         metrics::percent(predictions.probability(i)))});
+                             fmt::format("Answer: {}. Probability of disease: {}.", answers.predicted(*row.of),
+                                         metrics::percent(row.probability))});
     }
 }
 
@@ -34,43 +37,40 @@ void add_maps(Run run, const pipeline::Predictions& predictions, std::span<const
 struct Column {
     std::string name;
     blocks::Column shown;
-    std::function<Value(std::size_t image)> cell;
+    std::function<Value(const Answer&)> cell;
 };
 
 /// Undefined for a classifier that does not know which answers are healthy.
-double score_of(const pipeline::Predictions& predictions, std::size_t image) {
-    const pipeline::Decision& decision = predictions.decision();
-    return decision.scores() || decision.knows_health() ? decision.disease_score(predictions.outputs(image))
-                                                        : undefined;
+double score_of(const Answer& answer) {
+    return std::isnan(answer.score) ? answer.suspicion : answer.score;
 }
 
-std::vector<Column> columns_of(const pipeline::Predictions& predictions, const std::vector<Trust>& trust) {
-    const auto score = [&](std::size_t i) { return score_of(predictions, i); };
+/// The first three are all that a skipped photograph has.
+std::vector<Column> columns_of(const RecordedAnswers& answers, const Trusts& trust) {
+    const auto predicted = [&](const Answer& answer) {
+        if (answer.status == results::Status::answered) return answers.predicted(answer);
+        return std::string(answer.status == results::Status::rejected ? "ungradable" : "not assessed");
+    };
     std::vector<Column> columns{
-        {"image", {"Image"}, [&](std::size_t i) { return predictions.items()[i].name; }},
-        {"group", {"Patient"}, [&](std::size_t i) { return predictions.items()[i].group; }},
-        {"predicted",
-         {"Answer"},
-         [&](std::size_t i) { return predictions.gradable(i) ? predictions.predicted(i) : "ungradable"; }},
+        {"image", {"Image"}, [](const Answer& answer) { return answer.item.name; }},
+        {"group", {"Patient"}, [](const Answer& answer) { return answer.item.group; }},
+        {"predicted", {"Answer"}, predicted},
         {"score",
-         {"Score", "number", predictions.decision().scores() ? "" : "the model's own log odds of disease"},
-         score}};
-    if (const auto& calibrator = predictions.recorded().calibrator()) {
-        const auto usual = [&calibrator, score](std::size_t i) { return calibrator->supports(score(i)); };
+         {"Score", "number", answers.decision().scores() ? "" : "the model's own log odds of disease"},
+         score_of}};
+    if (const auto& calibrator = answers.recorded.calibrator()) {
+        const auto usual = [&calibrator](const Answer& answer) { return calibrator->supports(score_of(answer)); };
         columns.insert(columns.end(),
-                       {{"probability",
-                         {"Probability of disease", "percent"},
-                         [&](std::size_t i) { return predictions.probability(i); }},
-                        {"outside_support", {}, [usual](std::size_t i) { return usual(i) ? 0 : 1; }},
+                       {{"probability", {"Probability of disease", "percent"}, &Answer::probability},
+                        {"outside_support", {}, [usual](const Answer& answer) { return usual(answer) ? 0 : 1; }},
                         {"",
                          {"Note", "text",
                           "an unusual score lies beyond most that the calibrator saw, so its probability is less sure"},
-                         [usual](std::size_t i) { return usual(i) ? "" : "unusual score"; }},
-                        {"map", {}, [&](std::size_t i) { return predictions.record(i).all["map"]; }}});
+                         [usual](const Answer& answer) { return usual(answer) ? "" : "unusual score"; }},
+                        {"map", {}, [&](const Answer& answer) { return Value(answers.record_of(answer)["map"]); }}});
     }
-    if (!trust.empty())
-        columns.insert(columns.end(), {{"trust", {"Trust"}, [&](std::size_t i) { return trust[i].word(); }},
-                                       {"reason", {"Reason"}, [&](std::size_t i) { return trust[i].reason; }}});
+    for (const auto& [name, cell] : trust_columns(trust))
+        columns.push_back({name, {name == "trust" ? "Trust" : "Reason"}, cell});
     return columns;
 }
 
@@ -93,16 +93,15 @@ pipeline::Annotate map_writer(Run run, pipeline::Setup& setup) {
     };
 }
 
-void add_worklist(Run run, const pipeline::Predictions& predictions, const std::vector<Trust>& trust,
-                  Summary& summary) {
-    std::vector<std::size_t> order(predictions.items().size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t image) {
-        const double score = score_of(predictions, image);
-        return std::pair(trust.empty() ? Trust::Level::steady : trust[image].level, std::isnan(score) ? 0 : -score);
+void add_worklist(Summary& summary, const RecordedAnswers& answers, const Trusts& trust) {
+    results::Rows order = answers.assessed();
+    std::ranges::stable_sort(order.all, {}, [&](const results::Row& row) {
+        const double score = score_of(*row.of);
+        return std::pair(trust.empty() ? Trust::Level::steady : trust.at(row.of->index).level,
+                         std::isnan(score) ? 0 : -score);
     });
 
-    const std::vector<Column> columns = columns_of(predictions, trust);
+    const std::vector<Column> columns = columns_of(answers, trust);
     std::vector<std::string> header;
     blocks::Table table{.title = trust.empty() ? "From the highest score down" : "The least trusted first",
                         .caption = "worklist.csv holds the same."};
@@ -111,24 +110,23 @@ void add_worklist(Run run, const pipeline::Predictions& predictions, const std::
         if (!column.shown.title.empty()) table.columns.push_back(column.shown);
     }
     files::CsvWriter csv(header);
-    for (const std::size_t image : order) {
+    const auto list = [&](const Answer& answer, std::span<const Column> filled) {
         std::vector<Value> row;
         std::vector<Value>& shown = table.rows.emplace_back();
-        for (const Column& column : columns) {
-            if (!column.name.empty()) row.push_back(column.cell(image));
-            if (!column.shown.title.empty()) shown.push_back(column.cell(image));
+        for (const Column& column : filled) {
+            if (!column.name.empty()) row.push_back(column.cell(answer));
+            if (!column.shown.title.empty()) shown.push_back(column.cell(answer));
         }
-        csv.row(row);
-    }
-    for (const Item& item : predictions.recorded().skipped()) {
-        std::vector<Value> row{item.name, item.group, "not assessed"};
-        table.rows.emplace_back(row).resize(table.columns.size());
+        shown.resize(table.columns.size());
         row.resize(header.size());
         csv.row(row);
-    }
-    run.write("worklist.csv", csv.text());
-    summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Worklist"}, table});
-    add_maps(run, predictions, order, summary);
+    };
+    for (const results::Row& row : order) list(*row.of, columns);
+    for (const results::Row& row : answers.rows().with(results::Status::skipped))
+        list(*row.of, std::span(columns).first(3));
+    answers.run().write("worklist.csv", csv.text());
+    results::add(summary, {blocks::Heading{"Worklist"}, table});
+    add_maps(summary, answers, order.all);
 }
 
 } // namespace fovea::predict

@@ -10,6 +10,6 @@ pipeline::Annotate map_writer(Run run, pipeline::Setup& setup);
 
 /// The photographs by `trust`, which may be empty, and then from the highest score down; last those that were not
 /// assessed. Writes worklist.csv, and adds the same to the report, with the first maps.
-void add_worklist(Run run, const pipeline::Predictions& predictions, const std::vector<Trust>& trust, Summary& summary);
+void add_worklist(Summary& summary, const results::RecordedAnswers& answers, const Trusts& trust);
 
 } // namespace fovea::predict

@@ -55,9 +55,10 @@ struct Study {
     std::vector<ReviewCase> cases = {}; ///< those that somebody answered
     std::vector<ReviewerAnswers> reviewers = {};
     std::vector<std::string> warnings = {}; ///< about the files of answers
+    std::optional<std::string> system = {}; ///< the hash of that which the robustness run tested
 
     FOVEA_RECORD(Study, review, possible, shown, sweeps, cases, stored_as("sheets", reviewers),
-                 stored_as("doubts", warnings))
+                 stored_as("doubts", warnings), system)
 };
 
 } // namespace fovea::review

@@ -196,6 +196,7 @@ Summary report(const Study& study, const std::string& consensus, std::uint64_t s
     overall.figures.emplace_back("gradable_as_taken",
                                  *measure(only(all_voted, std::not_fn(is_perturbed)), seed).find("gradable"));
     summary.figures.update(overall);
+    if (study.system) summary.figures.set("hashes", Value::table({{"system", study.system}}));
     const std::string found = finding(study, perturbed, overall);
     if (made_up) summary.blocks.emplace_back(Text{made_up_warning, "warning"});
     summary.blocks.emplace_back(Text{found, "finding"});

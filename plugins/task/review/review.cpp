@@ -79,6 +79,7 @@ public:
 
         Study study{source_->identity, source_->cases.size(), page.cases,       source_->sweeps,
                     answered(),        answers_.reviewers,    answers_.warnings};
+        study.system = source_->system;
         for (const PictureVotes& voted : breaks_to_show(count_votes(study, options_.consensus))) {
             const std::vector<Picture> pictures = replay_->pictures(*voted.of);
             for (const std::size_t rank : {std::size_t{0}, voted.rank})

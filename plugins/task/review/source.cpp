@@ -88,6 +88,7 @@ Source::Source(Host host, const fs::path& run) : folder(run), config(read_config
             "task.run: the run in {0} is not finished\nthis resumes it: fovea run {0}/config.toml --out {0}",
             run.string()));
     model = recorded.model();
+    system = stored.summary()["hashes"]["system"].as<std::optional<std::string>>();
     const auto searches = recorded.details()["cases"].as<Searches>();
     sweeps = sweeps_of(searches);
     const std::vector<std::string> answers =

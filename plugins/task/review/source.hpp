@@ -17,6 +17,7 @@ struct Source {
     std::filesystem::path folder;
     Value config;
     ModelInfo model;
+    std::optional<std::string> system; ///< its hash
     std::vector<Sweep> sweeps;
     /// One for each perturbation and each photograph that the model gets right as taken.
     std::vector<ReviewCase> cases;

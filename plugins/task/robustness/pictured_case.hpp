@@ -41,8 +41,9 @@ struct PicturedCase {
 /// a slight strength before one at a great strength; then the least margin.
 using Severity = std::tuple<bool, bool, double, double>;
 
-inline Severity severity_of(const SearchedImage& eye, std::size_t case_index, const SearchCase& where,
-                            const pipeline::Decision& decision) {
+/// `eye` is a SearchedImage, or the Answer that was read from one.
+Severity severity_of(const auto& eye, std::size_t case_index, const SearchCase& where,
+                     const pipeline::Decision& decision) {
     const Finding& finding = eye.findings[case_index];
     const bool disease_missed = !decision.healthy(eye.truth) && decision.healthy(finding.answer);
     const bool broken = finding.verdict == Verdict::broken;

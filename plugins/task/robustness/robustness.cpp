@@ -1,8 +1,7 @@
 #include "search/gallery.hpp"
 #include "summary/sections.hpp"
 #include "tasks/images/inspection.hpp"
-#include "tasks/pipeline/records/figure_keys.hpp"
-#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/results/quality_report.hpp"
 #include "tasks/search/scheduler.hpp"
 
 #include <numeric>
@@ -19,44 +18,16 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Finds the perturbations that change a model's answer, and bounds the worst case");
         params.shardable();
-        params.figures(pipeline::with_recorded_figures({"labelled",
-                                                        "results",
-                                                        "parameters",
-                                                        "ranking",
-                                                        "critical",
-                                                        "perturbation",
-                                                        "strength",
-                                                        "optimizer",
-                                                        "clean_accuracy",
-                                                        "attacked_accuracy",
-                                                        "verified_accuracy",
-                                                        "attack_success_rate",
-                                                        "clean_sensitivity",
-                                                        "attacked_sensitivity",
-                                                        "verified_sensitivity",
-                                                        "clean_specificity",
-                                                        "attacked_specificity",
-                                                        "verified_specificity",
-                                                        "diseased_turned_healthy",
-                                                        "diseased_turned_healthy_is_lower_limit",
-                                                        "wrong",
-                                                        "broken",
-                                                        "undecided",
-                                                        "robust",
-                                                        "queries",
-                                                        "mean_queries",
-                                                        "intervals",
-                                                        "transitions",
-                                                        "box",
-                                                        "audit",
-                                                        "recheck",
-                                                        "chance_accuracy",
-                                                        "flat",
-                                                        "patients",
-                                                        "strata",
-                                                        "worst_strata",
-                                                        "quality",
-                                                        "sources"}));
+        results::Keys keys = figure_keys();
+        keys.insert(keys.end(), {"labelled",    "results",   "parameters",
+                                 "ranking",     "critical",  "perturbation",
+                                 "strength",    "optimizer", "diseased_turned_healthy_is_lower_limit",
+                                 "wrong",       "broken",    "undecided",
+                                 "robust",      "queries",   "mean_queries",
+                                 "transitions", "box",       "audit",
+                                 "recheck",     "flat",      "worst_strata",
+                                 "quality"});
+        params.figures(results::with_common_keys(keys));
         Options::declare_setup(params);
         Options::declare_quality(params);
         params
@@ -115,7 +86,7 @@ public:
     void run(Run run) {
         pipeline::ImageRecorder recorder(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
         search_images(host_, options_, *setup_, *plan_, recorder, pipeline::pattern_seed_of(run));
-        pipeline::save_rejected(run, *setup_);
+        results::save_rejected(run, *setup_, options_.decision);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }
 
@@ -123,19 +94,17 @@ public:
         const Findings findings(run, options_);
         findings.write_images_csv();
 
-        std::vector<std::size_t> images(findings.eyes().size());
-        std::iota(images.begin(), images.end(), 0);
         std::vector<Figures> figures;
-        Value results = Value::list();
+        Value entries = Value::list();
         for (std::size_t i = 0; i < findings.cases().size(); ++i)
-            results.push(result_entry(findings, i, figures.emplace_back(findings, i, images, options_.seed), options_));
+            entries.push(figures.emplace_back(findings, i, options_).entry);
 
         Summary summary{"Robustness",
-                        Value::table({{"labelled", findings.recorded().labelled()}, {"results", results}})};
+                        Value::table({{"labelled", findings.recorded().labelled()}, {"results", entries}})};
         for (const auto section : {add_overview, add_patients_and_strata, add_worst_cases, add_transitions, add_damage,
                                    add_critical, add_silent_failures, add_trust, add_each_image})
             section({findings, figures, options_}, summary);
-        findings.recorded().complete(summary, findings.decision());
+        findings.answers().complete(summary);
         return summary;
     }
 

@@ -1,6 +1,6 @@
 #include "curves.hpp"
 
-#include "numerics/metrics/wording.hpp"
+#include "tasks/results/figure.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -23,29 +23,11 @@ blocks::Series series(const Value& epochs, const std::string& name, const std::v
 
 } // namespace
 
-std::string figure_name(const std::string& key) {
-    const std::map<std::string, std::string> names{{"auc", "AUC"},
-                                                   {"f1_weighted", "weighted F1"},
-                                                   {"healthy_score", "median score of healthy eyes"},
-                                                   {"kl", "KL"},
-                                                   {"mcc", "MCC"}};
-    return names.contains(key) ? names.at(key) : key;
-}
-
-const char* figure_format(const std::string& key) {
-    return key == "accuracy" ? "percent" : "number";
-}
-
-std::string figure_text(const std::string& key, double value) {
-    return key == "accuracy" ? metrics::percent(value) : fmt::format("{:.2f}", value);
-}
-
 std::vector<blocks::Plot> curves(const Value& epochs) {
     std::vector<blocks::Plot> plots;
-    const auto add = [&](const std::string& title, const std::string& word, std::vector<blocks::Series> lines) {
+    const auto add = [&](const std::string& title, const blocks::Axis& figure, std::vector<blocks::Series> lines) {
         std::erase_if(lines, [](const blocks::Series& line) { return std::isnan(line.y.front()); });
-        if (!lines.empty())
-            plots.push_back({title + ": " + word, {"Epoch", "integer"}, {word, figure_format(word)}, lines});
+        if (!lines.empty()) plots.push_back({title + ": " + figure.label, {"Epoch", "integer"}, figure, lines});
     };
     const std::vector<std::string>& sources = epochs.at(0)["validation"]["sources"].keys();
     for (const char* key : {"accuracy", "auc", "loss", "healthy_score"}) {
@@ -53,10 +35,11 @@ std::vector<blocks::Plot> curves(const Value& epochs) {
         for (const std::string& source : sources)
             lines.push_back(
                 series(epochs, source.empty() ? "no source" : source, {"validation", "sources", source, key}));
-        add("Validation", figure_name(key), lines);
+        const results::NamedFigure named(key);
+        add("Validation", {named.words(), named.column().format}, lines);
     }
     for (const std::string& key : epochs.at(0)["losses"].keys())
-        add("Training", key == "loss" ? key : figure_name(key) + " loss", {series(epochs, "", {"losses", key})});
+        add("Training", {key == "loss" ? key : key + " loss"}, {series(epochs, "", {"losses", key})});
     return plots;
 }
 

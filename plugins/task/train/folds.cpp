@@ -1,7 +1,8 @@
 #include "folds.hpp"
 
-#include "curves.hpp"
+#include "numerics/metrics/bootstrap.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
+#include "tasks/results/tables.hpp"
 
 #include <fmt/format.h>
 
@@ -27,25 +28,18 @@ Summary report_folds(Run run, const recipe::Options& options) {
     Summary summary{"Cross-validation", Value::table({{"folds", folds}})};
     std::string finding = fmt::format("{} of {} folds are trained; each has its model and report in its own folder.",
                                       folds.size(), *options.folds);
-    if (folds.size() > 0) {
-        const std::vector<std::string>& keys = folds.at(0)["intervals"].keys();
-        summary.table.columns = {{"fold", "integer"}, {"test images", "integer"}};
-        for (const Value& fold : folds.items()) summary.table.rows.push_back({fold["fold"], fold["images"]});
-        for (const std::string& key : keys) {
-            summary.table.columns.push_back({figure_name(key), figure_format(key)});
-            double mean = 0;
-            for (std::size_t i = 0; i < folds.size(); ++i) {
-                const double value = folds.at(i)[key].number();
-                const auto interval = folds.at(i)["intervals"][key].as<Range>();
-                summary.table.rows[i].emplace_back(blocks::Estimate{value, interval.low, interval.high});
-                mean += value / folds.size();
-            }
-            summary.figures.set(key, mean);
-        }
-        if (const double mean = summary.figures[keys.front()].number(); !std::isnan(mean))
-            finding += fmt::format(" The mean {} on their test parts is {}.", figure_name(keys.front()),
-                                   figure_text(keys.front(), mean));
+    results::FigureTable table({{"Fold", "integer"}});
+    std::map<std::string, std::vector<double>> values;
+    for (const Value& fold : folds.items()) {
+        table.add({fold["fold"]}, fold);
+        for (const std::string& key : fold["intervals"].keys()) values[key].push_back(fold[key].number());
     }
+    for (const auto& [key, each] : values) summary.figures.set(key, metrics::mean(each));
+    summary.table = table.of(results::main_keys());
+    if (const std::string key = values.contains("accuracy") ? "accuracy" : "auc";
+        !std::isnan(summary.figures[key].number()))
+        finding += fmt::format(" The mean {} on their test parts is {}.", results::NamedFigure(key).words(),
+                               results::in_words(summary.figures, key));
     summary.blocks = {blocks::Text{finding, "finding"}, summary.table};
     summary.table.caption = finding;
     return summary;

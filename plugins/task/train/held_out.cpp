@@ -7,41 +7,26 @@
 #include <cmath>
 
 namespace fovea::train {
-namespace {
 
-/// One logit z counts as (0, z), and one probability p as (1 - p, p).
-Answer log_probabilities(Answer outputs, bool probabilities) {
-    constexpr double least = std::numeric_limits<float>::min();
-    if (outputs.size() == 1) outputs.insert(outputs.begin(), probabilities ? 1 - outputs.front() : 0);
-    if (probabilities)
-        for (double& output : outputs) output = std::log(std::max(output, least));
-    // The greatest is left out of the sum, so that sure answers still differ, and rank by their logits.
-    const auto greatest = std::ranges::max_element(outputs);
-    const double top = *greatest;
-    double others = 0;
-    for (const double& output : outputs) others += &output == &*greatest ? 0 : std::exp(output - top);
-    for (double& output : outputs) output = output - top - std::log1p(others);
-    return outputs;
-}
-
-} // namespace
-
-std::vector<Answer> answers(const Model& model, bool detector, ConstBatch images) {
+std::vector<Outputs> answers(const Model& model, bool detector, ConstBatch images) {
     const std::ptrdiff_t width = model.info().outputs;
     std::vector<float> outputs(images.count * width);
     model.forward(images, outputs);
     if (!std::ranges::all_of(outputs, [](float output) { return std::isfinite(output); }))
         throw Error("the training diverged: the model gives NaN or infinity\nlower task.learning_rate");
-    std::vector<Answer> answers;
-    for (auto row = outputs.begin(); row != outputs.end(); row += width)
-        answers.push_back(detector ? Answer{*row}
-                                   : log_probabilities({row, row + width}, model.info().output == "probabilities"));
+    std::vector<Outputs> answers;
+    const ModelInfo form{.outputs = model.info().outputs, .output = detector ? "score" : model.info().output};
+    const pipeline::Decision decision({}, form);
+    for (auto row = outputs.begin(); row != outputs.end(); row += width) {
+        const std::vector<double> own = detector ? std::vector<double>{*row} : decision.logits({row, row + width});
+        answers.emplace_back(own.begin(), own.end());
+    }
     return answers;
 }
 
-std::vector<Answer> answers(const Model& model, bool detector, BatchLoader& batch_loader,
-                            BatchLoader::Indices indices) {
-    std::vector<Answer> all;
+std::vector<Outputs> answers(const Model& model, bool detector, BatchLoader& batch_loader,
+                             BatchLoader::Indices indices) {
+    std::vector<Outputs> all;
     batch_loader.each(indices, {}, [&](BatchLoader::Indices /*batch*/, ConstBatch images) {
         std::ranges::move(answers(model, detector, images), std::back_inserter(all));
     });

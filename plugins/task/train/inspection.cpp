@@ -32,7 +32,9 @@ double seconds_per_image(const Trainer& trainer, int count, bool labelled) {
 } // namespace
 
 std::vector<std::string> Training::inspect() {
-    pipeline::Inspection found = pipeline::inspect_data(host_, data_, predictor_.fit());
+    pipeline::PreprocessingCheck check;
+    check.add(predictor_.model());
+    pipeline::Inspection found = pipeline::inspect_data(host_, data_, predictor_.fit(), check);
     ReadableImages readable;
     for (std::size_t i = 0; i < found.hashes.size(); ++i)
         if (!found.hashes[i].empty()) readable.add({data_.items()[i], i, found.hashes[i]});

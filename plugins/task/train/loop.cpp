@@ -1,5 +1,6 @@
 // The loop of a Training: epochs, steps, checkpoints, and stopping early.
 #include "held_out.hpp"
+#include "tasks/results/measure.hpp"
 #include "training.hpp"
 
 #include <fovea/random.hpp>
@@ -121,13 +122,16 @@ void Training::learn_batch(Position& position, BatchLoader::Indices batch, Const
 /// Of each image's draws, the one that leaves its class the least probability (Engstrom et al., 2019). The model
 /// judges them as it would in use, so that they do not move its batch statistics.
 std::vector<float> Training::worst_draws(BatchLoader::Indices batch, ConstBatch draws) const {
-    const std::vector<Answer> given = answers(trainer_, false, draws);
+    results::HeldOut held_out(classes_, {});
+    for (std::size_t draw = 0; Outputs& outputs : answers(trainer_, false, draws))
+        held_out.add(data_.items()[batch[draw++ / options_->worst_of]], "", std::move(outputs));
+    const std::vector<results::Answer> given = std::move(held_out).finish().answers;
     std::vector<float> chosen;
     chosen.reserve(batch.size() * draws[0].size());
     for (std::size_t i = 0; i < batch.size(); ++i) {
         const auto own = std::span(given).subspan(i * options_->worst_of, options_->worst_of);
-        const std::int32_t truth = truth_of(batch[i]);
-        const auto worst = std::ranges::min_element(own, {}, [&](const Answer& answer) { return answer[truth]; });
+        const auto worst = std::ranges::min_element(
+            own, {}, [](const results::Answer& answer) { return answer.support[answer.truth]; });
         const std::span<const float> image = draws[&*worst - given.data()].values();
         chosen.insert(chosen.end(), image.begin(), image.end());
     }
@@ -148,11 +152,17 @@ double Training::rate_at(const Position& position) const {
 }
 
 Value Training::validate() {
-    const std::vector<Answer> given = answers(trainer_, suggested_.detector, batch_loader_, validation_);
-    HeldOutResults results(suggested_.detector);
-    for (std::size_t i = 0; i < given.size(); ++i)
-        results.add(truth_of(validation_[i]), given[i], data_.items()[validation_[i]].source);
-    return results.figures();
+    if (validation_.empty()) return {};
+    results::HeldOut held_out(classes_, options_->decision.healthy);
+    for (std::size_t i = 0; Outputs& outputs : answers(trainer_, suggested_.detector, batch_loader_, validation_))
+        held_out.add(data_.items()[validation_[i++]], "", std::move(outputs));
+    const results::AnswerTable table = std::move(held_out).finish();
+    const results::Rows rows = results::Rows::of(table);
+    const results::Keys keys = epoch_keys(suggested_.detector);
+    Value sources;
+    for (const auto& [name, own] : rows.by([](const results::Row& row) { return row.item().source; }))
+        sources.append(name, values_of(own, keys));
+    return sources.size() > 1 ? values_of(rows, keys).set("sources", sources) : values_of(rows, keys);
 }
 
 } // namespace fovea::train

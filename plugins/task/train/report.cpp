@@ -1,138 +1,97 @@
 #include "report.hpp"
 
 #include "curves.hpp"
-#include "held_out_results.hpp"
 #include "tasks/pipeline/names.hpp"
-#include "tasks/pipeline/records/cautions.hpp"
-#include "tasks/pipeline/records/image_records.hpp"
-
-#include <fmt/format.h>
+#include "tasks/results/held_out.hpp"
+#include "tasks/results/measure.hpp"
+#include "tasks/results/one_answer.hpp"
+#include "tasks/results/plots.hpp"
+#include "tasks/results/tables.hpp"
 
 namespace fovea::train {
 namespace {
 
 using pipeline::counted;
+using HeldOutParts = std::map<std::string, results::AnswerTable>;
 
-/// Each image with its part, and the model's answer where it was asked.
-class Outcome {
-public:
-    Outcome(Run run, const pipeline::ImageRecords& recorded, const recipe::Options& options)
-        : recorded_(&recorded), options_(&options), parts_(run.find("split").as<std::vector<std::string>>()),
-          answers_(parts_.size()) {
-        const Value result = run.find("result");
-        std::map<std::string, std::size_t> taken;
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            if (!result.has(parts_[i])) continue;
-            const Value& answer = result[parts_[i]].at(taken[parts_[i]]++);
-            answers_[i] = answer.is_list() ? answer.as<Answer>() : Answer{answer.number()};
-        }
+/// Each image with its part.
+struct Split {
+    Split(Run run, const pipeline::ImageRecords& records, const recipe::Options& options)
+        : recorded(&records), parts(run.find("split").as<std::vector<std::string>>()),
+          detector(records.details()["detector"].as<bool>()),
+          healthy_alone(detector && run.find("takes_diseased") != true) {
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            learned.push_back(parts[i] == "train" && (!healthy_alone || options.is_healthy(records.items()[i].label)));
     }
 
-    bool detector() const { return recorded_->details()["detector"].as<bool>(); }
-    bool learned(std::size_t image) const {
-        return parts_[image] == "train" && (!detector() || options_->is_healthy(label(image)));
-    }
-
-    std::size_t count_learned() const {
-        std::size_t count = 0;
-        for (std::size_t i = 0; i < parts_.size(); ++i) count += learned(i) ? 1 : 0;
-        return count;
-    }
-
-    const std::vector<std::string>& classes() const { return classes_; }
-
-    /// The images of a part that the model was asked about.
-    HeldOutResults results(const std::string& part) const {
-        const std::vector<int> patients = recorded_->groups();
-        HeldOutResults results(detector());
-        for (std::size_t i = 0; i < parts_.size(); ++i)
-            if (parts_[i] == part && !answers_[i].empty())
-                results.add(truth(i), answers_[i], recorded_->items()[i].source,
-                            patients.empty() ? static_cast<int>(i) : patients[i]);
-        return results;
-    }
-
-    /// Over the held-out images that the model was asked about.
-    pipeline::AnswerVariety variety() const {
-        pipeline::AnswerVariety variety;
-        for (std::size_t i = 0; i < parts_.size(); ++i)
-            if (!answers_[i].empty())
-                variety.add(std::to_string(truth(i)),
-                            detector() ? fmt::to_string(answer(i).number()) : answer(i).text());
-        return variety;
-    }
-
-    blocks::Table split_table() const {
+    blocks::Table table() const {
         std::map<std::pair<std::string, std::string>, std::map<std::string, int>> counts;
-        for (std::size_t i = 0; i < parts_.size(); ++i) ++counts[{label(i), recorded_->items()[i].source}][parts_[i]];
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            ++counts[{recorded->items()[i].label, recorded->items()[i].source}][parts[i]];
         blocks::Table table{
             .columns = {{"Label"}, {"Source"}, {"Train", "integer"}, {"Validation", "integer"}, {"Test", "integer"}},
-            .caption = detector() ? "The detector learns from the healthy eyes of the train part alone." : ""};
+            .caption = healthy_alone ? "The detector learns from the healthy eyes of the train part alone." : ""};
         for (auto& [stratum, row] : counts)
             table.rows.push_back({stratum.first, stratum.second, row["train"], row["validation"], row["test"]});
         return table;
     }
 
-    std::string images_csv() const {
-        std::vector<std::string> header{"image", "label", "part", "trained_on", detector() ? "score" : "predicted"};
-        recorded_->add_origin_columns(header);
+    std::string images_csv(const HeldOutParts& held_out) const {
+        std::vector<std::string> header{"image", "label", "part", "trained_on", detector ? "score" : "predicted"};
+        recorded->add_origin_columns(header);
         files::CsvWriter csv(header);
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            std::vector<Value> row{recorded_->items()[i].name, label(i), parts_[i], learned(i) ? 1 : 0, answer(i)};
-            recorded_->add_origin(row, i);
+        std::map<std::string, std::size_t> taken;
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const Item& item = recorded->items()[i];
+            std::vector<Value> row{item.name, item.label, parts[i], learned[i] ? 1 : 0, {}};
+            if (held_out.contains(parts[i])) {
+                const auto& [question, answers] = held_out.at(parts[i]);
+                const results::Answer& answer = answers.at(taken[parts[i]]++);
+                row.back() = detector ? Value(answer.score) : Value(question.answers[answer.predicted]);
+            }
+            recorded->add_origin(row, item);
             csv.row(row);
         }
         return csv.text();
     }
 
-private:
-    const std::string& label(std::size_t image) const { return recorded_->items()[image].label; }
-    int truth(std::size_t image) const {
-        if (detector()) return options_->is_healthy(label(image)) ? 0 : 1;
-        return static_cast<int>(*pipeline::find_name(classes_, label(image)));
-    }
-    Value answer(std::size_t image) const {
-        if (answers_[image].empty()) return {};
-        return detector() ? Value(answers_[image].front()) : Value(classes_.at(predicted(answers_[image])));
-    }
-
-    const pipeline::ImageRecords* recorded_;
-    const recipe::Options* options_;
-    std::vector<std::string> parts_;
-    std::vector<Answer> answers_; ///< empty where none was asked for
-    std::vector<std::string> classes_ = recorded_->details()["classes"].as<std::vector<std::string>>();
+    const pipeline::ImageRecords* recorded;
+    std::vector<std::string> parts;
+    bool detector;
+    bool healthy_alone;
+    std::vector<bool> learned;
 };
 
-/// Returns the confusion matrices.
-std::vector<Value> add_figures(Summary& summary, const Outcome& outcome, std::uint64_t seed, std::string& finding) {
-    std::vector<Value> matrices;
-    summary.table.columns = {{"part"}, {"images", "integer"}};
+/// Returns what the finding says of them.
+std::string add_held_out(Summary& summary, const HeldOutParts& held_out, const Split& split, std::uint64_t seed) {
+    constexpr std::size_t most_classes = 12;
+    const results::Keys keys = results::usual_keys({"loss", "healthy_score"});
+    const std::string leading = split.detector ? "auc" : "accuracy";
+    results::FigureTable table({{"Part"}});
+    table.add({"trained on"}, Value::table({{"images", summary.figures["trained_on"]}}));
+    results::add(summary, {blocks::Heading{"Held-out images"}});
+    std::string finding;
+    results::Rows both;
     for (const std::string part : {"validation", "test"}) {
-        const HeldOutResults results = outcome.results(part);
-        const metrics::Estimates estimates = results.estimates(part, seed);
-        if (estimates.images == 0) continue;
-        summary.figures.set(part, Value(estimates).set("sources", results.figures()["sources"]));
-        std::vector<Value>& row = summary.table.rows.emplace_back(std::vector<Value>{part, estimates.images});
-        for (const auto& [key, estimate] : estimates.figures) {
-            if (row.size() == summary.table.columns.size())
-                summary.table.columns.push_back({figure_name(key), figure_format(key)});
-            row.emplace_back(estimate);
-        }
-        constexpr std::size_t most_classes = 12;
-        if (!outcome.detector() && outcome.classes().size() <= most_classes)
-            matrices.emplace_back(results.confusion("The " + part + " part", outcome.classes()));
-
-        const auto& [key, estimate] = estimates.figures.front();
-        if (std::isnan(estimate.value)) continue;
-        finding += fmt::format(" On the {} part ({}) its {} is {}", part, counted(estimates.images, "image"),
-                               figure_name(key), figure_text(key, estimate.value));
-        finding += std::isnan(estimate.low) ? "."
-                                            : fmt::format(" (95% interval: {} to {}).", figure_text(key, estimate.low),
-                                                          figure_text(key, estimate.high));
+        if (!held_out.contains(part)) continue;
+        const results::Rows rows = results::Rows::of(held_out.at(part));
+        const Value figures = with_subgroups(rows, [&](const results::Rows& own) { return measure(own, keys, seed); });
+        summary.figures.set(part, figures);
+        table.add({part}, figures);
+        if (!split.detector && rows.question.answers.size() <= most_classes)
+            results::add(summary, {confusion_matrix(rows, "The " + part + " part")});
+        if (!std::isnan(figures[leading].number()))
+            finding += fmt::format(" On the {} part ({}) its {} is {}.", part, counted(rows.size(), "image"),
+                                   results::NamedFigure(leading).words(), results::in_words(figures, leading));
+        both.question = rows.question;
+        both.all.insert(both.all.end(), rows.begin(), rows.end());
     }
-    summary.table.rows.insert(summary.table.rows.begin(), {"trained on", outcome.count_learned()})
-        ->resize(summary.table.columns.size());
-    return matrices;
+    // Each part numbers its own patients, and a threshold is yet to be chosen, so referrals are not judged.
+    both.question.healthy.clear();
+    warn_of_one_answer(summary, both);
+    summary.table = table.of({"images", "accuracy", "f1_weighted", "mcc", "auc", "loss"}, "", summary.table.caption);
+    results::add(summary, {summary.table});
+    return finding;
 }
 
 std::string how_chosen(const recipe::Options& options, const Value& kept_epoch) {
@@ -147,35 +106,33 @@ std::string how_chosen(const recipe::Options& options, const Value& kept_epoch) 
 
 Summary report(Run run, const recipe::Options& options) {
     const pipeline::ImageRecords recorded(run, [](const pipeline::ImageRecord&) {});
-    const Outcome outcome(run, recorded, options);
+    const Split split(run, recorded, options);
+    const HeldOutParts held_out = results::held_out_parts(run, options.decision.healthy);
     const Value result = run.find("result");
+    const std::size_t learned = std::ranges::count(split.learned, true);
     Value epochs = Value::list();
     run.each("epoch/", [&](const Value& epoch) { epochs.push(epoch); });
-    run.write("images.csv", outcome.images_csv());
+    run.write("images.csv", split.images_csv(held_out));
 
-    Summary summary{"Training", Value::table({{"trained_on", outcome.count_learned()},
+    Summary summary{"Training", Value::table({{"trained_on", learned},
                                               {"kept_epoch", result["kept_epoch"]},
                                               {"map_scale", result["map_scale"]}})};
     std::string finding = "The training is not finished; run the same command again to go on.";
     if (!result.is_null())
         finding = fmt::format(
             "The model, {}, learned from {} in {}.", recorded.model().about,
-            counted(outcome.count_learned(), outcome.detector() ? "healthy image" : "image"),
+            counted(learned, split.healthy_alone ? "healthy image" : "image"),
             counted(result["kept_epoch"].value_or(recorded.details()["epochs"]).as<std::size_t>(), "epoch"));
     summary.table.caption = result.is_null() ? finding : "The model is in model/.";
-    const std::vector<Value> matrices = add_figures(summary, outcome, options.seed, finding);
-    summary.figures.set("epochs", epochs);
-    summary.blocks.emplace_back(blocks::Text{finding, "finding"});
     if (epochs.size() > 0) {
-        summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Learning curves"},
-                                                     blocks::Text{how_chosen(options, result["kept_epoch"]), "note"}});
+        results::add(summary, {blocks::Heading{"Learning curves"},
+                               blocks::Text{how_chosen(options, result["kept_epoch"]), "note"}});
         std::ranges::copy(curves(epochs), std::back_inserter(summary.blocks));
     }
-    summary.blocks.emplace_back(blocks::Heading{"Held-out images"});
-    std::ranges::copy(matrices, std::back_inserter(summary.blocks));
-    summary.blocks.emplace_back(summary.table);
-    summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"The split"}, outcome.split_table()});
-    outcome.variety().warn_if_none(summary);
+    finding += add_held_out(summary, held_out, split, options.seed);
+    summary.blocks.insert(summary.blocks.begin(), blocks::Text{finding, "finding"});
+    summary.figures.set("epochs", epochs);
+    results::add(summary, {blocks::Heading{"The split"}, split.table()});
     recorded.complete(summary);
     return summary;
 }

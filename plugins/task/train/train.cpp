@@ -1,5 +1,6 @@
 #include "folds.hpp"
 #include "report.hpp"
+#include "tasks/results/figure.hpp"
 #include "training.hpp"
 
 namespace fovea::train {
@@ -12,8 +13,8 @@ public:
     static void declare(Params<Options>& params) {
         params.about("Trains a model, and writes it with its split for the other tasks to read");
         params.shardable();
-        params.figures({"images", "skipped", "forward_passes", "trained_on", "kept_epoch", "validation", "test",
-                        "accuracy", "f1_weighted", "mcc", "auc", "loss"});
+        params.figures(results::usual_keys(
+            {"images", "skipped", "forward_passes", "trained_on", "kept_epoch", "validation", "test", "loss"}));
         Options::declare(params);
     }
 

@@ -58,7 +58,7 @@ public:
         std::map<std::string, std::set<std::string>> patients;
         for (const fovea::Item& item : items) {
             ++images[item.label];
-            patients[item.label].insert(item.group.empty() ? item.name : item.group);
+            patients[item.label].insert(item.group.empty() ? item.name : item.source + '/' + item.group);
         }
         fovea::blocks::Table table{.columns = {{"label"}, {"images", "integer"}, {"patients", "integer"}}};
         for (const auto& [label, number] : images) table.rows.push_back({label, number, patients[label].size()});

@@ -12,7 +12,7 @@ struct Estimates {
 
     /// Adds a bootstrap's figures; `measure` gives one for each key. `groups` has an entry for each image.
     void resample(const std::vector<std::string>& keys, std::span<const int> groups, std::uint64_t seed,
-                  const std::function<std::vector<double>(Weights)>& measure) {
+                  const Measure& measure) {
         const std::vector<blocks::Estimate> estimates = bootstrap(groups.size(), groups, seed, measure);
         for (std::size_t i = 0; i < keys.size(); ++i) figures.emplace_back(keys[i], estimates[i]);
     }

@@ -78,6 +78,17 @@ blocks::Estimate share(std::span<const char> hits, std::span<const int> groups, 
     return wilson(value, std::min(value * (1 - value) / variance, size));
 }
 
+Range ratio_interval(const blocks::Estimate& a, const blocks::Estimate& b) {
+    const auto least = [](const blocks::Estimate& top, const blocks::Estimate& bottom) {
+        const double product = top.value * bottom.value;
+        const double above = top.low * (2 * top.value - top.low);
+        const double below = bottom.high * (2 * bottom.value - bottom.high);
+        return above > 0 ? above / (product + std::sqrt(std::max(product * product - above * below, 0.0))) : 0;
+    };
+    const double inverse = least(b, a);
+    return {least(a, b), inverse > 0 ? 1 / inverse : std::numeric_limits<double>::infinity()};
+}
+
 double clopper_pearson_upper(double failures, double trials, double alpha) {
     if (failures >= trials) return 1;
     const auto in_double = boost::math::policies::make_policy(boost::math::policies::promote_double<false>());

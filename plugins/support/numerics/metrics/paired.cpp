@@ -1,6 +1,7 @@
 #include "numerics/metrics/paired.hpp"
 
 #include "numerics/metrics/bootstrap.hpp"
+#include "numerics/metrics/noninferiority.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
 
@@ -71,21 +72,15 @@ PairedShares paired_shares(std::span<const double> first, std::span<const double
                            std::uint64_t seed) {
     if (first.size() != second.size()) throw Error("a paired test needs both sides of each image");
     if (first.empty()) return {};
-    const std::vector<blocks::Estimate> estimates = bootstrap(first.size(), groups, seed, [&](Weights weights) {
-        double total = 0;
-        double a = 0;
-        double b = 0;
-        for (std::size_t i = 0; i < first.size(); ++i) {
-            const double weight = weight_of(weights, i);
-            total += weight;
-            a += weight * first[i];
-            b += weight * second[i];
-        }
+    const auto reduction = [&](Weights weights) {
+        const double a = mean(first, weights);
+        const double b = mean(second, weights);
         // Where only the second has any, the reduction is minus infinity; to drop such resamples would flatter it.
         const double unbounded = b > 0 ? -std::numeric_limits<double>::infinity() : undefined;
-        return std::vector{a / total, b / total, (b - a) / total, a > 0 ? 1 - b / a : unbounded};
-    });
-    PairedShares paired{estimates[0].value, estimates[1].value, estimates[2], estimates[3]};
+        return std::vector{a > 0 ? 1 - b / a : unbounded};
+    };
+    PairedShares paired{mean(first), mean(second), non_inferiority(first, second, groups, 0).difference,
+                        bootstrap(first.size(), groups, seed, reduction).front()};
     if (!std::isfinite(paired.reduction.value)) paired.reduction = {};
     if (!std::isfinite(paired.reduction.low)) paired.reduction = {paired.reduction.value};
     for (std::size_t i = 0; i < first.size(); ++i) {

@@ -44,7 +44,8 @@ struct PairedShares {
 };
 
 /// Each image has 0 or 1 on either side, or a mean of several; `p` is the sign test's over the `groups`, which for
-/// single images with 0 and 1 is McNemar's. The intervals resample the groups, as `bootstrap` does.
+/// single images with 0 and 1 is McNemar's. The difference has the interval of `non_inferiority`, and the
+/// reduction that of `bootstrap`.
 PairedShares paired_shares(std::span<const double> first, std::span<const double> second, std::span<const int> groups,
                            std::uint64_t seed);
 

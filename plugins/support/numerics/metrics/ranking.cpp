@@ -80,15 +80,4 @@ blocks::Series Ranking::roc_curve(const std::string& name) const {
     return curve;
 }
 
-blocks::Plot roc_plot(const std::string& title) {
-    return {title,
-            {"False alarms (1 − specificity)", "percent", Range{0, 1}},
-            {"Sensitivity", "percent", Range{0, 1}},
-            {{"", "guide", {0, 1}, {0, 1}}}};
-}
-
-blocks::Series roc_mark(double sensitivity, double specificity) {
-    return {"the threshold in use", "points", {1 - specificity}, {sensitivity}};
-}
-
 } // namespace fovea::metrics

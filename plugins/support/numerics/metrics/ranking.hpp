@@ -45,9 +45,4 @@ private:
     std::vector<Entry> entries_; ///< from the highest score down
 };
 
-/// The axes and the diagonal, for `roc_curve`s to be added to.
-blocks::Plot roc_plot(const std::string& title);
-/// Marks the threshold in use on such a plot.
-blocks::Series roc_mark(double sensitivity, double specificity);
-
 } // namespace fovea::metrics

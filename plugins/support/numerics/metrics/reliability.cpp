@@ -5,62 +5,63 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace fovea::metrics {
-namespace {
 
-constexpr int bins = 10;
-
-int bin_of(double probability) {
-    return std::clamp(static_cast<int>(std::ceil(probability * bins)) - 1, 0, bins - 1);
-}
-
-} // namespace
-
-Reliability reliability(std::span<const double> probabilities, std::span<const char> happened, Weights weights) {
-    if (probabilities.empty()) return {};
-    std::array<double, bins> sizes{};
-    std::array<double, bins> errors{};
-    double squares = 0;
-    double total = 0;
+Reliability::Reliability(std::span<const double> probabilities, std::span<const char> happened,
+                         std::span<const int> groups) {
+    constexpr int count = 10;
+    std::array<Bin, count> sums{};
+    std::array<std::vector<int>, count> patients;
     for (std::size_t i = 0; i < probabilities.size(); ++i) {
-        const double weight = weight_of(weights, i);
-        const double error = probabilities[i] - (happened[i] != 0 ? 1 : 0);
-        const int bin = bin_of(probabilities[i]);
-        sizes[bin] += weight;
-        errors[bin] += weight * error;
-        squares += weight * error * error;
-        total += weight;
+        const int bin = std::clamp(static_cast<int>(std::ceil(probabilities[i] * count)) - 1, 0, count - 1);
+        sums[bin].probability += probabilities[i];
+        sums[bin].share += happened[i] != 0 ? 1 : 0;
+        patients[bin].push_back(groups[i]);
     }
-    Reliability result{0, 0, squares / total};
-    for (int bin = 0; bin < bins; ++bin) {
-        if (sizes[bin] == 0) continue;
-        result.ece += std::abs(errors[bin]) / total;
-        result.mce = std::max(result.mce, std::abs(errors[bin]) / sizes[bin]);
-    }
-    return result;
+    for (int bin = 0; bin < count; ++bin)
+        if (const auto size = static_cast<double>(patients[bin].size()); size > 0)
+            bins_.push_back({size / static_cast<double>(probabilities.size()), sums[bin].probability / size,
+                             effective_size(patients[bin]), sums[bin].share / size});
 }
 
-blocks::Plot reliability_diagram(std::span<const double> probabilities, std::span<const char> happened,
-                                 std::span<const int> groups, const std::string& x_label, const std::string& y_label) {
-    blocks::Series points{"", "points"};
-    for (int bin = 0; bin < bins; ++bin) {
-        std::vector<char> hits;
-        std::vector<int> patients;
-        double sum = 0;
-        for (std::size_t i = 0; i < probabilities.size(); ++i) {
-            if (bin_of(probabilities[i]) != bin) continue;
-            sum += probabilities[i];
-            hits.push_back(happened[i]);
-            if (!groups.empty()) patients.push_back(groups[i]);
-        }
-        if (hits.empty()) continue;
-        const blocks::Estimate seen = share(hits, patients, 0);
-        points.x.push_back(sum / static_cast<double>(hits.size()));
-        points.y.push_back(seen.value);
-        points.low.push_back(seen.low);
-        points.high.push_back(seen.high);
+// By the triangle inequality, the error is off by at most the weighted sum of the bins' absolute sampling errors. Each
+// is half-normal, with the greater of the variances that the bin's share and its probability imply.
+blocks::Estimate Reliability::expected_error() const {
+    if (bins_.empty()) return {};
+    double error = 0;
+    double deviations = 0;
+    double variance = 0;
+    for (const auto& [weight, probability, patients, share] : bins_) {
+        const double own = weight * weight * std::max(share * (1 - share), probability * (1 - probability)) / patients;
+        error += weight * std::abs(share - probability);
+        deviations += std::sqrt(own);
+        variance += own;
     }
+    constexpr double squared_mean = 2 / std::numbers::pi;
+    const double radius = std::sqrt(squared_mean) * deviations + z95 * std::sqrt((1 - squared_mean) * variance);
+    return {error, std::max(error - radius, 0.0), std::min(error + radius, 1.0)};
+}
+
+blocks::Estimate Reliability::maximum_error() const {
+    // The quantile at which ten intervals hold together (Bonferroni). Wilson's formula depends only on size / z^2.
+    constexpr double z = 2.807;
+    blocks::Estimate widest;
+    for (const Bin& bin : bins_) {
+        const blocks::Estimate share = wilson(bin.share, bin.patients * (z95 * z95) / (z * z));
+        const double below = bin.probability - share.low;
+        const double above = share.high - bin.probability;
+        widest = {std::fmax(widest.value, std::abs(bin.share - bin.probability)),
+                  std::fmax(widest.low, std::max({0.0, -below, -above})),
+                  std::fmax(widest.high, std::max(below, above))};
+    }
+    return widest;
+}
+
+blocks::Plot Reliability::diagram(const std::string& x_label, const std::string& y_label) const {
+    blocks::Series points{"", "points"};
+    for (const Bin& bin : bins_) add_point(points, bin.probability, wilson(bin.share, bin.patients));
     return {.title = "Reliability",
             .x = {x_label, "percent", Range{0, 1}},
             .y = {y_label, "percent", Range{0, 1}},

@@ -21,12 +21,6 @@ inline std::string share_in_words(const blocks::Estimate& share) {
     return fmt::format("{} (95% interval: {} to {})", percent(share.value), percent(share.low), percent(share.high));
 }
 
-/// "attacked accuracy", from its key in a summary.
-inline std::string key_in_words(std::string key) {
-    std::ranges::replace(key, '_', ' ');
-    return key;
-}
-
 /// A difference counts as more than chance below this adjusted p.
 inline constexpr double significance = 0.05;
 

@@ -168,10 +168,16 @@ void Data::keep_out_burnt_in_text(const std::vector<FileHeader>& headers) {
 }
 
 void Data::keep(const std::vector<bool>& wanted) {
+    std::vector<std::size_t> order;
+    for (std::size_t i = 0; i < items_.size(); ++i)
+        if (wanted[i]) order.push_back(i);
+    reorder(order);
+}
+
+void Data::reorder(const std::vector<std::size_t>& order) {
     std::vector<Item> all = std::exchange(items_, {});
     const std::vector<std::size_t> places = std::exchange(listed_at_, {});
-    for (std::size_t i = 0; i < all.size(); ++i) {
-        if (!wanted[i]) continue;
+    for (const std::size_t i : order) {
         items_.push_back(std::move(all[i]));
         listed_at_.push_back(places[i]);
     }

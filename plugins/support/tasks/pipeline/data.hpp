@@ -45,6 +45,9 @@ public:
     void skip_unlabelled();
     void skip(std::size_t index, std::string reason) { items_[index].skipped = std::move(reason); }
 
+    /// Puts the item that is now at `order[i]` at i.
+    void reorder(const std::vector<std::size_t>& order);
+
     bool applies_exif() const { return dataset_.options()["exif"] != false; }
     bool skips_errors() const { return options_.on_error == "skip"; }
     /// Throws at an unreadable image unless `on_error` is "skip". `exif` overrules the dataset's key. Many

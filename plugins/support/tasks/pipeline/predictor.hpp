@@ -19,7 +19,6 @@ public:
     const Model& model() const { return model_; }
     const ModelInfo& info() const { return model_.info(); }
     const imaging::Fit& fit() const { return fit_; }
-    void warn_if_stretched(Extent /*original*/) const {}
 
     /// Runs `count` images through the filters and the model. `fill(i, image)` writes each, on the host's threads.
     /// The outputs, image by image, are valid until the next call. Throws an InputError if the model proves random.

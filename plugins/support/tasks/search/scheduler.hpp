@@ -16,6 +16,6 @@ void search_images(Host host, const SearchOptions& options, Setup& setup, const 
 /// The same, but to tell whether the model keeps its own answer, whatever the label. An image goes through one
 /// perturbation after another until one breaks it; the rest stay `undecided`. `annotate` sees it as taken.
 void search_answers(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-                    const Annotate& annotate, PatternSeed pattern_seed = {true});
+                    const Annotate& annotate, PatternSeed pattern_seed);
 
 } // namespace fovea::pipeline

@@ -16,21 +16,24 @@ struct Change {
     ImageResult after;
     const ComparedCase* where;
 
-    const ComparedImage& eye() const { return *after.eye; }
+    const results::Answer& eye() const { return *after.taken.of; }
     std::string picture() const { return fmt::format("pictures/{:.16}.jpg", eye().hash); }
 };
 
 /// Whether the patient is sent the right way counts for more than whether the grade is right.
 std::pair<bool, bool> merit_of(const ImageResult& seen, bool by_health) {
-    return {by_health && seen.diseased() == seen.called_diseased(), seen.right()};
+    return {by_health && seen.worst.diseased == seen.worst.referred, seen.worst.right};
 }
 
 void add_changes_in(std::vector<Change>& changes, const Cell& baseline, const Cell& model, const ComparedCase& where,
                     bool regressions) {
     for (const auto& [key, before] : baseline) {
         const auto after = model.find(key);
-        if (after == model.end() || !comparable(before, after->second)) continue;
-        const bool by_health = !before.entry->healthy.empty() && !after->second.entry->healthy.empty();
+        if (after == model.end() || !before.answered() || !after->second.answered() ||
+            !comparable(before, after->second))
+            continue;
+        const bool by_health =
+            before.entry->question().knows_health() && after->second.entry->question().knows_health();
         const auto order = merit_of(after->second, by_health) <=> merit_of(before, by_health);
         if (regressions ? order < 0 : order > 0) changes.push_back({before, after->second, &where});
     }
@@ -47,7 +50,7 @@ std::vector<Change> changes_of(const Grid& grid, bool regressions) {
                         add_changes_in(changes, grid.cell(baseline, data, i), grid.cell(model, data, i),
                                        grid.cases()[i], regressions);
     std::ranges::stable_sort(changes, {}, [](const Change& change) {
-        return std::tuple(!change.after.diseased(), change.where, std::string_view(change.eye().item.name));
+        return std::tuple(!change.after.taken.diseased, change.where, std::string_view(change.eye().item.name));
     });
     return changes;
 }
@@ -80,13 +83,12 @@ void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) 
                           "baseline_answer", "answer"});
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Perturbation"}, {"Baseline's answer"}, {"Model's answer"}},
                         .caption = name + ".csv holds the same."};
-    const auto answer = [](const ImageResult& seen) { return seen.name_of(seen.answer()); };
-    const auto named_answer = [&](const ImageResult& seen) { return seen.entry->model + ": " + answer(seen); };
+    const auto named_answer = [&](const ImageResult& seen) { return seen.entry->model + ": " + seen.answer(); };
     for (const Change& change : changes) {
         const Item& item = change.eye().item;
-        csv.row({item.name, item.label, item.group, change.after.entry->data_of(change.eye()),
-                 change.where->perturbation, change.where->strength, change.before.entry->model,
-                 change.after.entry->model, answer(change.before), answer(change.after)});
+        csv.row({item.name, item.label, item.group, change.after.entry->data_of(item), change.where->perturbation,
+                 change.where->strength, change.before.entry->model, change.after.entry->model, change.before.answer(),
+                 change.after.answer()});
         table.rows.push_back(
             {item.name, item.label, change.where->title(), named_answer(change.before), named_answer(change.after)});
     }
@@ -100,9 +102,10 @@ void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) 
         if (std::filesystem::exists(run.directory() / change.picture()))
             cards.emplace_back(blocks::Pictures{
                 change.eye().item.name,
-                {{change.picture(), fmt::format("Label: {}\n{}\n{}{}", change.eye().item.label,
-                                                named_answer(change.before), named_answer(change.after),
-                                                change.after.search ? "\nunder " + change.where->title() : "")}}});
+                {{change.picture(),
+                  fmt::format("Label: {}\n{}\n{}{}", change.eye().item.label, named_answer(change.before),
+                              named_answer(change.after),
+                              !change.where->perturbation.empty() ? "\nunder " + change.where->title() : "")}}});
     if (changes.empty()) text += " There are none.";
     else if (cards.empty()) text += " There are no pictures, since the runs' data has moved or changed.";
     else text += " The pictures show the first few, as taken.";

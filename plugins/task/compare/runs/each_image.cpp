@@ -9,8 +9,8 @@ namespace {
 
 /// "robust", "broken: normal".
 std::string in_words(const ImageResult& seen) {
-    if (seen.right()) return std::string(seen.search ? seen.verdict() : "right");
-    return (seen.right_before() ? "broken: " : "wrong: ") + seen.name_of(seen.answer());
+    if (seen.worst.right) return std::string(seen.taken.searched() ? seen.verdict() : "right");
+    return (seen.taken.right ? "broken: " : "wrong: ") + seen.answer();
 }
 
 /// Both have a row for each image and case, and columns for each model.
@@ -37,11 +37,10 @@ struct Listing {
                 continue;
             }
             const ImageResult& seen = found->second;
-            const std::string& answer = seen.name_of(seen.answer());
-            row.emplace_back(seen.name_of(seen.eye->predicted));
-            if (grid->attacked()) row.insert(row.end(), {seen.verdict(), answer});
+            row.emplace_back(seen.name_of(seen.taken.predicted));
+            if (grid->attacked()) row.insert(row.end(), {seen.verdict(), seen.answer()});
             shown.emplace_back(in_words(seen));
-            outcomes.insert(seen.right());
+            outcomes.insert(seen.worst.right);
         }
         csv.row(row);
         if (outcomes.size() > 1) disagreements.rows.push_back(shown);
@@ -52,7 +51,7 @@ struct Listing {
 std::vector<std::pair<std::string, const Item*>> images_of(const Grid& grid, std::size_t data, std::size_t of_case) {
     std::map<std::string, const Item*> items;
     for (std::size_t model = 0; model < grid.models().size(); ++model)
-        for (const auto& [key, seen] : grid.cell(model, data, of_case)) items.emplace(key, &seen.eye->item);
+        for (const auto& [key, seen] : grid.cell(model, data, of_case)) items.emplace(key, &seen.taken.item());
     std::vector<std::pair<std::string, const Item*>> images(items.begin(), items.end());
     std::ranges::stable_sort(images, {}, [](const auto& image) { return std::string_view(image.second->name); });
     return images;

@@ -1,7 +1,10 @@
-// What a comparison keeps of a finished run. Stored comparisons hold these keys, so they only ever grow.
+// What a comparison keeps of a finished run.
 #pragma once
 
-#include <fovea/dataset.hpp>
+#include "tasks/identity/system.hpp"
+#include "tasks/results/tables.hpp"
+
+#include <fovea/host.hpp>
 
 namespace fovea::compare {
 
@@ -13,61 +16,50 @@ struct ComparedCase {
     Value definition = {}; ///< the perturbation's table, without its strength
 
     bool operator==(const ComparedCase&) const = default;
-    /// "geometric 0.05".
-    std::string title() const;
+
     /// The keys that say which case an entry of summary.json is about.
-    Value keys() const;
+    Value keys() const {
+        Value keys;
+        keys.set("perturbation", perturbation.empty() ? Value() : perturbation).set("strength", strength);
+        return optimizer.empty() ? keys : keys.set("optimizer", optimizer);
+    }
+    /// "geometric 0.05".
+    std::string title() const { return results::case_title(keys()) + (optimizer.empty() ? "" : ", " + optimizer); }
 
     FOVEA_RECORD(ComparedCase, perturbation, strength, optimizer, definition)
-};
-
-/// What an AUC needs of one image.
-struct Ranked {
-    double score = undefined; ///< grows as the model leans to disease
-    bool diseased = false;
-
-    FOVEA_RECORD(Ranked, score, diseased)
-};
-
-/// Answers are places in the ComparedRun's `answers`.
-struct ComparedImage {
-    Item item;
-    std::string hash;
-    int truth = 0; ///< in a robustness run without labels, the answer as taken
-    int predicted = 0;
-    std::vector<std::string> verdicts = {}; ///< one for each ComparedCase
-    std::vector<int> worst = {};            ///< the answer at the worst of each
-    std::optional<Ranked> ranked = {};
-
-    FOVEA_RECORD(ComparedImage, stored_as("", item), hash, truth, predicted, verdicts, worst, ranked)
 };
 
 struct ComparedRun {
     std::string folder;
     std::string task;
     Value config = {};
-    std::string weights = {}; ///< their hash
-    std::string part = {};    ///< of a train run's split
-
+    std::optional<pipeline::System> system = {}; ///< a training has none
+    std::string part = {};                       ///< of a train run's split
     std::string model = {};
-    std::string data = {}; ///< for the images without a source
+    std::string data = {}; ///< for the images without a source, or for all if `pools_sources`
+    bool pools_sources = false;
     std::string group = {};
     std::string baseline = {};
-
-    std::vector<std::string> answers = {}; ///< none from a detector without a threshold
-    std::vector<bool> healthy = {};        ///< for each answer; empty if not known
     std::vector<ComparedCase> cases = {};
-    std::vector<ComparedImage> eyes = {};
-    Value figures = {}; ///< `auc` and its `intervals`, and the same under `sources.NAME`
+    std::vector<bool> bounded = {}; ///< for each case, whether a search of it can end `robust`
+    results::AnswerTable table = {};
     std::vector<std::string> warnings = {};
     std::optional<std::size_t> trained_on = {};
 
-    const std::string& data_of(const ComparedImage& eye) const {
-        return eye.item.source.empty() ? data : eye.item.source;
+    const results::Question& question() const { return table.question; }
+    /// The photographs that have both an answer and a right one.
+    results::Rows rows() const {
+        return results::Rows::of(table).where([](const results::Row& row) {
+            return row.of->status == results::Status::answered && row.truth != results::Answer::unknown;
+        });
+    }
+    bool labelled() const { return !rows().all.front().item().label.empty(); }
+    const std::string& data_of(const Item& item) const {
+        return item.source.empty() || pools_sources ? data : item.source;
     }
 
-    FOVEA_RECORD(ComparedRun, folder, task, config, weights, part, model, data, group, baseline, answers, healthy,
-                 cases, eyes, figures, warnings, trained_on)
+    FOVEA_RECORD(ComparedRun, folder, task, config, system, part, model, data, pools_sources, group, baseline, cases,
+                 bounded, table, warnings, trained_on)
 };
 
 /// Throws an InputError if the run cannot be compared. `healthy` names answers, for a run whose config did not.

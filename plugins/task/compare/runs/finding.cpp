@@ -15,7 +15,7 @@ using pipeline::counted;
 const PairTest* leading_test(const Grid& grid, const std::vector<PairTest>& tests) {
     const auto rank = [&](const PairTest& test) {
         const auto& [first, second] = grid.pairs()[test.pair];
-        return std::tuple(!test.measure.is_error(), test.cases.front() > 0, first.models.size() + second.models.size(),
+        return std::tuple(!test.of_errors(), test.cases.front() > 0, first.models.size() + second.models.size(),
                           test.cases.size(), test.images, std::abs(test.shares.difference.value));
     };
     return tests.empty() ? nullptr : &*std::ranges::max_element(tests, {}, rank);
@@ -46,7 +46,7 @@ std::string on_misses(const Grid& grid, const PairTest& test) {
     const auto& [first, second] = grid.pairs()[test.pair];
     const metrics::PairedShares& shares = test.shares;
     const ComparedRun& entry = *grid.cell(first.models.front(), test.data, 0).begin()->second.entry;
-    const char* least = grid.attacked() && entry.answers.size() > 2 ? "at least " : "";
+    const char* least = grid.attacked() && entry.question().answers.size() > 2 ? "at least " : "";
     const std::string eyes = counted(test.images, "diseased eye");
     if (std::abs(shares.difference.value) < 1e-9)
         return fmt::format("Both call {}{} of the {} healthy.", least, percent(shares.first), eyes);
@@ -79,13 +79,13 @@ std::string finding_of(const Grid& grid, const std::vector<PairTest>& tests) {
                 return fmt::format("{} But {}", text, flaw);
     for (const PairTest& test : tests)
         if (test.pair == leading->pair && test.data == leading->data && test.cases == leading->cases &&
-            test.measure.key == measures::missed.key)
+            test.key == "type_ii_error")
             text += ' ' + on_misses(grid, test);
 
     std::size_t made = 0;
     std::size_t clear = 0;
     for (const PairTest& test : tests) {
-        if (test.measure.key != leading->measure.key || test.cases.size() > 1) continue;
+        if (test.key != leading->key || test.cases.size() > 1) continue;
         ++made;
         clear += test.p_holm < significance ? 1 : 0;
     }

@@ -4,6 +4,7 @@
 #include "io/json.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/run_folders.hpp"
+#include "tasks/stored/comparison.hpp"
 
 #include <fmt/ranges.h>
 
@@ -12,8 +13,6 @@
 namespace fovea::compare {
 namespace fs = std::filesystem;
 namespace {
-
-constexpr const char* listing_prefix = "listing/";
 
 /// Runs of one kind can be compared; empty for a task whose runs cannot.
 std::string kind_of(const std::string& task) {
@@ -27,7 +26,7 @@ void apply_names(ComparedRun& entry, const RunOptions& names) {
     if (!names.baseline.empty()) entry.baseline = names.baseline;
     if (names.data.empty()) return;
     entry.data = names.data;
-    for (ComparedImage& eye : entry.eyes) eye.item.source.clear();
+    entry.pools_sources = true;
 }
 
 void pass_over(Gathered& gathered, const fs::path& folder, const std::string& task, bool named) {
@@ -83,11 +82,13 @@ Gathered gather(Host host, const Options& options) {
 std::vector<std::string> Gathered::plan() const {
     std::vector<std::string> lines;
     lines.reserve(entries.size());
-    for (const ComparedRun& entry : entries)
+    for (const ComparedRun& entry : entries) {
+        const results::Rows rows = entry.rows();
         lines.push_back(fmt::format("run: {}: model {}{}, {}{}", entry.folder, entry.model,
                                     entry.group.empty() ? "" : " of the group " + entry.group,
-                                    pipeline::counted(entry.eyes.size(), "image"),
-                                    entry.eyes.front().item.source.empty() ? " of " + entry.data : ""));
+                                    pipeline::counted(rows.size(), "image"),
+                                    entry.data_of(rows.all.front().item()) == entry.data ? " of " + entry.data : ""));
+    }
     return lines;
 }
 
@@ -98,19 +99,19 @@ void Gathered::record(Run run) const {
         keys.push_back("run/" + files::sha256(files::write_json(record)));
         if (run.find(keys.back()).is_null()) run.append(keys.back(), record);
     }
-    const Value listing = Value::table({{"runs", keys}, {"notes", notes}});
+    const Value listing = Value::table({{"format", stored::comparison_format}, {"runs", keys}, {"notes", notes}});
     std::vector<Value> earlier;
-    run.each(listing_prefix, [&](const Value& each) { earlier.push_back(each); });
+    run.each(stored::comparison_prefix, [&](const Value& each) { earlier.push_back(each); });
     if (earlier.empty() || earlier.back() != listing)
-        run.append(fmt::format("{}{:06}", listing_prefix, earlier.size()), listing);
+        run.append(fmt::format("{}{:06}", stored::comparison_prefix, earlier.size()), listing);
 }
 
 Gathered Gathered::recorded(Run run) {
     Value listing;
-    run.each(listing_prefix, [&](const Value& each) { listing = each; });
+    run.each(stored::comparison_prefix, [&](const Value& each) { listing = each; });
     if (listing.is_null()) throw Error("the run has no records to summarise");
     Gathered gathered{{}, listing["notes"].as<std::vector<std::string>>()};
-    for (const Value& key : listing["runs"].items()) gathered.entries.push_back(run.find(key.text()).as<ComparedRun>());
+    for (const Value& record : stored::compared_runs(run)) gathered.entries.push_back(record.as<ComparedRun>());
     return gathered;
 }
 

@@ -2,6 +2,7 @@
 
 #include "pairing.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/results/one_answer.hpp"
 
 #include <fmt/format.h>
 
@@ -32,36 +33,39 @@ std::string said_of(const std::string& model, const std::vector<ComparedRun>& en
 
 } // namespace
 
-std::vector<int> patients_of(const std::vector<ImageResult>& images) {
-    std::vector<int> numbers;
-    std::map<std::pair<const ComparedRun*, std::string_view>, int> first;
-    for (const ImageResult& seen : images) {
-        const std::string& patient = seen.eye->item.group;
-        const auto own = static_cast<int>(numbers.size());
-        numbers.push_back(patient.empty() ? own : first.try_emplace({seen.entry, patient}, own).first->second);
+results::Rows rows_of(const Cell& cell) {
+    if (cell.empty()) return {};
+    const ComparedRun* first = cell.begin()->second.entry;
+    results::Rows rows{first->question()};
+    results::Question& question = rows.question;
+    for (const auto& [key, seen] : cell) {
+        results::Row& row = rows.all.emplace_back(seen.taken);
+        if (seen.entry == first) continue;
+        question.ranks = question.has_probabilities = false;
+        for (int* answer : {&row.truth, &row.predicted, &row.worst}) {
+            const bool healthy = !seen.entry->question().is_diseased(*answer);
+            *answer = static_cast<int>(place_in(question.answers, seen.name_of(*answer)));
+            if (question.knows_health()) question.healthy.resize(question.answers.size(), healthy);
+        }
     }
-    return numbers;
+    if (question.grades.size() != question.answers.size()) question.grades.clear();
+    return rows;
 }
 
 bool comparable(const ImageResult& a, const ImageResult& b) {
-    if (!a.answered() || !b.answered()) return false;
-    if (a.eye->item.label.empty() || b.eye->item.label.empty()) return a.eye->item.label == b.eye->item.label;
+    if (a.taken.item().label.empty() || b.taken.item().label.empty())
+        return a.taken.item().label == b.taken.item().label;
     // Two answers, of which one is healthy, are the same two whatever they are called.
-    if (a.entry->healthy.size() == 2 && b.entry->healthy.size() == 2) return a.diseased() == b.diseased();
-    return pipeline::same_name(a.name_of(a.eye->truth), b.name_of(b.eye->truth));
+    if (a.entry->question().of_disease() && b.entry->question().of_disease())
+        return a.taken.diseased == b.taken.diseased;
+    return pipeline::same_name(a.name_of(a.taken.truth), b.name_of(b.taken.truth));
 }
 
 std::string Grid::indifference(std::size_t model, std::size_t data) const {
-    std::set<std::string> truths;
-    std::set<std::string> answers;
-    for (const auto& [key, seen] : cell(model, data, 0)) {
-        if (!seen.answered()) continue;
-        truths.insert(seen.name_of(seen.eye->truth));
-        answers.insert(seen.name_of(seen.answer()));
-    }
-    if (truths.size() < 2 || answers.size() > 1) return {};
+    const results::Rows rows = rows_of(cell(model, data, 0));
+    if (!rows.question.decides || !labels_differ(rows) || !gives_one_answer(rows)) return {};
     return fmt::format("“{}” answers “{}” for every photograph of {}, so its figures show no skill.", models_[model],
-                       *answers.begin(), data_[data]);
+                       rows.question.answers[rows.all.front().predicted], data_[data]);
 }
 
 Grid::Grid(const std::vector<ComparedRun>& entries, const std::string& baseline) {
@@ -82,16 +86,16 @@ Grid::Grid(const std::vector<ComparedRun>& entries, const std::string& baseline)
     const ComparedRun& front = entries.front();
     note_first([&](const ComparedRun& entry) { return entry.config["optimizer"] != front.config["optimizer"]; },
                " was searched with other optimizer settings than “" + front.model + "”, which may favour either.");
-    note_first([](const ComparedRun& entry) { return entry.answers.empty(); },
+    note_first([](const ComparedRun& entry) { return !entry.question().decides; },
                " is a detector without a threshold, which has an AUC but no answers to test.");
     note_first([](const ComparedRun& entry) { return entry.part == "validation"; },
                " is judged on its validation part. For the test part, run the task \"evaluate\" on it.");
-    note_first([](const ComparedRun& entry) { return entry.eyes.front().item.label.empty(); },
+    note_first([](const ComparedRun& entry) { return !entry.labelled(); },
                " ran without labels, so its answers as taken count as right.");
-    note_first([](const ComparedRun& entry) { return !entry.cases.empty() && entry.healthy.size() > 2; },
+    note_first([](const ComparedRun& entry) { return !entry.cases.empty() && entry.question().healthy.size() > 2; },
                " has more than two answers, and a search stops at the first that changes. So its Type II errors are "
                "lower limits; decision.groups measures them exactly.");
-    note_first([](const ComparedRun& entry) { return !entry.answers.empty() && entry.healthy.empty(); },
+    note_first([](const ComparedRun& entry) { return !entry.question().knows_health(); },
                " does not say which answer is healthy, so it has no Type II errors. Add decision.healthy.");
 }
 
@@ -116,25 +120,32 @@ std::size_t Grid::place_of(ComparedCase wanted, bool by_optimizer, const Compare
 }
 
 void Grid::add(const ComparedRun& entry, bool by_optimizer) {
-    knows_health_ = knows_health_ || !entry.healthy.empty();
     const std::size_t model = place_in(models_, entry.model);
-    std::vector<std::size_t> places;
-    places.reserve(entry.cases.size());
-    for (const ComparedCase& each : entry.cases) places.push_back(place_of(each, by_optimizer, entry));
+    results::Rows rows = entry.rows();
+    std::vector<std::pair<std::size_t, std::string>> places; // the data set and the key of each
     std::map<std::string_view, int> copies;
-    for (const ComparedImage& eye : entry.eyes) {
-        const std::size_t data = place_in(data_, entry.data_of(eye));
-        const std::string key = fmt::format("{}/{}", eye.hash, copies[eye.hash]++);
-        const auto put = [&](std::size_t of_case, const ImageResult& seen, bool may_repeat) {
-            const auto [there, added] = cells_[{model, data, of_case}].try_emplace(key, seen);
+    for (results::Row& row : rows.all) {
+        row.patient += patients_;
+        places.emplace_back(place_in(data_, entry.data_of(row.item())),
+                            fmt::format("{}/{}", row.of->hash, copies[row.of->hash]++));
+    }
+    patients_ += static_cast<int>(entry.table.answers.size());
+
+    const auto put = [&](std::size_t of_case, const results::Rows& taken, bool bounded, bool may_repeat) {
+        const results::Rows worst = taken.at(results::Stage::attacked);
+        for (std::size_t i = 0; i < taken.size(); ++i) {
+            const auto [there, added] = cells_[{model, places[i].first, of_case}].try_emplace(
+                places[i].second, ImageResult{&entry, taken.all[i], worst.all[i], bounded});
             if (!added && !may_repeat)
                 throw InputError(fmt::format("{} and {} both hold {} for the model \"{}\"\n"
                                              "give each a `model` of its own, and the same `group` to average them",
-                                             there->second.entry->folder, entry.folder, eye.item.name, entry.model));
-        };
-        put(0, {&entry, &eye}, !places.empty());
-        for (std::size_t i = 0; i < places.size(); ++i) put(places[i], {&entry, &eye, i}, false);
-    }
+                                             there->second.entry->folder, entry.folder, taken.all[i].item().name,
+                                             entry.model));
+        }
+    };
+    put(0, rows, true, !entry.cases.empty());
+    for (std::size_t i = 0; i < entry.cases.size(); ++i)
+        put(place_of(entry.cases[i], by_optimizer, entry), rows.under(i), entry.bounded.at(i), false);
 }
 
 void Grid::form_pairs(const std::vector<ComparedRun>& entries, const std::string& baseline) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runs/entry.hpp"
-#include "tasks/clinic/referrals.hpp"
 
 #include <array>
 
@@ -10,35 +9,24 @@ namespace fovea::compare {
 /// What one model made of one image, in one case.
 struct ImageResult {
     const ComparedRun* entry;
-    const ComparedImage* eye;
-    std::optional<std::size_t> search = {}; ///< the entry's case; none for the photograph as taken
+    results::Row taken; ///< with the case's finding, if any. No two runs share the number of a patient
+    results::Row worst;
+    bool bounded = true;
 
-    bool answered() const { return !entry->answers.empty(); }
-    int answer() const { return search ? eye->worst.at(*search) : eye->predicted; }
-    const std::string& name_of(int answer) const { return entry->answers.at(answer); }
-    std::string_view verdict() const { return search ? std::string_view(eye->verdicts.at(*search)) : ""; }
-
-    bool right_before() const {
-        return eye->verdicts.empty() ? eye->predicted == eye->truth : eye->verdicts.front() != "wrong";
-    }
-    bool right() const { return right_before() && verdict() != "broken"; }
-    bool verified() const { return verdict() == "robust"; }
-    bool diseased() const { return !entry->healthy.empty() && !entry->healthy.at(eye->truth); }
-    bool sound() const { return !entry->healthy.empty() && entry->healthy.at(eye->truth); }
-    bool detected() const { return diseased() && right_before(); }
-    bool healthy_before() const { return entry->healthy.at(eye->predicted); }
-    bool called_healthy() const { return entry->healthy.at(answer()); }
-    bool called_diseased() const { return !called_healthy(); }
-    clinic::Referral referral(int patient) const {
-        return {patient, diseased(), !healthy_before(), healthy_before() != called_healthy()};
+    bool answered() const { return entry->question().decides; }
+    const std::string& name_of(int answer) const { return entry->question().answers.at(answer); }
+    const std::string& answer() const { return name_of(worst.predicted); }
+    std::string_view verdict() const {
+        return taken.finding != nullptr ? pipeline::name_of(taken.finding->verdict) : "";
     }
 };
 
 /// By a key that the same photograph has in every run, whatever its name there.
 using Cell = std::map<std::string, ImageResult>;
 
-/// For each image, the place of the first that is of its patient. Two runs may use one name for two patients.
-std::vector<int> patients_of(const std::vector<ImageResult>& images);
+/// As taken. Where they come from several runs, these may list their answers in different orders, and their scores are
+/// on different scales; so the answers are numbered anew, and nothing is ranked.
+results::Rows rows_of(const Cell& cell);
 
 /// One model, or a group of them.
 struct Side {
@@ -57,7 +45,6 @@ public:
     /// The first is the photographs as taken. They name their optimizer only if some run has several.
     const std::vector<ComparedCase>& cases() const { return cases_; }
     bool attacked() const { return cases_.size() > 1; }
-    bool knows_health() const { return knows_health_; }
     /// Empty if no run has it.
     const Cell& cell(std::size_t model, std::size_t data, std::size_t of_case) const;
     /// Says so if the model gives one answer to all the photographs as taken, though they differ; else empty.
@@ -80,7 +67,7 @@ private:
     std::vector<std::string> data_;
     std::vector<ComparedCase> cases_{{}};
     std::vector<ComparedCase> cases_as_run_{{}}; ///< before two of one name were told apart
-    bool knows_health_ = false;
+    int patients_ = 0;                           ///< numbers given out
     std::map<std::array<std::size_t, 3>, Cell> cells_;
     std::vector<Side> groups_;
     std::vector<std::pair<Side, Side>> pairs_;

@@ -16,12 +16,13 @@ using Members = std::vector<ComparedRun*>;
 bool same_data(const ComparedRun& a, const ComparedRun& b) {
     if (a.config["data"] == b.config["data"]) return true;
     std::set<std::string_view> hashes;
-    for (const ComparedImage& eye : a.eyes) hashes.insert(eye.hash);
-    const std::size_t shared =
-        std::ranges::count_if(b.eyes, [&](const ComparedImage& eye) { return hashes.contains(eye.hash); });
+    const results::Rows first = a.rows();
+    const results::Rows second = b.rows();
+    for (const results::Row& row : first) hashes.insert(row.of->hash);
+    const std::size_t shared = second.count([&](const results::Row& row) { return hashes.contains(row.of->hash); });
     const Value& path = a.config["data"]["path"];
     const bool one_folder = !path.is_null() && path == b.config["data"]["path"];
-    return 2 * shared > std::min(a.eyes.size(), b.eyes.size()) || (one_folder && shared > 0);
+    return 2 * shared > std::min(first.size(), second.size()) || (one_folder && shared > 0);
 }
 
 /// "hrf"; or "fives/test", since a part's name says little.
@@ -50,14 +51,9 @@ void name_data(std::vector<ComparedRun>& entries) {
     }
 }
 
-/// The same weights, run in the same way, on other data or under other perturbations.
+/// The same system, on other data or under other perturbations.
 bool complements(const ComparedRun& a, const ComparedRun& b) {
-    const auto identity = [](const ComparedRun& entry) {
-        Value model = entry.config["model"];
-        if (!entry.weights.empty()) model.set("weights", entry.weights);
-        return Value::list({model, entry.config["decision"], entry.config["calibrator"]});
-    };
-    if (a.task == "train" || identity(a) != identity(b) || a.group != b.group) return false;
+    if (!a.system || !b.system || !differences(*a.system, *b.system).empty() || a.group != b.group) return false;
     const auto same_title = [](const ComparedCase& x, const ComparedCase& y) {
         return x.perturbation == y.perturbation && x.strength == y.strength;
     };

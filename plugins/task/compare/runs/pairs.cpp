@@ -19,13 +19,14 @@ Cells cells_of(const Grid& grid, const Side& side, std::size_t data, const std::
 }
 
 /// The share of the cells in which an image hits; undefined unless it counts in all of them.
-double mean_of(const Cells& cells, const std::string& key, const ImageResult& like, const Measure& measure) {
+double mean_of(const Cells& cells, const std::string& key, const ImageResult& like, const results::Figure& figure) {
     double hits = 0;
     for (const Cell* cell : cells) {
         const auto found = cell->find(key);
-        if (found == cell->end() || !comparable(like, found->second) || !(found->second.*measure.among)())
-            return undefined;
-        hits += (found->second.*measure.hit)() ? 1 : 0;
+        if (found == cell->end() || !found->second.answered() || !comparable(like, found->second)) return undefined;
+        const std::optional<bool> hit = figure.hit(found->second.worst);
+        if (!hit) return undefined;
+        hits += *hit ? 1 : 0;
     }
     return hits / static_cast<double>(cells.size());
 }
@@ -36,36 +37,36 @@ bool add_test(std::vector<PairTest>& tests, const Grid& grid, PairTest test, std
     const Cells of_second = cells_of(grid, grid.pairs()[test.pair].second, test.data, test.cases);
     std::vector<double> first;
     std::vector<double> second;
-    std::vector<ImageResult> images;
+    std::vector<int> patients;
+    const results::Figure& figure = test.figure();
     for (const auto& [key, seen] : *of_first.front()) {
-        const double a = mean_of(of_first, key, seen, test.measure);
-        const double b = mean_of(of_second, key, seen, test.measure);
+        const double a = mean_of(of_first, key, seen, figure);
+        const double b = mean_of(of_second, key, seen, figure);
         if (std::isnan(a + b)) continue;
         first.push_back(a);
         second.push_back(b);
-        images.push_back(seen);
+        patients.push_back(seen.taken.patient);
     }
-    if (images.empty()) return false;
-    const std::vector<int> patients = patients_of(images);
-    test.images = images.size();
-    test.clustered = std::set(patients.begin(), patients.end()).size() < images.size();
+    if (patients.empty()) return false;
+    test.images = patients.size();
+    test.clustered = std::set(patients.begin(), patients.end()).size() < patients.size();
     test.shares = metrics::paired_shares(first, second, patients, seed);
     tests.push_back(std::move(test));
     return true;
 }
 
 void test_pair(std::vector<PairTest>& tests, const Grid& grid, std::size_t pair, std::size_t data, std::uint64_t seed) {
-    const auto add = [&](const std::vector<std::size_t>& cases, const Measure& measure) {
-        return add_test(tests, grid, {pair, data, cases, measure}, seed);
+    const auto add = [&](const std::vector<std::size_t>& cases, const char* key) {
+        return add_test(tests, grid, {pair, data, cases, key}, seed);
     };
     const auto add_attacked = [&](const std::vector<std::size_t>& cases) {
-        const bool shared = add(cases, measures::attacked);
-        add(cases, measures::missed);
-        add(cases, measures::turned);
+        const bool shared = add(cases, "attacked_accuracy");
+        add(cases, "type_ii_error");
+        add(cases, "diseased_turned_healthy");
         return shared;
     };
-    add({0}, grid.attacked() ? measures::clean : measures::accuracy);
-    if (!grid.attacked()) add({0}, measures::missed);
+    add({0}, grid.attacked() ? "clean_accuracy" : "accuracy");
+    if (!grid.attacked()) add({0}, "type_ii_error");
     std::vector<std::size_t> shared;
     for (std::size_t each = 1; each < grid.cases().size(); ++each)
         if (add_attacked({each})) shared.push_back(each);

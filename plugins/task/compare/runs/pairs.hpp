@@ -1,7 +1,7 @@
 #pragma once
 
 #include "numerics/metrics/paired.hpp"
-#include "runs/measures.hpp"
+#include "runs/grid.hpp"
 
 namespace fovea::compare {
 
@@ -10,12 +10,14 @@ struct PairTest {
     std::size_t pair = 0;
     std::size_t data = 0;
     std::vector<std::size_t> cases; ///< one, or all that the pair shares, for their mean
-    Measure measure;
+    std::string key;                ///< of a share
     std::size_t images = 0;
     bool clustered = false; ///< some patient has several of the images
     metrics::PairedShares shares = {};
     double p_holm = undefined;
 
+    const results::Figure& figure() const { return *results::NamedFigure(key).figure; }
+    bool of_errors() const { return figure().better == results::Better::lower; }
     ComparedCase where(const Grid& grid) const {
         return cases.size() == 1 ? grid.cases()[cases.front()] : ComparedCase{"mean"};
     }

@@ -1,95 +1,17 @@
 #include "runs/release.hpp"
 
 #include "numerics/metrics/wording.hpp"
-#include "statistics/noninferiority.hpp"
-#include "tasks/clinic/tables.hpp"
+#include "runs/gate_checks.hpp"
+#include "tasks/pipeline/names.hpp"
 
 #include <numeric>
 
 namespace fovea::compare {
 namespace {
 
-/// One figure of one pair in one case.
-struct Check {
-    const std::pair<Side, Side>* pair;
-    const ComparedCase* where;
-    bool of_diseased;
-    bool by_patient;
-    std::array<std::vector<double>, 2> hits = {}; ///< the baseline's and the model's
-    metrics::NonInferiority found = {};
-
-    std::string figure() const { return of_diseased ? "sensitivity" : "specificity"; }
-    double share(std::size_t side) const {
-        return std::reduce(hits.at(side).begin(), hits.at(side).end()) / static_cast<double>(hits.at(side).size());
-    }
-    std::string verdict() const {
-        if (found.shown) return "no worse";
-        return found.worse ? "worse" : "not shown";
-    }
-};
-
-/// For each model of the pair, the baseline's first, the photographs of every data set that all of them met.
-std::vector<std::vector<ImageResult>> shared_images(const Grid& grid, const std::pair<Side, Side>& pair,
-                                                    std::size_t of_case) {
-    std::vector<std::size_t> models = pair.first.models;
-    models.insert(models.end(), pair.second.models.begin(), pair.second.models.end());
-    std::vector<std::vector<ImageResult>> images(models.size());
-    for (std::size_t data = 0; data < grid.data().size(); ++data)
-        for (const auto& image : grid.cell(models.front(), data, of_case)) {
-            const auto met = [&](std::size_t model) {
-                const Cell& cell = grid.cell(model, data, of_case);
-                return cell.contains(image.first) && comparable(image.second, cell.at(image.first));
-            };
-            if (!std::ranges::all_of(models, met)) continue;
-            for (std::size_t i = 0; i < models.size(); ++i)
-                images[i].push_back(grid.cell(models[i], data, of_case).at(image.first));
-        }
-    return images;
-}
-
-void measure_check(Check& check, const std::vector<std::vector<ImageResult>>& images, double tolerance) {
-    const std::vector<int> patients = patients_of(images.front());
-    const std::size_t baselines = check.pair->first.models.size();
-    std::vector<int> counted;
-    for (std::size_t model = 0; model < images.size(); ++model) {
-        clinic::Referrals referrals;
-        for (std::size_t i = 0; i < patients.size(); ++i) {
-            referrals.push_back(images[model][i].referral(patients[i]));
-            // The baseline's labels count for all, so that every model has the same patients on each side.
-            referrals.back().diseased = images.front()[i].diseased();
-        }
-        if (check.by_patient) referrals = clinic::by_patient(referrals);
-        std::erase_if(referrals, [&](const clinic::Referral& each) { return each.diseased != check.of_diseased; });
-        std::vector<double>& hits = check.hits.at(model < baselines ? 0 : 1);
-        hits.resize(referrals.size());
-        counted.resize(referrals.size());
-        const auto peers = static_cast<double>(model < baselines ? baselines : images.size() - baselines);
-        for (std::size_t i = 0; i < referrals.size(); ++i) {
-            const clinic::Referral& each = referrals[i];
-            hits[i] += (each.referred != each.turnable) == each.diseased ? 1 / peers : 0;
-            counted[i] = each.patient;
-        }
-    }
-    check.found = metrics::non_inferiority(check.hits[0], check.hits[1], counted, tolerance);
-}
-
-/// A case that only the model met has nothing to be held against. One that only the baseline met fails.
-std::vector<Check> checks_of(const Grid& grid, double tolerance) {
-    std::vector<Check> checks;
-    for (const auto& pair : grid.pairs())
-        for (std::size_t of_case = 0; of_case < grid.cases().size(); ++of_case) {
-            if (shared_images(grid, {pair.first, {}}, of_case).front().empty() && of_case > 0) continue;
-            const std::vector<std::vector<ImageResult>> images = shared_images(grid, pair, of_case);
-            const bool clustered = std::ranges::any_of(patients_of(images.front()),
-                                                       [own = 0](int patient) mutable { return patient != own++; });
-            for (const bool by_patient : {false, true})
-                for (const bool of_diseased : {true, false})
-                    if (clustered || !by_patient)
-                        measure_check(
-                            checks.emplace_back(Check{&pair, &grid.cases()[of_case], of_diseased, by_patient}), images,
-                            tolerance);
-        }
-    return checks;
+std::string verdict_of(const Check& check) {
+    if (check.found.shown) return "no worse";
+    return check.found.worse ? "worse" : "not shown";
 }
 
 Value entry_of(const Check& check) {
@@ -99,11 +21,13 @@ Value entry_of(const Check& check) {
         .update(Value::table({{"figure", check.figure()},
                               {"by", check.by_patient ? "patient" : "image"},
                               {"patients", check.found.patients},
-                              {"baseline_value", check.share(0)},
-                              {"value", check.share(1)},
+                              {"baseline_value", check.baseline_value},
+                              {"value", check.value},
                               {"difference", difference.value},
                               {"intervals", Value::table({{"difference", Range{difference.low, difference.high}}})},
-                              {"verdict", check.verdict()},
+                              {"in_doubt", check.in_doubt},
+                              {"verdict", verdict_of(check)},
+                              {"better", check.better},
                               {"patients_needed", check.found.patients_needed}}));
 }
 
@@ -117,12 +41,14 @@ std::string failure_in_words(const Check& check) {
     const std::string kind = check.of_diseased ? "diseased" : "healthy";
     std::string text =
         fmt::format("{}{} ({})", check.figure(), check.by_patient ? " by patient" : "", check.where->title());
-    if (found.patients == 0)
-        text = fmt::format("The two share no {} patient, so nothing is known of its {}.", kind, text);
+    if (found.patients == 0) text = fmt::format("There is no {} patient, so nothing is known of its {}.", kind, text);
     else
         text = fmt::format("Its {} goes from {} to {}: {} points (95% interval: {} to {}).", text,
-                           metrics::percent(check.share(0)), metrics::percent(check.share(1)),
+                           metrics::percent(check.baseline_value), metrics::percent(check.value),
                            points(found.difference.value), points(found.difference.low), points(found.difference.high));
+    if (check.in_doubt > 0)
+        text += fmt::format(" That counts {} against it: rejected, skipped, missing, or left undecided by a search.",
+                            pipeline::counted(check.in_doubt, "answer"));
     if (found.worse) return text;
     if (std::isnan(found.patients_needed))
         return text + " That is not within the tolerance, so more patients are unlikely to help.";
@@ -147,25 +73,29 @@ std::string verdict_in_words(const std::vector<Check>& checks, double tolerance)
     if (!worst.found.shown)
         return fmt::format("“{}” is not shown to be no worse than “{}” within {}. {}", model, baseline, margin,
                            failure_in_words(worst));
-    return fmt::format("{} within {}, in sensitivity and in specificity{}.",
+    const auto best = std::ranges::find(checks, true, &Check::better);
+    return fmt::format("{} within {}, in sensitivity and in specificity{}.{}",
                        checks.front().pair == checks.back().pair
                            ? fmt::format("“{}” is no worse than “{}”", model, baseline)
                            : "Each model is no worse than its baseline",
-                       margin, checks.back().where->perturbation.empty() ? "" : ", as taken and under attack");
+                       margin, checks.back().where->perturbation.empty() ? "" : ", as taken and under attack",
+                       best == checks.end() ? ""
+                                            : fmt::format(" “{}” is better in {} ({}).", best->pair->second.name,
+                                                          best->figure(), best->where->title()));
 }
 
 } // namespace
 
 void check_gateable(const std::vector<ComparedRun>& entries) {
     for (const ComparedRun& entry : entries) {
-        if (entry.answers.empty())
+        if (!entry.question().decides)
             throw InputError(entry.folder + " has no threshold, so it has no sensitivity for task.tolerance to hold\n"
                                             "run it again with a fitted [calibrator]");
-        if (entry.healthy.empty())
+        if (!entry.question().knows_health())
             throw InputError(fmt::format("task.tolerance holds sensitivity and specificity, but {} does not say which "
                                          "answer is healthy\nadd decision.healthy to this config",
                                          entry.folder));
-        if (entry.eyes.front().item.label.empty())
+        if (!entry.labelled())
             throw InputError(entry.folder + " has no labels, so it has no sensitivity for task.tolerance to hold\n"
                                             "run it on labelled data");
     }
@@ -177,13 +107,19 @@ std::string add_release_gate(Summary& summary, const Grid& grid, double toleranc
     for (const Check& check : checks) entries.push(entry_of(check));
     const bool shown =
         !checks.empty() && std::ranges::all_of(checks, [](const Check& each) { return each.found.shown; });
+    const bool better =
+        shown && std::ranges::all_of(grid.pairs(), [&](const auto& pair) {
+            return std::ranges::any_of(checks, [&](const Check& each) { return each.pair == &pair && each.better; });
+        });
     const std::string verdict = verdict_in_words(checks, tolerance);
+    summary.require.push_back(Value::table({{"figure", "no_worse"}, {"min", 1}}));
     summary.figures.set("no_worse", shown ? 1 : 0)
+        .set("better", better ? 1 : 0)
         .set("tolerance", tolerance)
         .set("release", verdict)
         .set("non_inferiority", entries);
     summary.blocks.insert(summary.blocks.end(),
-                          {blocks::Heading{"The release gate"}, clinic::non_inferiority_table(entries, tolerance)});
+                          {blocks::Heading{"The release gate"}, results::non_inferiority_table(entries, tolerance)});
     return verdict;
 }
 

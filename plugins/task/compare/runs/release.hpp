@@ -10,7 +10,7 @@ namespace fovea::compare {
 /// Throws an InputError unless the runs can be gated.
 void check_gateable(const std::vector<ComparedRun>& entries);
 
-/// Adds `no_worse`, `non_inferiority` and their section, and returns the verdict in words.
+/// Adds `no_worse` with its gate, `better`, `non_inferiority` and their section, and returns the verdict in words.
 std::string add_release_gate(Summary& summary, const Grid& grid, double tolerance);
 
 } // namespace fovea::compare

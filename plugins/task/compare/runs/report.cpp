@@ -11,17 +11,15 @@ namespace {
 Value test_figures(const Grid& grid, const PairTest& test) {
     const auto& [baseline, model] = grid.pairs()[test.pair];
     const metrics::PairedShares& shares = test.shares;
-    Value entry = Value::table({{"figure", test.measure.key},
-                                {"baseline", baseline.name},
-                                {"model", model.name},
-                                {"data", grid.data()[test.data]}});
+    Value entry = Value::table(
+        {{"figure", test.key}, {"baseline", baseline.name}, {"model", model.name}, {"data", grid.data()[test.data]}});
     entry.update(test.where(grid).keys())
         .update(Value::table({{"images", test.images},
                               {"baseline_value", shares.first},
                               {"value", shares.second},
                               {"difference", shares.difference.value}}));
     Value intervals = Value::table({{"difference", Range{shares.difference.low, shares.difference.high}}});
-    if (test.measure.is_error()) {
+    if (test.of_errors()) {
         entry.set("reduction", shares.reduction.value);
         intervals.set("reduction", Range{shares.reduction.low, shares.reduction.high});
     }
@@ -36,22 +34,24 @@ Value test_figures(const Grid& grid, const PairTest& test) {
 
 /// Of the tests of one pair on one figure. The tests of clean accuracy go with those of attacked accuracy.
 blocks::Table table_of_tests(const Grid& grid, const std::vector<PairTest>& tests, std::size_t pair,
-                             const Measure& measure) {
+                             const results::Figure& figure) {
     const auto& [baseline, model] = grid.pairs()[pair];
-    blocks::Table table{measure.title,
+    const bool errors = figure.better == results::Better::lower;
+    blocks::Table table{figure.column.title,
                         {{"Data"},
                          {"Perturbation"},
-                         {measure.is_error() ? "Diseased eyes" : "Images", "integer"},
+                         {errors ? "Diseased eyes" : "Images", "integer"},
                          {baseline.name, "percent"},
                          {model.name, "percent"},
-                         {measure.is_error() ? "Reduction" : "Difference", "percent"},
+                         {errors ? "Reduction" : "Difference", "percent"},
                          {"p", "number"},
                          {"Corrected", "number"}}};
-    if (measure.key == measures::turned.key) table.caption = "Among the diseased eyes that both get right as taken.";
+    if (figure.key == "diseased_turned_healthy")
+        table.caption = "Among the diseased eyes that both get right as taken.";
     for (const PairTest& test : tests) {
-        if (test.pair != pair || test.measure.among != measure.among) continue;
+        if (test.pair != pair || &test.figure() != &figure) continue;
         table.rows.push_back({grid.data()[test.data], test.where(grid).title(), test.images, test.shares.first,
-                              test.shares.second, measure.is_error() ? test.shares.reduction : test.shares.difference,
+                              test.shares.second, errors ? test.shares.reduction : test.shares.difference,
                               test.shares.p, test.p_holm});
         if (!grid.attacked()) table.rows.back().erase(table.rows.back().begin() + 1);
     }
@@ -67,8 +67,7 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
 
     std::string method = "Each test uses the photographs that both sides met. p is McNemar's exact test, or for a mean "
                          "over models or perturbations the sign test. Go by the corrected p, which allows for the "
-                         "number of tests (Holm). The 95% intervals are not corrected, and are too narrow where only a "
-                         "few photographs differ.";
+                         "number of tests (Holm). The 95% intervals are not corrected.";
     if (std::ranges::any_of(tests, &PairTest::clustered))
         method += " Both count patients: p is the sign test of those who do better against those who do worse.";
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Paired tests"}, blocks::Text{method, "note"}});
@@ -76,8 +75,9 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
         if (std::ranges::find(tests, pair, &PairTest::pair) == tests.end()) continue;
         const auto& [baseline, model] = grid.pairs()[pair];
         summary.blocks.emplace_back(blocks::Heading{model.name + " against " + baseline.name, 2});
-        for (const Measure& measure : {measures::accuracy, measures::missed, measures::turned})
-            if (const blocks::Table table = table_of_tests(grid, tests, pair, measure); !table.rows.empty())
+        for (const char* key : {"accuracy", "type_ii_error", "diseased_turned_healthy"})
+            if (const blocks::Table table = table_of_tests(grid, tests, pair, *results::NamedFigure(key).figure);
+                !table.rows.empty())
                 summary.blocks.emplace_back(table);
     }
 }
@@ -98,12 +98,13 @@ void list_runs(Summary& summary, const std::vector<ComparedRun>& entries) {
     blocks::Table table{.columns = {{"Model"}, {"Group"}, {"Images", "integer"}, {"Folder"}}};
     Value runs = Value::list();
     for (const ComparedRun& entry : entries) {
-        table.rows.push_back({entry.model, entry.group, entry.eyes.size(), entry.folder});
+        table.rows.push_back({entry.model, entry.group, entry.rows().size(), entry.folder});
         runs.push(Value::table({{"path", entry.folder},
                                 {"task", entry.task},
+                                {"system", entry.system ? Value(entry.system->hash()) : Value()},
                                 {"model", entry.model},
                                 {"group", entry.group.empty() ? entry.model : entry.group},
-                                {"images", entry.eyes.size()}}));
+                                {"images", entry.rows().size()}}));
     }
     summary.figures.set("runs", runs);
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"The runs"}, table});
@@ -132,7 +133,7 @@ Summary report_runs(Run run, const Options& options) {
     if (options.has_baselines()) add_changes(summary, grid, run);
     add_results(summary, grid, options.seed);
     add_tests(summary, grid, tests);
-    add_auc_tests(summary, grid);
+    add_differences(summary, grid, options.seed);
     add_transitions(summary, grid);
     add_each_image(summary, grid, run);
     list_runs(summary, entries);

@@ -15,8 +15,8 @@ std::string finding_of(const Grid& grid, const std::vector<PairTest>& tests);
 
 /// Each model's own figures, as plots and then as tables.
 void add_results(Summary& summary, const Grid& grid, std::uint64_t seed);
-/// For each pair of single models whose runs hold scores.
-void add_auc_tests(Summary& summary, const Grid& grid);
+/// For each pair of single models, as taken: the AUC of disease, and each usual figure that has no other test.
+void add_differences(Summary& summary, const Grid& grid, std::uint64_t seed);
 void add_transitions(Summary& summary, const Grid& grid);
 /// Also writes images.csv.
 void add_each_image(Summary& summary, const Grid& grid, Run run);

@@ -2,6 +2,7 @@
 // the paper on DIRECT-LSR.
 #include "runs/sections.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/results/plots.hpp"
 
 #include <fmt/format.h>
 
@@ -10,62 +11,24 @@
 namespace fovea::compare {
 namespace {
 
-using Rows = std::vector<std::vector<double>>;
-using Cells = std::vector<const Cell*>;
-
-/// All of a few; of many, only those that occur.
-std::vector<std::string> answers_in(const Cells& cells) {
-    std::vector<std::string> names;
-    const auto add = [&](const std::string& name) {
-        if (!pipeline::find_name(names, name)) names.push_back(name);
-    };
-    for (const Cell* cell : cells) {
-        if (const auto& all = cell->begin()->second.entry->answers; all.size() <= 12) std::ranges::for_each(all, add);
-        for (const auto& [key, seen] : *cell) {
-            if (!seen.answered()) continue;
-            add(seen.name_of(seen.eye->truth));
-            add(seen.name_of(seen.answer()));
+/// Each model weighs the same in each row that it has images for.
+blocks::Matrix summed_shares(const std::vector<blocks::Matrix>& matrices) {
+    blocks::Matrix mean = matrices.front();
+    for (const blocks::Matrix& matrix : matrices)
+        for (const std::string& name : matrix.rows)
+            if (!pipeline::find_name(mean.rows, name)) mean.rows.push_back(name);
+    mean.columns = mean.rows;
+    mean.counts.assign(mean.rows.size(), std::vector<double>(mean.rows.size()));
+    const auto place = [&](const std::string& name) { return *pipeline::find_name(mean.rows, name); };
+    for (const blocks::Matrix& matrix : matrices)
+        for (std::size_t row = 0; const std::vector<double>& shares : results::shares_of(matrix)) {
+            std::vector<double>& sums = mean.counts[place(matrix.rows[row++])];
+            for (std::size_t i = 0; i < shares.size() && !std::isnan(shares[i]); ++i)
+                sums[place(matrix.columns[i])] += shares[i];
         }
-    }
-    return names;
-}
-
-Rows counts_of(const Cell& cell, const std::vector<std::string>& answers) {
-    Rows counts(answers.size(), std::vector<double>(answers.size()));
-    for (const auto& [key, seen] : cell)
-        if (seen.answered())
-            ++counts[*pipeline::find_name(answers, seen.name_of(seen.eye->truth))]
-                    [*pipeline::find_name(answers, seen.name_of(seen.answer()))];
-    return counts;
-}
-
-/// Each model weighs the same in each row that it has images for. A row that none has is undefined.
-Rows mean_shares(const Cells& cells, const std::vector<std::string>& answers) {
-    Rows shares(answers.size(), std::vector<double>(answers.size()));
-    std::vector<double> models(answers.size());
-    for (const Cell* cell : cells) {
-        const Rows counts = counts_of(*cell, answers);
-        for (std::size_t row = 0; row < counts.size(); ++row) {
-            const double total = std::reduce(counts[row].begin(), counts[row].end());
-            if (total == 0) continue;
-            ++models[row];
-            for (std::size_t i = 0; i < counts.size(); ++i) shares[row][i] += counts[row][i] / total;
-        }
-    }
-    for (std::size_t row = 0; row < shares.size(); ++row)
-        for (double& share : shares[row]) share = models[row] > 0 ? share / models[row] : undefined;
-    return shares;
-}
-
-blocks::Matrix matrix_of(const std::string& name, const Cells& cells, const std::vector<std::string>& answers,
-                         bool attacked) {
-    blocks::Matrix matrix{name, "Label", attacked ? "Answer at the worst case" : "Answer", answers, answers};
-    matrix.shares_only = cells.size() > 1;
-    matrix.counts = matrix.shares_only ? mean_shares(cells, answers) : counts_of(*cells.front(), answers);
-    for (std::vector<double>& row : matrix.counts)
-        if (std::isnan(row.front())) std::ranges::fill(row, 0);
-    if (matrix.shares_only) matrix.caption = fmt::format("The mean of {} models.", cells.size());
-    return matrix;
+    mean.shares_only = true;
+    mean.caption = fmt::format("The mean of {} models.", matrices.size());
+    return mean;
 }
 
 } // namespace
@@ -76,20 +39,23 @@ void add_transitions(Summary& summary, const Grid& grid) {
         const ComparedCase& where = grid.cases()[of_case];
         bool headed = false;
         for (const Side& group : grid.groups()) {
-            Cells cells;
-            for (const std::size_t model : group.models) cells.push_back(&grid.cell(model, data, of_case));
-            std::erase_if(cells, [](const Cell* cell) { return cell->empty() || !cell->begin()->second.answered(); });
-            if (cells.empty()) continue;
+            std::vector<blocks::Matrix> matrices;
+            for (const std::size_t model : group.models)
+                if (const results::Rows rows = rows_of(grid.cell(model, data, of_case));
+                    !rows.empty() && rows.question.decides)
+                    matrices.push_back(confusion_matrix(rows.at(results::Stage::attacked), group.name));
+            if (matrices.empty()) continue;
             if (entries.size() == 0) summary.blocks.emplace_back(blocks::Heading{"Where the answers go"});
             if (!std::exchange(headed, true))
                 summary.blocks.emplace_back(blocks::Heading{grid.data()[data] + ", " + where.title(), 2});
-            const std::vector<std::string> answers = answers_in(cells);
-            summary.blocks.emplace_back(matrix_of(group.name, cells, answers, grid.attacked()));
+            blocks::Matrix matrix = matrices.size() > 1 ? summed_shares(matrices) : matrices.front();
+            if (grid.attacked()) matrix.column_label = "Answer at the worst case";
+            summary.blocks.emplace_back(matrix);
             entries.push(Value::table({{"group", group.name}, {"data", grid.data()[data]}})
                              .update(where.keys())
-                             .set("models", cells.size())
-                             .set("answers", answers)
-                             .set("shares", mean_shares(cells, answers)));
+                             .set("models", matrices.size())
+                             .set("answers", matrix.rows)
+                             .set("shares", results::shares_of(matrix)));
         }
     };
     for (std::size_t data = 0; data < grid.data().size(); ++data)

@@ -3,7 +3,9 @@
 #include "io/csv_writer.hpp"
 #include "io/json.hpp"
 #include "numerics/metrics/estimates.hpp"
+#include "numerics/metrics/intervals.hpp"
 #include "pairing.hpp"
+#include "tasks/results/tables.hpp"
 #include "variants/scores.hpp"
 
 #include <cmath>
@@ -12,34 +14,36 @@
 namespace fovea::compare {
 namespace {
 
+using results::Figure;
 using Names = std::vector<std::string>;
 
 /// The first that every variant has, since a detector has no accuracy.
-const FoldFigure& leading_figure(const Scores& scores, std::size_t variants) {
-    for (const FoldFigure& figure : scores.figures()) {
+const Figure& leading_figure(const Scores& scores, std::size_t variants) {
+    for (const Figure* figure : scores.figures()) {
         std::size_t having = 0;
-        for (std::size_t i = 0; i < variants; ++i) having += std::isnan(scores.mean(i, figure).mean.value) ? 0 : 1;
-        if (having == variants) return figure;
+        for (std::size_t i = 0; i < variants; ++i) having += std::isnan(scores.mean(i, *figure).mean.value) ? 0 : 1;
+        if (having == variants) return *figure;
     }
-    return scores.figures().front();
+    return *scores.figures().front();
 }
 
 std::string finding(const Scores& scores, const Names& names, const std::vector<FoldTest>& tests) {
-    const FoldFigure& figure = leading_figure(scores, names.size());
+    const Figure& figure = leading_figure(scores, names.size());
+    const std::string word = results::NamedFigure(figure.key).words();
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t i = 0; i < names.size(); ++i)
         if (const double mean = scores.mean(i, figure).mean.value; !std::isnan(mean)) ranked.emplace_back(mean, i);
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& entry) { return entry.first; });
-    if (ranked.size() < 2) return fmt::format("Only one variant has its {}, so nothing is compared.", figure.word);
+    if (ranked.size() < 2) return fmt::format("Only one variant has its {}, so nothing is compared.", word);
     if (ranked.front().first - ranked.back().first < 1e-9)
-        return fmt::format("The variants have the same mean {}, {:.3f}.", figure.word, ranked.front().first);
+        return fmt::format("The variants have the same mean {}, {:.3f}.", word, ranked.front().first);
     const std::string text =
         fmt::format("“{}” has the highest mean {}, {:.3f}, and “{}” the lowest, {:.3f}.", names[ranked.front().second],
-                    figure.word, ranked.front().first, names[ranked.back().second], ranked.back().first);
+                    word, ranked.front().first, names[ranked.back().second], ranked.back().first);
 
     std::vector<FoldTest> made = tests;
     std::erase_if(made,
-                  [&](const FoldTest& test) { return test.figure.key != figure.key || std::isnan(test.plain.p); });
+                  [&](const FoldTest& test) { return test.figure->key != figure.key || std::isnan(test.plain.p); });
     if (made.empty()) return text + " The folds are too few, or too alike, for a test.";
     const auto clear = std::ranges::count_if(made, [](const auto& test) { return test.corrected_holm < significance; });
     const FoldTest best = std::ranges::min(made, {}, [](const FoldTest& test) { return test.corrected.p; });
@@ -55,17 +59,14 @@ std::string finding(const Scores& scores, const Names& names, const std::vector<
                               made.size(), lead);
 }
 
-blocks::Plot plot_of(const Scores& scores, const Names& names, const FoldFigure& figure) {
-    blocks::Plot plot{figure.title, {"Variant", "number", Range{-0.5, names.size() - 0.5}}, {figure.title}};
+blocks::Plot plot_of(const Scores& scores, const Names& names, const Figure& figure) {
+    blocks::Plot plot{
+        figure.column.title, {"Variant", "number", Range{-0.5, names.size() - 0.5}}, {figure.column.title}};
     plot.x.names = names;
     blocks::Series means{"mean, with its 95% interval", "points"};
     blocks::Series folds{"one fold", "points"};
     for (std::size_t i = 0; i < names.size(); ++i) {
-        const blocks::Estimate mean = scores.mean(i, figure).mean;
-        plot.x.ticks.push_back(means.x.emplace_back(i));
-        means.y.push_back(mean.value);
-        means.low.push_back(mean.low);
-        means.high.push_back(mean.high);
+        metrics::add_point(means, plot.x.ticks.emplace_back(i), scores.mean(i, figure).mean);
         for (const auto& [fold, record] : scores.folds(i)) {
             folds.x.push_back(i + 0.18);
             folds.y.push_back(record[figure.key].number());
@@ -76,34 +77,33 @@ blocks::Plot plot_of(const Scores& scores, const Names& names, const FoldFigure&
 }
 
 void add_means(Summary& summary, const Scores& scores, const std::vector<Variant>& variants) {
-    summary.table.columns = {{"Variant"}, {"Folds", "integer"}};
-    for (const FoldFigure& figure : scores.figures()) summary.table.columns.push_back({figure.title, "number"});
     blocks::Table changes{.columns = {{"Variant"}, {"What it changes"}}};
-    Value results = Value::list();
+    results::FigureTable table({{"Variant"}});
+    Value entries = Value::list();
     for (std::size_t i = 0; i < variants.size(); ++i) {
         const auto& [name, overrides, config] = variants[i];
-        std::vector<Value> row{name, scores.folds(i).size()};
         metrics::Estimates means;
         Value deviations = Value::table();
         for (const auto& [fold, record] : scores.folds(i)) means.images += record["images"].as<std::size_t>();
-        for (const FoldFigure& figure : scores.figures()) {
-            const metrics::TTest test = scores.mean(i, figure);
-            row.emplace_back(means.figures.emplace_back(figure.key, test.mean).second);
-            deviations.set(figure.key, test.deviation);
+        for (const Figure* figure : scores.figures()) {
+            const metrics::TTest test = scores.mean(i, *figure);
+            means.figures.emplace_back(figure->key, test.mean);
+            deviations.set(figure->key, test.deviation);
         }
-        results.push(Value::table({{"variant", name}, {"overrides", overrides}, {"folds", scores.folds(i).size()}})
+        entries.push(Value::table({{"variant", name}, {"overrides", overrides}, {"folds", scores.folds(i).size()}})
                          .update(means)
                          .set("standard_deviations", deviations));
-        summary.table.rows.push_back(row);
+        table.add({name}, entries.items().back());
 
         Names lines;
         for (const std::string& key : overrides.keys())
             lines.push_back(key + " = " + files::write_json(overrides[key]));
         changes.rows.push_back({name, lines.empty() ? "nothing" : fmt::to_string(fmt::join(lines, "; "))});
     }
-    summary.figures.set("results", results);
-    summary.table.caption = "Means over the folds' test parts. The 95% intervals allow for the overlap of the folds.";
-    summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"The variants"}, summary.table, changes});
+    summary.figures.set("results", entries);
+    summary.table = table.of({"folds", "accuracy", "f1_weighted", "mcc", "auc"}, "",
+                             "Means over the folds' test parts. The 95% intervals allow for the overlap of the folds.");
+    results::add(summary, {blocks::Heading{"The variants"}, summary.table, changes});
 }
 
 void add_tests(Summary& summary, const Names& names, const std::vector<FoldTest>& tests) {
@@ -119,10 +119,10 @@ void add_tests(Summary& summary, const Names& names, const std::vector<FoldTest>
     for (const FoldTest& test : tests) {
         if (test.folds == 0) continue;
         const blocks::Estimate& difference = test.corrected.mean;
-        table.rows.push_back({test.figure.title, names[test.variant], names[test.baseline], difference, test.plain.p,
-                              test.corrected.p, test.corrected_holm});
+        table.rows.push_back({test.figure->column.title, names[test.variant], names[test.baseline], difference,
+                              test.plain.p, test.corrected.p, test.corrected_holm});
         entries.push(
-            Value::table({{"figure", test.figure.key},
+            Value::table({{"figure", test.figure->key},
                           {"baseline", names[test.baseline]},
                           {"variant", names[test.variant]},
                           {"folds", test.folds},
@@ -143,9 +143,9 @@ void add_folds(Summary& summary, Run run, const Scores& scores, const Names& nam
     blocks::Table table{.columns = {{"Variant"}, {"Fold", "integer"}, {"Test images", "integer"}},
                         .caption = "Each has its model and its own report in variants/NAME/fold-N."};
     Names header{"variant", "fold", "images"};
-    for (const FoldFigure& figure : scores.figures()) {
-        table.columns.push_back({figure.title, "number"});
-        header.emplace_back(figure.key);
+    for (const Figure* figure : scores.figures()) {
+        table.columns.push_back(figure->column);
+        header.push_back(figure->key);
     }
     files::CsvWriter csv(header);
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -183,7 +183,9 @@ Summary report_variants(Run run, const Options& options, const std::vector<Varia
         summary.blocks.emplace_back(blocks::Text{"A detector's AUC tells diseased from healthy, and a classifier's is "
                                                  "the mean over its classes. They are alike only with two classes.",
                                                  "warning"});
-    for (const FoldFigure& figure : scores.figures()) summary.blocks.emplace_back(plot_of(scores, names, figure));
+    for (const Figure* figure : scores.figures())
+        if (std::ranges::count(main_figures(), figure->key) > 0)
+            summary.blocks.emplace_back(plot_of(scores, names, *figure));
     add_means(summary, scores, variants);
     add_tests(summary, names, tests);
     add_folds(summary, run, scores, names);

@@ -12,10 +12,6 @@
 namespace fovea::compare {
 namespace {
 
-constexpr std::array all_figures{FoldFigure{"accuracy", "Accuracy", "accuracy", 0},
-                                 FoldFigure{"f1_weighted", "Weighted F1", "weighted F1", 0},
-                                 FoldFigure{"mcc", "MCC", "MCC", -1}, FoldFigure{"auc", "AUC", "AUC", 0}};
-
 void adjust(std::span<FoldTest> tests, metrics::TTest FoldTest::* test, double FoldTest::* adjusted) {
     std::vector<double> p(tests.size());
     std::ranges::transform(tests, p.begin(), [&](const FoldTest& each) { return (each.*test).p; });
@@ -45,29 +41,31 @@ Scores::Scores(Run run, const std::vector<std::string>& variants) : folds_(varia
         ++finished_;
     });
     if (finished_ > 0) test_to_train_ = tested / trained;
-    for (const FoldFigure& figure : all_figures)
-        if (keys.contains(figure.key)) figures_.push_back(figure);
+    for (const results::Keys& listed : {main_figures(), results::usual_keys()})
+        for (const std::string& key : listed)
+            if (keys.erase(key) > 0) figures_.push_back(results::NamedFigure(key).figure);
 }
 
-metrics::TTest Scores::mean(std::size_t variant, const FoldFigure& figure) const {
+metrics::TTest Scores::mean(std::size_t variant, const results::Figure& figure) const {
     std::vector<double> values;
     for (const auto& [fold, record] : folds_[variant])
         if (record.has(figure.key)) values.push_back(record[figure.key].number());
     metrics::TTest test = metrics::t_test(values, test_to_train_);
-    if (!std::isnan(test.mean.low))
-        test.mean = {test.mean.value, std::max(test.mean.low, figure.least), std::min(test.mean.high, 1.0)};
+    if (figure.range && !std::isnan(test.mean.low))
+        test.mean = {test.mean.value, std::max(test.mean.low, figure.range->low),
+                     std::min(test.mean.high, figure.range->high)};
     return test;
 }
 
 std::vector<FoldTest> Scores::tests(const std::vector<std::pair<std::size_t, std::size_t>>& pairs) const {
     std::vector<FoldTest> tests;
-    for (const FoldFigure& figure : figures_) {
+    for (const results::Figure* figure : figures_) {
         for (const auto& [baseline, variant] : pairs) {
             std::vector<double> differences;
             for (const auto& [fold, record] : folds_[variant]) {
                 const auto other = folds_[baseline].find(fold);
-                if (other != folds_[baseline].end() && record.has(figure.key) && other->second.has(figure.key))
-                    differences.push_back(record[figure.key].number() - other->second[figure.key].number());
+                if (other != folds_[baseline].end() && record.has(figure->key) && other->second.has(figure->key))
+                    differences.push_back(record[figure->key].number() - other->second[figure->key].number());
             }
             tests.push_back({baseline, variant, figure, differences.size(), metrics::t_test(differences),
                              metrics::t_test(differences, test_to_train_)});

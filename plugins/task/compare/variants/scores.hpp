@@ -1,23 +1,21 @@
 #pragma once
 
 #include "numerics/metrics/paired.hpp"
+#include "tasks/results/figure.hpp"
 
 #include <fovea/run.hpp>
 
 namespace fovea::compare {
 
-struct FoldFigure {
-    const char* key;
-    const char* title;
-    const char* word; ///< within a sentence
-    double least;
-};
+inline results::Keys main_figures() {
+    return {"accuracy", "f1_weighted", "mcc", "auc"};
+}
 
 /// Two variants on one figure, over the folds that both have finished.
 struct FoldTest {
     std::size_t baseline = 0;
     std::size_t variant = 0;
-    FoldFigure figure = {};
+    const results::Figure* figure = nullptr;
     std::size_t folds = 0;
     metrics::TTest plain = {};
     metrics::TTest corrected = {};
@@ -34,20 +32,20 @@ public:
     /// The record of each finished fold.
     const std::map<int, Value>& folds(std::size_t variant) const { return folds_[variant]; }
     std::size_t finished() const { return finished_; }
-    /// Those that some fold has: for detectors, the AUC alone.
-    const std::vector<FoldFigure>& figures() const { return figures_; }
+    /// The main ones that some fold has, and then the other usual ones.
+    const std::vector<const results::Figure*>& figures() const { return figures_; }
     /// The size of the test parts over that of the train parts.
     double test_to_train() const { return test_to_train_; }
 
     /// Over the folds in which the figure is defined. Its interval allows for their overlap.
-    metrics::TTest mean(std::size_t variant, const FoldFigure& figure) const;
+    metrics::TTest mean(std::size_t variant, const results::Figure& figure) const;
     /// Figure by figure. Holm's adjustment runs over the pairs of each.
     std::vector<FoldTest> tests(const std::vector<std::pair<std::size_t, std::size_t>>& pairs) const;
 
 private:
     std::vector<std::map<int, Value>> folds_;
     std::size_t finished_ = 0;
-    std::vector<FoldFigure> figures_;
+    std::vector<const results::Figure*> figures_;
     double test_to_train_ = 0;
 };
 

@@ -48,7 +48,8 @@ void add_critical(const SectionInputs& inputs, Summary& summary) {
         std::vector<double> lows;
         std::vector<double> highs;
         std::int64_t queries = 0;
-        for (const SearchedImage& eye : findings.eyes()) {
+        for (const results::Row& row : findings.rows()) {
+            const Answer& eye = *row.of;
             const Bracket& bracket = eye.brackets[cases.back()];
             if (!std::isnan(bracket.low)) lows.push_back(bracket.low);
             if (!std::isnan(bracket.high)) highs.push_back(bracket.high);
@@ -58,7 +59,7 @@ void add_critical(const SectionInputs& inputs, Summary& summary) {
         std::ranges::sort(highs);
         const double median =
             !highs.empty() && (lows.size() - 1) / 2 < highs.size() ? highs[(lows.size() - 1) / 2] : undefined;
-        const Curve curve = curve_of(lows, highs, last.strength.number(), findings.eyes().size());
+        const Curve curve = curve_of(lows, highs, last.strength.number(), findings.rows().size());
         const std::string name = last.perturbation + (findings.several_optimizers() ? ", " + last.optimizer : "");
 
         table.rows.push_back({name, last.strength, lows.size(), highs.size(), median, queries});

@@ -1,27 +1,17 @@
 #include "summary/sections.hpp"
-#include "tasks/pipeline/records/quality_report.hpp"
+#include "tasks/results/quality_report.hpp"
 
 namespace fovea::robustness {
 namespace {
 
 void add_sources(const SectionInputs& inputs, Summary& summary) {
-    const auto sources = inputs.findings.recorded().sources();
-    if (sources.size() < 2) return;
-    blocks::Table table{"",
-                        {{"Case"},
-                         {"Source"},
-                         {"Images", "integer"},
-                         {"Clean accuracy", "percent"},
-                         {"Attacked accuracy", "percent"},
-                         {"Verified accuracy", "percent"}}};
-    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
-        for (const auto& [source, images] : sources) {
-            const Shares accuracy = Figures(inputs.findings, i, images, inputs.options.seed).accuracy;
-            table.rows.push_back({inputs.findings.title(i), source, images.size(), accuracy.clean, accuracy.attacked,
-                                  accuracy.verified});
-        }
-    }
-    add(summary, {blocks::Heading{"Each source"}, table});
+    if (inputs.figures.front().entry["sources"].size() < 2) return;
+    results::FigureTable table({{"Case"}, {"Source"}});
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i)
+        for (const Value& sources = inputs.figures[i].entry["sources"]; const std::string& source : sources.keys())
+            table.add({inputs.findings.title(i), source}, sources[source]);
+    add(summary, {blocks::Heading{"Each source"},
+                  table.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy"})});
 }
 
 } // namespace
@@ -36,9 +26,8 @@ void add_transitions(const SectionInputs& inputs, Summary& summary) {
 
 void add_silent_failures(const SectionInputs& inputs, Summary& summary) {
     if (!inputs.findings.recorded().checked()) return;
-    pipeline::add_quality_check(inputs.findings.run(), inputs.options.seed,
-                                "Of those that pass, only silent failures count: a changed answer that passes too.",
-                                summary);
+    results::add_quality_check(summary, inputs.findings.answers(), inputs.options.seed,
+                               "Of those that pass, only silent failures count: a changed answer that passes too.");
     add(summary, {blocks::Text{"Every margin in this report is the greater of two: how far the right answer leads, and "
                                "how far the check leans to rejecting. So “robust” means that throughout the range, by "
                                "the estimated bound, the answer is right or the photograph is rejected.",
@@ -55,8 +44,8 @@ void add_each_image(const SectionInputs& inputs, Summary& summary) {
         std::size_t case_index;
     };
     std::vector<Row> rows;
-    for (std::size_t i = 0; i < findings.eyes().size(); ++i) {
-        const SearchedImage& eye = findings.eyes()[i];
+    for (std::size_t i = 0; i < findings.rows().size(); ++i) {
+        const Answer& eye = findings.eye(i);
         for (std::size_t c = 0; c < eye.findings.size(); ++c)
             rows.push_back({{eye.margin <= 0, eye.findings[c].margin}, i, c});
     }
@@ -79,10 +68,9 @@ void add_each_image(const SectionInputs& inputs, Summary& summary) {
         rows.resize(most_rows);
     }
     for (const Row& row : rows) {
-        const Item& item = findings.recorded().items()[row.image];
-        const SearchedImage& eye = findings.eyes()[row.image];
+        const Answer& eye = findings.eye(row.image);
         const Finding& finding = eye.findings[row.case_index];
-        table.rows.push_back({item.name, item.label, findings.title(row.case_index), name_of(finding.verdict),
+        table.rows.push_back({eye.item.name, eye.item.label, findings.title(row.case_index), name_of(finding.verdict),
                               findings.answer(eye.predicted), findings.worst_answer(finding), eye.margin,
                               finding.margin, finding.bound, finding.queries});
     }

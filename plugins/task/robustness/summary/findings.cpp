@@ -21,20 +21,17 @@ Value value_of(const std::string& name, const Box& box, const Theta& theta) {
 } // namespace
 
 Findings::Findings(Run run, const Options& options)
-    : run_(run), recorded_(run,
-                           [this](const pipeline::ImageRecord& record) {
-                               eye_of_image_[record.index] = eyes_.size();
-                               eyes_.push_back(record.all.as<SearchedImage>());
-                           }),
-      decision_(recorded_.decision(options.decision)),
-      cases_(recorded_.details()["cases"].as<std::vector<SearchCase>>()), critical_(options.critical),
+    : answers_(run, options.decision, pipeline::Labels::known), rows_(answers_.answered()),
+      cases_(recorded().details()["cases"].as<std::vector<SearchCase>>()), critical_(options.critical),
       chance_(options.chance > 0) {
     run.each(gallery_prefix, [this](const Value& record) {
-        recorded_.add_cost(record.as<pipeline::Cost>());
+        answers_.recorded.add_cost(record.as<pipeline::Cost>());
         descriptions_ = record["descriptions"].as<std::vector<Description>>();
         for (PicturedCase pictured : record["exhibits"].as<std::vector<PicturedCase>>()) {
-            if (!eye_of_image_.contains(pictured.image)) continue;
-            pictured.image = eye_of_image_[pictured.image];
+            const auto index_of = [](const results::Row& row) { return row.of->index; };
+            const auto found = std::ranges::equal_range(rows_, pictured.image, {}, index_of);
+            if (found.empty()) continue;
+            pictured.image = found.begin() - rows_.begin();
             pictured_cases_.push_back(std::move(pictured));
         }
     });
@@ -70,16 +67,10 @@ std::vector<std::vector<std::size_t>> Findings::series() const {
     return all;
 }
 
-bool Findings::labels_are_grouped() const {
-    const std::vector<Item>& items = recorded_.items();
-    for (std::size_t i = 0; i < eyes_.size(); ++i)
-        if (!items[i].label.empty() && !pipeline::same_name(items[i].label, answer(eyes_[i].truth))) return true;
-    return false;
-}
-
 void Findings::write_images_csv() const {
-    const std::vector<Item>& items = recorded_.items();
-    const bool grouped = labels_are_grouped();
+    const bool grouped = rows_.count([&](const results::Row& row) {
+        return !row.item().label.empty() && !pipeline::same_name(row.item().label, answer(row.truth));
+    }) > 0;
     const std::vector<std::string> parameters = parameter_names(cases_);
     std::vector<std::string> header{"image",       "label",        "perturbation", "strength",     "optimizer",
                                     "predicted",   "clean_margin", "verdict",      "worst_margin", "worst_prediction",
@@ -89,59 +80,35 @@ void Findings::write_images_csv() const {
     if (chance_) header.emplace_back("broken_share");
     const std::size_t of_search = header.size();
     if (grouped) header.emplace_back("expected");
-    if (recorded_.checked()) header.insert(header.end(), {"gradable", "reason"});
-    recorded_.add_origin_columns(header);
+    if (recorded().checked()) header.insert(header.end(), {"gradable", "reason"});
+    recorded().add_origin_columns(header);
 
     files::CsvWriter csv(header);
-    for (std::size_t i = 0; i < eyes_.size(); ++i) {
-        const SearchedImage& eye = eyes_[i];
-        for (std::size_t c = 0; c < cases_.size(); ++c) {
+    const auto add_row = [&](const Answer& eye, std::size_t c) {
+        const bool searched = eye.status == results::Status::answered;
+        std::vector<Value> row{eye.item.name,      eye.item.label,      cases_[c].perturbation,
+                               cases_[c].strength, cases_[c].optimizer, answer(eye.predicted),
+                               eye.margin};
+        if (searched) {
             const Finding& finding = eye.findings[c];
-            std::vector<Value> row{items[i].name,
-                                   items[i].label,
-                                   cases_[c].perturbation,
-                                   cases_[c].strength,
-                                   cases_[c].optimizer,
-                                   answer(eye.predicted),
-                                   eye.margin,
-                                   name_of(finding.verdict),
-                                   finding.margin,
-                                   worst_answer(finding),
-                                   finding.bound,
-                                   finding.queries};
+            row.insert(row.end(), {name_of(finding.verdict), finding.margin, worst_answer(finding), finding.bound,
+                                   finding.queries});
             for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
             if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
             if (chance_) row.emplace_back(finding.broken_share);
-            if (grouped) row.emplace_back(answer(eye.truth));
-            if (recorded_.checked()) row.insert(row.end(), {1, ""});
-            recorded_.add_origin(row, i);
-            csv.row(row);
-        }
-    }
-    for (const pipeline::ImageRecord& record : recorded_.left_out()) {
-        const Item& item = record.item;
-        const auto eye = record.all.as<SearchedImage>();
-        for (const SearchCase& each : cases_) {
-            std::vector<Value> row{item.name,
-                                   item.label,
-                                   each.perturbation,
-                                   each.strength,
-                                   each.optimizer,
-                                   answer(eye.predicted),
-                                   eye.margin,
-                                   "ungradable",
-                                   {},
-                                   {},
-                                   {},
-                                   0};
+        } else {
+            row.insert(row.end(), {"ungradable", {}, {}, {}, 0});
             row.resize(of_search);
-            if (grouped) row.emplace_back(answer(eye.truth));
-            row.insert(row.end(), {0, record.grading.reason});
-            recorded_.add_origin(row, item);
-            csv.row(row);
         }
-    }
-    run_.write("images.csv", csv.text());
+        if (grouped) row.emplace_back(answer(eye.truth));
+        if (recorded().checked()) row.insert(row.end(), {searched ? 1 : 0, searched ? Value() : eye.reason});
+        recorded().add_origin(row, eye.item);
+        csv.row(row);
+    };
+    for (const results::Status status : {results::Status::answered, results::Status::rejected})
+        for (const results::Row& row : answers_.rows().with(status))
+            for (std::size_t c = 0; c < cases_.size(); ++c) add_row(*row.of, c);
+    answers_.run().write("images.csv", csv.text());
 }
 
 } // namespace fovea::robustness

@@ -2,25 +2,28 @@
 
 #include "options.hpp"
 #include "pictured_case.hpp"
-#include "tasks/pipeline/records/image_records.hpp"
+#include "tasks/results/recorded_answers.hpp"
 
 namespace fovea::robustness {
 
-/// A run's records, read back.
+using results::Answer;
+
+/// A run's table of answers, with what was searched and what was pictured.
 class Findings {
 public:
     Findings(Run run, const Options& options);
 
-    Run run() const { return run_; }
-    const pipeline::ImageRecords& recorded() const { return recorded_; }
-    const pipeline::Decision& decision() const { return decision_; }
+    const results::RecordedAnswers& answers() const { return answers_; }
+    const pipeline::ImageRecords& recorded() const { return answers_.recorded; }
+    const pipeline::Decision& decision() const { return answers_.decision(); }
     const std::vector<SearchCase>& cases() const { return cases_; }
-    /// In step with `recorded().items()`, so without those that a quality check rejects as taken.
-    const std::vector<SearchedImage>& eyes() const { return eyes_; }
-    /// Here an exhibit's `image` is its place in `eyes`.
+    /// Those that were searched, and so without any that a quality check rejects as taken.
+    const results::Rows& rows() const { return rows_; }
+    const Answer& eye(std::size_t row) const { return *rows_.all[row].of; }
+    /// Here an exhibit's `image` is its place in `rows`.
     const std::vector<PicturedCase>& pictured_cases() const { return pictured_cases_; }
 
-    const std::string& answer(int index) const { return decision_.answers().at(index); }
+    const std::string& answer(int index) const { return decision().answers().at(index); }
     /// "ungradable" if the quality check rejects the worst case.
     std::string worst_answer(const Finding& finding) const;
     bool several_optimizers() const;
@@ -33,14 +36,8 @@ public:
     void write_images_csv() const;
 
 private:
-    /// Whether some label is not itself the answer that is expected for it.
-    bool labels_are_grouped() const;
-
-    Run run_;
-    std::vector<SearchedImage> eyes_;
-    std::map<std::size_t, std::size_t> eye_of_image_;
-    pipeline::ImageRecords recorded_;
-    pipeline::Decision decision_;
+    results::RecordedAnswers answers_;
+    results::Rows rows_;
     std::vector<SearchCase> cases_;
     std::vector<PicturedCase> pictured_cases_;
     std::vector<Description> descriptions_; ///< of each case; none until a shard is finished

@@ -33,11 +33,11 @@ std::string missed_disease(const SectionInputs& inputs, std::size_t named) {
 std::string finding(const SectionInputs& inputs) {
     const std::size_t index = most_damaging(inputs.figures);
     const Figures& worst = inputs.figures[index];
-    if (worst.images == 0) return "No photograph has been assessed.";
+    if (worst.rows.empty()) return "No photograph has been assessed.";
     std::string text = inputs.findings.recorded().labelled()
                            ? fmt::format("The model is right on {} of {} as taken.", worst.searched(),
-                                         counted(worst.images, "photograph"))
-                           : fmt::format("The model read {}.", counted(worst.images, "photograph"));
+                                         counted(worst.rows.size(), "photograph"))
+                           : fmt::format("The model read {}.", counted(worst.rows.size(), "photograph"));
     if (worst.searched() == 0) return text + " That leaves no right answer to put to the test.";
 
     const std::string when = "when the photograph is " + inputs.findings.description(index).words;
@@ -47,7 +47,7 @@ std::string finding(const SectionInputs& inputs) {
                (open > 0 ? fmt::format(" For {}, a change could not be ruled out {}.", open, when) : "");
     text += fmt::format(" {} answer can be changed for {} of those ({}) {}.",
                         inputs.figures.size() > 1 ? "At worst, its" : "Its", worst.count(Verdict::broken),
-                        metrics::percent(worst.attack_success.value), when);
+                        metrics::percent(worst.entry["attack_success_rate"].number()), when);
     if (open > 0) text += fmt::format(" For {} more, a change could not be ruled out.", open);
     return text + missed_disease(inputs, index);
 }
@@ -61,62 +61,6 @@ std::string unbounded(const Findings& findings) {
             names.push_back(name);
     if (names.empty()) return "";
     return fmt::format(" Nothing is verified under a perturbation that is not smooth: {}.", fmt::join(names, ", "));
-}
-
-/// A table with a row for each case, which starts with the case's name.
-blocks::Table by_case(const SectionInputs& inputs, const std::vector<blocks::Column>& columns,
-                      const std::function<std::vector<Value>(const Figures&)>& cells) {
-    blocks::Table table{.columns = {{"Perturbation"}, {"Strength"}}};
-    if (inputs.findings.several_optimizers()) table.columns.push_back({"Optimizer"});
-    table.columns.insert(table.columns.end(), columns.begin(), columns.end());
-    for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
-        const SearchCase& where = inputs.findings.cases()[i];
-        std::vector<Value>& row =
-            table.rows.emplace_back(std::vector<Value>{where.perturbation, where.strength_text()});
-        if (inputs.findings.several_optimizers()) row.emplace_back(where.optimizer);
-        for (Value& cell : cells(inputs.figures[i])) row.push_back(std::move(cell));
-    }
-    return table;
-}
-
-blocks::Table accuracy_table(const SectionInputs& inputs) {
-    blocks::Table table =
-        by_case(inputs,
-                {{"Clean accuracy", "percent", "Right as taken"},
-                 {"Attacked accuracy", "percent", "Still right at the worst case found"},
-                 {"Verified accuracy", "percent", "Right throughout the range, by the estimated bound"},
-                 {"Attack success rate", "percent", "Of the right answers, those that were changed"}},
-                [](const Figures& each) -> std::vector<Value> {
-                    return {each.accuracy.clean, each.accuracy.attacked, each.accuracy.verified, each.attack_success};
-                });
-    table.caption =
-        fmt::format("Intervals are 95%{}.", inputs.findings.recorded().groups().empty() ? "" : ", over patients") +
-        unbounded(inputs.findings);
-    return table;
-}
-
-blocks::Table terminal_table(const SectionInputs& inputs) {
-    blocks::Table table = by_case(inputs,
-                                  {{"Images", "integer"},
-                                   {"Clean", "percent"},
-                                   {"Attacked", "percent"},
-                                   {"Verified", "percent"},
-                                   {"Attack success", "percent"},
-                                   {"Undecided", "integer"},
-                                   {"Queries", "integer"}},
-                                  [](const Figures& each) -> std::vector<Value> {
-                                      return {each.images,
-                                              each.accuracy.clean,
-                                              each.accuracy.attacked,
-                                              each.accuracy.verified,
-                                              each.attack_success,
-                                              each.count(Verdict::undecided),
-                                              each.queries};
-                                  });
-    table.caption = "Accuracy as taken, at the worst case found, and by the estimated bound.";
-    if (!inputs.findings.recorded().labelled())
-        table.caption += "\nThere are no labels, so the clean prediction stands for the label.";
-    return table;
 }
 
 void add_missed_disease(const SectionInputs& inputs, Summary& summary) {
@@ -134,18 +78,13 @@ void add_missed_disease(const SectionInputs& inputs, Summary& summary) {
         add(summary, {blocks::Text{"No diseased eye was recognised as taken, so none could be turned.", "note"}});
         return;
     }
-    std::vector<blocks::Column> columns{{"Diseased eyes recognised", "integer"},
-                                        {exact ? "Turned healthy" : "Turned healthy, at least", "percent"}};
-    if (exact)
-        for (const char* figure : {"sensitivity", "specificity"})
-            for (const char* stage : {"Clean", "Attacked", "Verified"})
-                columns.push_back({fmt::format("{} {}", stage, figure), "percent"});
-    blocks::Table table = by_case(inputs, columns, [](const Figures& each) {
-        std::vector<Value> cells{each.diseased, each.turned_healthy_share};
-        for (const std::optional<Shares>& shares : {each.sensitivity, each.specificity})
-            if (shares) cells.insert(cells.end(), {shares->clean, shares->attacked, shares->verified});
-        return cells;
-    });
+    results::FigureTable cases({{"Perturbation"}, {"Diseased eyes recognised", "integer"}});
+    for (std::size_t i = 0; i < inputs.figures.size(); ++i)
+        cases.add({inputs.findings.title(i), inputs.figures[i].diseased}, inputs.figures[i].entry);
+    results::Keys keys = results::staged({"sensitivity", "specificity"});
+    keys.insert(keys.begin(), "diseased_turned_healthy");
+    blocks::Table table = cases.of(keys);
+    if (!exact) table.columns.back().title += ", at least";
     table.caption = "The Type II error: of the diseased eyes that the model recognises as taken, the share that it "
                     "calls healthy at the worst case.";
     if (!exact)
@@ -158,7 +97,12 @@ void add_missed_disease(const SectionInputs& inputs, Summary& summary) {
 } // namespace
 
 void add_overview(const SectionInputs& inputs, Summary& summary) {
-    summary.table = terminal_table(inputs);
+    const results::FigureTable cases = results::rows_of_searches(summary.figures["results"]);
+    summary.table = cases.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
+                              "attack_success_rate", "undecided", "queries"},
+                             "", "Accuracy as taken, at the worst case found, and by the estimated bound.");
+    if (!inputs.findings.recorded().labelled())
+        results::add_caption(summary, "There are no labels, so the clean prediction stands for the label.");
     add(summary, {blocks::Text{finding(inputs), "finding"}});
     if (!inputs.findings.recorded().labelled())
         add(summary, {blocks::Text{"The photographs have no labels, so the clean prediction stands for the label. The "
@@ -169,7 +113,9 @@ void add_overview(const SectionInputs& inputs, Summary& summary) {
     add(summary, {blocks::Text{"The model's answer is " + inputs.findings.decision().rule() + '.', "note"},
                   blocks::Heading{"Accuracy"}});
     add_accuracy_plots(inputs, summary);
-    add(summary, {accuracy_table(inputs)});
+    const char* resampled = inputs.findings.rows().question.names_patients ? ", over patients" : "";
+    add(summary, {cases.of({"clean_accuracy", "attacked_accuracy", "verified_accuracy", "attack_success_rate"}, "",
+                           fmt::format("Intervals are 95%{}.{}", resampled, unbounded(inputs.findings)))});
     add_missed_disease(inputs, summary);
 }
 

@@ -1,3 +1,4 @@
+#include "numerics/metrics/intervals.hpp"
 #include "summary/sections.hpp"
 
 #include <fmt/ranges.h>
@@ -24,16 +25,12 @@ blocks::Plot empty_plot(const std::string& title, const std::string& x_label, co
 }
 
 void add_point(blocks::Plot& plot, double x, const Figures& figures) {
-    const std::array estimates{figures.accuracy.clean, figures.accuracy.attacked, figures.accuracy.verified,
-                               figures.attack_success};
+    constexpr std::array keys{"clean_accuracy", "attacked_accuracy", "verified_accuracy", "attack_success_rate"};
     plot.x.ticks.push_back(x);
     for (std::size_t i = 0; i < plot.series.size(); ++i) {
-        blocks::Series& series = plot.series[i];
-        series.x.push_back(x);
-        series.y.push_back(estimates[i].value);
-        if (series.style == "guide") continue;
-        series.low.push_back(estimates[i].low);
-        series.high.push_back(estimates[i].high);
+        const blocks::Estimate estimate = figures.estimate(keys.at(i));
+        metrics::add_point(plot.series[i], x,
+                           plot.series[i].style == "guide" ? blocks::Estimate{estimate.value} : estimate);
     }
 }
 

@@ -52,7 +52,7 @@ std::optional<blocks::Pictures> ranking_card(const SectionInputs& inputs, std::s
     const std::vector<PicturedCase> pictured_cases = exhibits_of(inputs, where.sweep);
     if (pictured_cases.empty()) return std::nullopt;
     const PicturedCase& worst = pictured_cases.front();
-    const SearchedImage& eye = findings.eyes()[worst.image];
+    const Answer& eye = findings.eye(worst.image);
     const Finding& finding = eye.findings[worst.case_index];
     const std::string& taken = findings.answer(eye.predicted);
     const bool same = finding.verdict != Verdict::broken && !finding.rejected;
@@ -81,7 +81,8 @@ void add_ranking(const SectionInputs& inputs, Summary& summary) {
         const Figures& figures = inputs.figures[index];
         const std::string words = findings.description(index).words;
         std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{where.perturbation, words});
-        if (counts_disease) row.insert(row.end(), {figures.turned_healthy, figures.turned_healthy_share});
+        if (counts_disease)
+            row.insert(row.end(), {figures.turned_healthy, figures.estimate("diseased_turned_healthy")});
         row.emplace_back(figures.count(Verdict::broken));
         ranking.push(Value::table({{"perturbation", where.perturbation},
                                    {"strength", where.strength},

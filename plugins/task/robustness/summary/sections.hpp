@@ -2,8 +2,11 @@
 #pragma once
 
 #include "summary/figures.hpp"
+#include "tasks/results/tables.hpp"
 
 namespace fovea::robustness {
+
+using results::add;
 
 /// What every section draws on.
 struct SectionInputs {
@@ -34,9 +37,5 @@ void add_each_image(const SectionInputs& inputs, Summary& summary);
 
 /// The exhibits of one sweep, the most alarming first.
 std::vector<PicturedCase> exhibits_of(const SectionInputs& inputs, std::size_t sweep);
-
-inline void add(Summary& summary, std::initializer_list<Value> blocks) {
-    summary.blocks.insert(summary.blocks.end(), blocks);
-}
 
 } // namespace fovea::robustness

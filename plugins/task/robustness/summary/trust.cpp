@@ -9,10 +9,9 @@ namespace {
 /// `measure` of each finding of a case that has this verdict.
 template <class Measure>
 std::vector<double> of_each(const SectionInputs& inputs, std::size_t case_index, Verdict verdict, Measure measure) {
-    std::vector<double> values;
-    for (const SearchedImage& eye : inputs.findings.eyes())
-        if (eye.findings[case_index].verdict == verdict) values.push_back(measure(eye, eye.findings[case_index]));
-    return values;
+    return inputs.figures[case_index]
+        .rows.where([&](const results::Row& row) { return row.finding->verdict == verdict; })
+        .template column<double>([&](const results::Row& row) { return measure(*row.of, *row.finding); });
 }
 
 void add_undecided(const SectionInputs& inputs, Summary& summary) {
@@ -24,14 +23,15 @@ void add_undecided(const SectionInputs& inputs, Summary& summary) {
                          {"Of the clean margin", "percent", "The median share of it that is left at the worst case"},
                          {"Flat outputs", "integer", "Searches whose margins were tied or clipped"}}};
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
-        const std::vector<double> margins = of_each(
-            inputs, i, Verdict::undecided, [](const SearchedImage&, const Finding& each) { return each.margin; });
+        const std::vector<double> margins =
+            of_each(inputs, i, Verdict::undecided, [](const Answer&, const Finding& each) { return each.margin; });
         const std::vector<double> left =
             of_each(inputs, i, Verdict::undecided,
-                    [](const SearchedImage& eye, const Finding& each) { return each.margin / eye.margin; });
+                    [](const Answer& eye, const Finding& each) { return each.margin / eye.margin; });
         if (margins.empty()) continue;
         table.rows.push_back({inputs.findings.title(i), margins.size(), std::ranges::min(margins),
-                              metrics::quantile(margins, 0.5), metrics::quantile(left, 0.5), inputs.figures[i].flat});
+                              metrics::quantile(margins, 0.5), metrics::quantile(left, 0.5),
+                              inputs.figures[i].entry["flat"]});
     }
     table.caption = "The answer changes at a margin of 0. A search ends undecided when its budget is spent, or when "
                     "more queries are unlikely to settle it. Treat a photograph that came close as fragile. "
@@ -48,8 +48,10 @@ void add_recheck(const SectionInputs& inputs, Summary& summary) {
                          {"False robust", "percent"},
                          {"Queries", "integer"}}};
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
-        const auto& [searched, overturned, queries, share] = inputs.figures[i].recheck;
-        table.rows.push_back({inputs.findings.title(i), searched, overturned, share, queries});
+        const Value& again = inputs.figures[i].entry["recheck"];
+        const auto [low, high] = again["interval"].as<Range>();
+        table.rows.push_back({inputs.findings.title(i), again["searched"], again["overturned"],
+                              blocks::Estimate{again["overturned_share"].number(), low, high}, again["queries"]});
     }
     table.caption = fmt::format("A random {:g}% of the robust verdicts were searched again, afresh and ten times as "
                                 "deep. The share overturned estimates how often robust is false for this model. Those "
@@ -68,16 +70,16 @@ void add_audit(const SectionInputs& inputs, Summary& summary) {
                          {"With a sample below the bound", "integer"},
                          {"Samples below the bound", "percent"}}};
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
-        const AuditFigures& audit = inputs.figures[i].audit;
-        table.rows.push_back({inputs.findings.title(i), audit.audited, audit.overturned, audit.bound_too_high,
-                              static_cast<double>(audit.samples_below_bound) / static_cast<double>(audit.samples)});
+        const Value& audit = inputs.figures[i].entry["audit"];
+        table.rows.push_back({inputs.findings.title(i), audit["audited"], audit["overturned"], audit["bound_too_high"],
+                              audit["samples_below_bound"].number() / audit["samples"].number()});
     }
     table.caption = fmt::format("Each robust verdict met {} fresh uniform samples, and one that changed the answer "
                                 "overturned it. For each image that is "
                                 "still robust, less than {:.3g}% of the range changes the answer, with 95% confidence "
                                 "(Clopper-Pearson). Unlike the "
                                 "estimated bound, this is a guarantee.",
-                                samples, 100 * audit_guarantee(samples));
+                                samples, 100 * inputs.figures.front().entry["audit"]["breaking_share_below"].number());
     add(summary, {table});
 }
 
@@ -93,10 +95,11 @@ void add_chance(const SectionInputs& inputs, Summary& summary) {
                          {"By a tenth or more", "integer", "Of the samples"}}};
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
         const Figures& each = inputs.figures[i];
-        const std::vector<double> shares = of_each(
-            inputs, i, Verdict::broken, [](const SearchedImage&, const Finding& found) { return found.broken_share; });
-        table.rows.push_back({inputs.findings.title(i), each.accuracy.clean, each.chance_accuracy,
-                              each.accuracy.attacked, shares.size(), std::ranges::count(shares, 0),
+        const std::vector<double> shares =
+            of_each(inputs, i, Verdict::broken, [](const Answer&, const Finding& found) { return found.broken_share; });
+        table.rows.push_back({inputs.findings.title(i), each.estimate("clean_accuracy"),
+                              each.estimate("chance_accuracy"), each.estimate("attacked_accuracy"), shares.size(),
+                              std::ranges::count(shares, 0),
                               std::ranges::count_if(shares, [](double share) { return share >= 0.1; })});
     }
     table.caption = fmt::format("Each photograph met {} uniform samples of the range. A change that no sample finds "
@@ -122,10 +125,13 @@ void add_trust(const SectionInputs& inputs, Summary& summary) {
     for (std::size_t i = 0; i < inputs.figures.size(); ++i) {
         const Figures& each = inputs.figures[i];
         const SearchCase& where = inputs.findings.cases()[i];
+        double seconds = 0;
+        for (const results::Row& row : each.rows) seconds += row.finding->seconds;
         table.rows.push_back({where.title(), where.optimizer, each.count(Verdict::wrong), each.count(Verdict::broken),
-                              each.count(Verdict::undecided), each.count(Verdict::robust), each.attack_success.value,
-                              each.accuracy.verified.value, each.mean_queries(), each.seconds});
-        times.push(each.seconds);
+                              each.count(Verdict::undecided), each.count(Verdict::robust),
+                              each.entry["attack_success_rate"], each.entry["verified_accuracy"],
+                              each.entry["mean_queries"], seconds});
+        times.push(seconds);
     }
     summary.figures.set("timing", Value::table({{"result_seconds", times}}));
     table.caption =

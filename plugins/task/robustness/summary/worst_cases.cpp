@@ -15,11 +15,11 @@ std::string parameters_text(const Box& box, const Theta& theta) {
 }
 
 blocks::Pictures card(const Findings& findings, const PicturedCase& pictured) {
-    const SearchedImage& eye = findings.eyes()[pictured.image];
+    const Answer& eye = findings.eye(pictured.image);
     const Finding& finding = eye.findings[pictured.case_index];
     const SearchCase& where = findings.cases()[pictured.case_index];
     const char* unbroken = finding.rejected ? "Rejected as" : "Still";
-    return {findings.recorded().items()[pictured.image].name,
+    return {findings.eye(pictured.image).item.name,
             {{pictured.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
              {pictured.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
                                           findings.worst_answer(finding))}},
@@ -29,14 +29,14 @@ blocks::Pictures card(const Findings& findings, const PicturedCase& pictured) {
 
 blocks::Plot map_plot(const Findings& findings, const PicturedCase& pictured) {
     const SearchCase& where = findings.cases()[pictured.case_index];
-    const Theta& worst = findings.eyes()[pictured.image].findings[pictured.case_index].theta;
+    const Theta& worst = findings.eye(pictured.image).findings[pictured.case_index].theta;
     const MarginMap& map = *pictured.map;
     const auto axis = [&](std::size_t i) {
         const Parameter& side = where.box[i];
         return blocks::Axis{side.name + (side.unit.empty() ? "" : " (" + side.unit + ')'), "number",
                             Range{side.low, side.high}};
     };
-    return {.title = where.title() + ": " + findings.recorded().items()[pictured.image].name,
+    return {.title = where.title() + ": " + findings.eye(pictured.image).item.name,
             .x = axis(map.x),
             .y = axis(map.y),
             .series = {{"The case shown above", "points", {worst[map.x]}, {worst[map.y]}}},
@@ -59,7 +59,8 @@ std::vector<ParameterEffect> damage_of(const Findings& findings, std::size_t swe
         if (findings.cases()[c].sweep != sweep) continue;
         const Box& box = findings.cases()[c].box;
         damage.resize(std::max(damage.size(), box.size()));
-        for (const SearchedImage& eye : findings.eyes()) {
+        for (const results::Row& row : findings.rows()) {
+            const Answer& eye = *row.of;
             const Finding& finding = eye.findings[c];
             for (std::size_t i = 0; i < finding.effects.size(); ++i) damage[i].swing += finding.effects[i];
             for (std::size_t i = 0; i < finding.theta.size() && finding.queries > 0; ++i) {
@@ -90,7 +91,7 @@ std::vector<PicturedCase> exhibits_of(const SectionInputs& inputs, std::size_t s
     std::erase_if(pictured_cases,
                   [&](const PicturedCase& pictured) { return findings.cases()[pictured.case_index].sweep != sweep; });
     std::ranges::sort(pictured_cases, {}, [&](const PicturedCase& pictured) {
-        const SearchedImage& eye = findings.eyes()[pictured.image];
+        const Answer& eye = findings.eye(pictured.image);
         const Severity severity =
             severity_of(eye, pictured.case_index, findings.cases()[pictured.case_index], findings.decision());
         return std::pair(severity, pictured.image);

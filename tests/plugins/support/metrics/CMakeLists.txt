@@ -1,1 +1,1 @@
-fovea_add_test(metrics SOURCES figures.cpp intervals.cpp paired.cpp LIBRARIES support::metrics SANITIZED)
+fovea_add_test(metrics SOURCES differences.cpp figures.cpp intervals.cpp paired.cpp LIBRARIES support::metrics SANITIZED)

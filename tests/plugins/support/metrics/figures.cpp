@@ -64,10 +64,11 @@ TEST_CASE("a cut is the highest that reaches the sensitivity, and lies between t
 
 TEST_CASE("calibration errors are the mean and the widest gap over ten bins") {
     // The bins hold 1, 1, 4, 2, 1 and 1 scores, and their gaps are 0.1, 0.2, 0.1125, 0.175, 0.2 and 0.1.
-    const Reliability found = reliability(scores, positive);
-    CHECK(found.ece == Approx(0.14));
-    CHECK(found.mce == Approx(0.2));
-    CHECK(found.brier == Approx(0.1815));
+    std::vector<int> patients(scores.size());
+    std::iota(patients.begin(), patients.end(), 0);
+    const Reliability found(scores, positive, patients);
+    CHECK(found.expected_error().value == Approx(0.14));
+    CHECK(found.maximum_error().value == Approx(0.2));
 }
 
 TEST_CASE("a bootstrap interval is as wide as the number of patients makes it") {

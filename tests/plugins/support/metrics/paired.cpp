@@ -69,7 +69,7 @@ TEST_CASE("Holm's adjustment keeps the order of the tests, and passes over undef
     CHECK(adjusted[5] == 1);
 }
 
-TEST_CASE("the intervals of a difference and a reduction match SciPy's paired bootstrap, counting a patient once") {
+TEST_CASE("the intervals of a difference and a reduction are near SciPy's paired bootstrap, counting a patient once") {
     for (const int copies : {1, 4}) {
         const Sides sides(copies);
         const PairedShares paired = paired_shares(sides.first, sides.second, sides.patients, 0);

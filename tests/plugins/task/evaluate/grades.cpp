@@ -57,7 +57,7 @@ TEST_CASE_FIXTURE(Grades, "numbered classes and groups are grades in the order o
           Approx(right));
 }
 
-TEST_CASE("over ten numbered labels are warned of, unless the model names its outputs") {
+TEST_CASE("over ten numbered labels are refused, unless the model names its outputs") {
     const Scratch scratch;
     const std::string config = R"(
 task.type = "evaluate"

@@ -97,15 +97,6 @@ void ImageRecords::add_origin(std::vector<Value>& row, const Item& item) const {
 }
 
 void ImageRecords::complete(Summary& summary, const Decision& decision) const {
-    // The first images of a run are often all of one class.
-    if (finished()) {
-        AnswerVariety variety;
-        run_.each(image_prefix, [&](const Value& stored) {
-            if (const auto record = stored.as<ImageRecord>(); record.item.skipped.empty() && record.grading.gradable)
-                variety.add(record, decision);
-        });
-        variety.warn_if_none(summary);
-    }
     complete(summary);
     summary.figures.set("hashes", Value(summary.figures["hashes"]).set("system", system_of(*this, decision).hash()));
 }

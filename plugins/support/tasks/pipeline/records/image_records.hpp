@@ -54,8 +54,7 @@ public:
 
     /// Adds what every such task reports: counts, hashes, timing, and the skipped images (also as skipped.csv).
     void complete(Summary& summary) const;
-    /// The same, for a task that records the model's answers. It adds the hash of the system, and warns if the answers
-    /// are all one.
+    /// The same, for a task that records the model's answers. It adds the hash of the system.
     void complete(Summary& summary, const Decision& decision) const;
 
 private:

@@ -1,4 +1,4 @@
-// What `predict` and `evaluate` share: the model's outputs for each image, recorded. Predictions reads them back.
+// What `predict` and `evaluate` share: the model's outputs for each image, recorded. RecordedAnswers reads them back.
 #pragma once
 
 #include "tasks/pipeline/setup.hpp"
@@ -10,7 +10,7 @@ namespace fovea::pipeline {
 /// Gives further entries for the record of an image, which has this place in the predictor's last batch.
 using Annotate = std::function<Value(const Loaded& image, std::size_t place)>;
 
-/// Gives the entries that Predictions reads, and then those of `further`.
+/// Gives the entries that RecordedAnswers reads, and then those of `further`.
 Annotate prediction_recorder(Host host, const Setup& setup, Annotate further = {});
 
 /// Records the outputs of each image that has none yet.

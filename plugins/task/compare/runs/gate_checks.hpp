@@ -1,0 +1,30 @@
+// The checks of the release gate. In doubt it fails: where an answer is missing or undecided, the baseline's counts
+// as right and the model's as wrong. So no answer can turn a failure into a pass by going missing.
+#pragma once
+
+#include "numerics/metrics/noninferiority.hpp"
+#include "runs/grid.hpp"
+
+namespace fovea::compare {
+
+/// The sensitivity or the specificity of one pair in one case, over all the data sets.
+struct Check {
+    const std::pair<Side, Side>* pair;
+    const ComparedCase* where;
+    bool of_diseased;
+    bool by_patient;
+
+    std::size_t in_doubt = 0; ///< answers, on either side
+    double baseline_value = undefined;
+    double value = undefined;
+    metrics::NonInferiority found = {}; ///< it is `worse` only if it is so however the doubts fall
+    double p = undefined;               ///< of the sign test over patients
+    bool better = false;                ///< by more than chance, allowing for the number of checks
+
+    std::string figure() const { return of_diseased ? "sensitivity" : "specificity"; }
+};
+
+/// A case that only the model met has nothing to be held against, and gets none.
+std::vector<Check> checks_of(const Grid& grid, double tolerance);
+
+} // namespace fovea::compare

@@ -1,0 +1,1 @@
+fovea_add_test(results SOURCES coverage.cpp figures.cpp LIBRARIES support::tasks)
