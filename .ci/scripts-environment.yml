@@ -1,4 +1,4 @@
-# What .ci/scripts.sh needs for the examples of docs/scripting.md and for the schemas. Users never need it.
+# What .ci/scripts.sh needs for the examples of docs/running.md and for the schemas. Users never need it.
 name: fovea-scripts
 channels:
   - conda-forge

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the examples of docs/scripting.md, and tests the schemas on real configs and summaries. pytest's flags follow.
+# Runs the examples of docs/running.md, and tests the schemas on real configs and summaries. pytest's flags follow.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

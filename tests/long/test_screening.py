@@ -1,5 +1,5 @@
-"""The detectors on real photographs, beside baselines that know nothing of disease. With -s it prints the tables of
-docs/results.md. DINOv2 and its size were chosen on the first 20 photographs of IDRiD; nothing else was tuned."""
+"""The detectors on real photographs, beside baselines that know nothing of disease. With -s it prints their figures.
+DINOv2 and its size were chosen on the first 20 photographs of IDRiD; nothing else was tuned."""
 
 import functools
 

@@ -31,7 +31,7 @@ const std::vector<Tutorial> tutorials{
      {{"camera.toml", "data.sample=2"}}},
     {"docs/quality.md", {}, {{"clinic.toml", "data.sample=3"}}},
     {"docs/release.md"},
-    {"docs/hardening.md",
+    {"docs/training.md",
      {{"TRAIN", "photos task.epochs=1 task.warmup=0 model.size=32"}, {"TEST", "photos"}},
      {{"attack.toml", "data.sample=4 optimizer.max_queries=10 task.maps=0 decision.groups.refer=dr"}}},
 };

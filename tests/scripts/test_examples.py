@@ -1,4 +1,4 @@
-"""docs/scripting.md, word for word."""
+"""docs/running.md, word for word."""
 
 import json
 import shutil
@@ -6,9 +6,9 @@ import shutil
 import pytest
 from peers import pages, program
 
-PAGE = "scripting.md"
+PAGE = "running.md"
 CONFIG, GATES, DIRECTIVE = pages.blocks(PAGE, "toml")
-LOOP, GATE, SCHEMA, TAPLO = pages.blocks(PAGE, "sh")
+FIRST_RUN, GATE, LOOP, SCHEMA, TAPLO = pages.blocks(PAGE, "sh")
 (PANDAS,) = pages.blocks(PAGE, "python")
 
 
@@ -24,6 +24,12 @@ def copy_model(folder, classes=None):
 def mistaken(tmp_path):
     """The quick start's model with two classes swapped, so that it is wrong about the healthy eye."""
     return copy_model(tmp_path / "models/swapped classes", ["amd", "normal", "glaucoma", "dr"])
+
+
+def test_the_first_run_lands_in_a_folder_named_after_its_config(tmp_path):
+    pages.save(CONFIG, tmp_path)
+    pages.shell(FIRST_RUN, tmp_path)
+    assert [row["strength"] for row in program.rows(tmp_path / "runs/camera/images.csv")] == ["0.02", "0.05"]
 
 
 def test_the_loop_runs_each_model_and_pandas_reads_the_results(tmp_path, mistaken, monkeypatch):
