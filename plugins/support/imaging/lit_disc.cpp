@@ -62,6 +62,18 @@ FOVEA_VECTORISED int count_lit(const float* red, std::ptrdiff_t plane, float dar
     return count;
 }
 
+/// And for a row of bytes, as a camera's file has them.
+FOVEA_VECTORISED int count_lit(const std::uint8_t* rgb, std::uint8_t dark, std::span<int> columns) {
+    int count = 0;
+    FOVEA_INDEPENDENT
+    for (std::size_t x = 0; x < columns.size(); ++x) {
+        const int lit = static_cast<int>(std::max(std::max(rgb[3 * x], rgb[3 * x + 1]), rgb[3 * x + 2]) > dark);
+        count += lit;
+        columns[x] += lit;
+    }
+    return count;
+}
+
 } // namespace
 
 template <class Sample>
@@ -82,6 +94,11 @@ std::optional<Window> lit_disc(const Pixels<Sample>& pixels, const std::optional
         if constexpr (std::is_same_v<Sample, float>)
             if (pixels.across == 1) {
                 lit_in_row[y] = count_lit(pixels.at(y, 0), pixels.channel, dark, lit_in_column);
+                continue;
+            }
+        if constexpr (std::is_same_v<Sample, std::uint8_t>)
+            if (pixels.across == 3 && pixels.channel == 1) {
+                lit_in_row[y] = count_lit(pixels.at(y, 0), static_cast<std::uint8_t>(dark), lit_in_column);
                 continue;
             }
         lit_in_row[y] = count_lit(pixels, y, dark, lit_in_column);

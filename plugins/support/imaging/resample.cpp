@@ -1,5 +1,9 @@
 #include "imaging/resample.hpp"
 
+#include "numerics/vectorised.hpp"
+
+#include <opencv2/core.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -125,29 +129,76 @@ template <class Arithmetic> struct Pass {
     std::vector<Taps<typename Arithmetic::Sum>> taps;
 };
 
-/// Resizes row `y`, into its R, G and B one after another.
+/// Both passes weigh this many sums side by side, which is what lets them vectorise. Across, they are a band of rows.
+constexpr int lanes = 64;
+constexpr std::size_t column_step = std::size_t{3} * lanes;
+
+/// The samples of each tap lie `step` after those of the one before.
 template <class Arithmetic, class Sample>
-void resize_row(const Pixels<Sample>& source, int y, const Pass<Arithmetic>& pass, typename Arithmetic::Stored* out) {
-    const Arithmetic arithmetic = pass.arithmetic;
-    const std::span columns = pass.taps;
-    const std::size_t width = columns.size();
-    const std::ptrdiff_t across = source.across;
-    const std::ptrdiff_t channel = source.channel;
-    for (std::size_t x = 0; x < width; ++x) {
-        auto red = arithmetic.zero();
-        auto green = red;
-        auto blue = red;
-        const Sample* first = source.at(y, columns[x].first);
-        std::ptrdiff_t offset = 0;
-        for (const auto weight : columns[x].weights) {
-            red += weight * first[offset];
-            green += weight * first[offset + channel];
-            blue += weight * first[offset + 2 * channel];
-            offset += across;
-        }
-        out[x] = arithmetic.store(red);
-        out[width + x] = arithmetic.store(green);
-        out[2 * width + x] = arithmetic.store(blue);
+[[gnu::always_inline]] inline void weigh_lanes(Arithmetic arithmetic, std::span<const typename Arithmetic::Sum> weights,
+                                               const Sample* samples, std::ptrdiff_t step,
+                                               typename Arithmetic::Stored* out) {
+    std::array<typename Arithmetic::Sum, lanes> sums{};
+    sums.fill(arithmetic.zero());
+    for (std::ptrdiff_t tap = 0; tap < std::ssize(weights); ++tap) {
+        // Without this branch GCC merges two taps into one loop, which it then cannot vectorise.
+        if (weights[tap] == 0) continue;
+        for (int i = 0; i < lanes; ++i) sums[i] += weights[tap] * samples[tap * step + i];
+    }
+    for (int i = 0; i < lanes; ++i) out[i] = arithmetic.store(sums[i]);
+}
+
+/// Floats keep to one instruction set, since a fused multiplication would round them in another way.
+template <class Sample>
+void weigh(FloatArithmetic arithmetic, std::span<const float> weights, const Sample* samples, std::ptrdiff_t step,
+           float* out) {
+    weigh_lanes(arithmetic, weights, samples, step, out);
+}
+
+FOVEA_VECTORISED void weigh(ByteArithmetic arithmetic, std::span<const std::int32_t> weights,
+                            const std::uint8_t* samples, std::ptrdiff_t step, std::uint8_t* out) {
+    weigh_lanes(arithmetic, weights, samples, step, out);
+}
+
+/// The steps are those between rows, in samples.
+template <class Sample>
+void transpose(const Sample* from, Extent extent, std::size_t from_step, Sample* to, std::size_t to_step) {
+    constexpr int type = cv::traits::Type<Sample>::value;
+    cv::transpose(cv::Mat(extent.height, extent.width, type, const_cast<Sample*>(from), from_step * sizeof(Sample)),
+                  cv::Mat(extent.width, extent.height, type, to, to_step * sizeof(Sample)));
+}
+
+/// Lays out a band of rows by column, then channel, then row.
+template <class Sample> void gather_lanes(const Pixels<Sample>& rows, Sample* out) {
+    const auto [height, width] = rows.extent;
+    if (rows.across == 3 && rows.channel == 1 && rows.down >= 3 * width) {
+        transpose(rows.data, {height, 3 * width}, rows.down, out, lanes);
+    } else if (rows.across == 1 && rows.down >= width) {
+        for (std::ptrdiff_t c = 0; c < 3; ++c)
+            transpose(rows.data + c * rows.channel, rows.extent, rows.down, out + c * lanes, column_step);
+    } else {
+        for (int x = 0; x < width; ++x)
+            for (int c = 0; c < 3; ++c, out += lanes)
+                for (int y = 0; y < height; ++y) out[y] = rows.at(y, x)[c * rows.channel];
+    }
+}
+
+/// Resizes each row, into its R, G and B one after another. The results lie `line` apart.
+template <class Arithmetic, class Sample>
+void resize_rows(const Pixels<Sample>& source, const Pass<Arithmetic>& pass, typename Arithmetic::Stored* out,
+                 std::size_t line) {
+    const int width = static_cast<int>(pass.taps.size());
+    std::vector<Sample> gathered(column_step * source.extent.width);
+    std::vector<typename Arithmetic::Stored> resized(column_step * width);
+    for (int y = 0; y < source.extent.height; y += lanes) {
+        const int height = std::min(lanes, source.extent.height - y);
+        gather_lanes(source.cropped({y, 0, {height, source.extent.width}}), gathered.data());
+        for (std::size_t x = 0; x < pass.taps.size(); ++x)
+            for (std::size_t i = 0; i < column_step; i += lanes)
+                weigh(pass.arithmetic, pass.taps[x].weights, &gathered[column_step * pass.taps[x].first + i],
+                      column_step, &resized[x * column_step + i]);
+        for (std::size_t c = 0; c < 3; ++c)
+            transpose(&resized[c * lanes], {width, height}, column_step, out + y * line + c * width, line);
     }
 }
 
@@ -160,26 +211,22 @@ Picture resample(const Pixels<Sample>& source, const Axis& rows, const Axis& col
     const Pass<Arithmetic> across(columns, source.extent.width, kernel, short_weights);
     const auto [arithmetic, down] = Pass<Arithmetic>(rows, source.extent.height, kernel, short_weights);
     const std::size_t width = columns.count;
-    const std::size_t line = 3 * width;
+    const std::size_t line = (3 * width + lanes - 1) / lanes * lanes;
 
     const int top = down.front().first;
     const int bottom = std::min<int>(source.extent.height, down.back().first + down.back().weights.size() + 1);
     std::vector<typename Arithmetic::Stored> narrow((bottom - top) * line);
-    for (int y = top; y < bottom; ++y) resize_row(source, y, across, &narrow[(y - top) * line]);
+    resize_rows(source.cropped({top, 0, {bottom - top, source.extent.width}}), across, narrow.data(), line);
 
     Picture picture({rows.count, columns.count});
-    std::vector<typename Arithmetic::Sum> sums(line);
+    std::vector<typename Arithmetic::Stored> resized(line);
     for (int y = 0; y < rows.count; ++y) {
-        std::ranges::fill(sums, arithmetic.zero());
-        const auto* row = &narrow[(down[y].first - top) * line];
-        for (const auto weight : down[y].weights) {
-            for (std::size_t i = 0; i < line; ++i) sums[i] += weight * row[i];
-            row += line;
-        }
+        for (std::size_t i = 0; i < line; i += lanes)
+            weigh(arithmetic, down[y].weights, &narrow[(down[y].first - top) * line + i], line, &resized[i]);
         for (int c = 0; c < 3; ++c) {
             float* out = picture.view().row(c, y);
             for (std::size_t x = 0; x < width; ++x)
-                out[x] = std::clamp(arithmetic.store(sums[c * width + x]) / Pixels<Sample>::white, 0.0F, 1.0F);
+                out[x] = std::clamp(resized[c * width + x] / Pixels<Sample>::white, 0.0F, 1.0F);
         }
     }
     return picture;
