@@ -89,8 +89,8 @@ fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::n
 fovea_add_support(pipeline HEADERS light
                   FOLDER tasks/images tasks/decision tasks/identity tasks/pipeline tasks/pipeline/records tasks/search
                   PUBLIC support::files support::imaging PRIVATE support::metrics Eigen3::Eigen)
-# Its loop runs for every query, and so must vectorise.
-set_source_files_properties(tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+# Their loops run for every query or draw, and so must vectorise.
+set_source_files_properties(tasks/images/augmenter.cpp tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O3;-fno-trapping-math")
 fovea_add_support(tasks FOLDER tasks tasks/results tasks/figures tasks/stored tasks/expectation HEADERS light
                   PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "source.hpp"
-#include "tasks/pipeline/data.hpp"
+#include "tasks/images/stored_photographs.hpp"
 
 #include <fovea/perturbation.hpp>
 
@@ -14,16 +14,13 @@ public:
     Replay(Host host, const Source& source, const Value& data);
 
     /// Throws an InputError unless the photograph is there, and is the one that the model saw.
-    void verify(const ReviewCase& each) const;
+    void verify(const ReviewCase& each) const { photographs_.verify(each.item.name, each.hash); }
     /// By rank. Many threads may call it at once.
     std::vector<Picture> pictures(const ReviewCase& each) const;
 
 private:
-    std::string folder_;
     std::map<std::string, std::uint64_t> pattern_seeds_;
-    imaging::Fit fit_;
-    pipeline::Data data_;
-    std::map<std::string, std::size_t> index_of_name_;
+    pipeline::StoredPhotographs photographs_;
     std::vector<std::vector<Perturbation>> perturbations_; ///< by sweep, then strength
 };
 

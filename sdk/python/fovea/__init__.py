@@ -7,11 +7,25 @@
 The engine runs as a child process, so it shares no library with this one. docs/python.md is the guide.
 """
 
+from fovea._augment import Augment
 from fovea._commands import check, open, run
 from fovea._errors import Error, FoveaWarning, InputError
+from fovea._failures import Failure
 from fovea._model import Model
 from fovea._perturbation import Perturbation
 from fovea._results import Run
 
 __version__ = "0.2.0"
-__all__ = ["Error", "FoveaWarning", "InputError", "Model", "Perturbation", "Run", "check", "open", "run"]
+__all__ = [
+    "Augment",
+    "Error",
+    "Failure",
+    "FoveaWarning",
+    "InputError",
+    "Model",
+    "Perturbation",
+    "Run",
+    "check",
+    "open",
+    "run",
+]

@@ -16,7 +16,7 @@ from fovea._errors import InputError
 from fovea._live import Array, Live, Opened, Table
 
 
-def _file_in_memory() -> int:
+def file_in_memory() -> int:
     """Through the C library, since conda's Python is built without `os.memfd_create`."""
     close_on_exec = 1
     descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"fovea", close_on_exec)
@@ -32,7 +32,7 @@ class Channel:
         self.socket, self.engines_socket = socket.socketpair()
         self.socket.setblocking(True)  # whatever socket.setdefaulttimeout says
         self.engines_socket.setblocking(True)
-        self.file = _file_in_memory()
+        self.file = file_in_memory()
         self._memory: mmap.mmap | bytes = b""
         self._objects = objects
         self._opened: list[Opened] = []

@@ -4,17 +4,15 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-from fovea._config import Arguments, Config, parse_toml, stored_objects
+from fovea._config import Arguments, Config, Folder, parse_toml, stored_objects
 from fovea._engine import Engine, Outcome
 from fovea._errors import FoveaWarning, warn
 from fovea._model import Model
 from fovea._perturbation import Perturbation
 from fovea._results import Run
 from fovea._stages import camera_stages
-
-Folder: TypeAlias = str | os.PathLike[str]
 
 
 def run(
@@ -57,7 +55,7 @@ def run(
         print(outcome.printed, end="")
     for missed in outcome.errors:
         warn(missed)
-    return Run(folder)
+    return Run(folder, arguments.objects.values())
 
 
 class Findings(str):

@@ -18,6 +18,7 @@ else:
     import tomli as tomllib
 
 Config: TypeAlias = Mapping[str, Any] | str | os.PathLike[str]
+Folder: TypeAlias = str | os.PathLike[str]
 OVERRIDES = "/dev/stdin"  # since a command line has no room for a long list, and shows it to every user
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from fovea._channel import Channel
 from fovea._errors import Error, InputError, warn
@@ -48,28 +49,40 @@ class Engine:
 
     def run(self, words: Sequence[str], standard_input: bytes = b"") -> Outcome:
         with ExitStack() as stack:
-            stack.callback(self._progress.clear)
             given, printed = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(2))
             given.write(standard_input)
             given.seek(0)
-            kinds = ("MODEL", "PERTURBATION") if self._objects else ()
-            channels = {kind: stack.enter_context(closing(Channel(self._objects))) for kind in kinds}
-            lent = {kind: (channel.engines_socket.fileno(), channel.file) for kind, channel in channels.items()}
-            variables = {f"FOVEA_{kind}_CHANNEL": f"{socket} {file}" for kind, (socket, file) in lent.items()}
-            child = subprocess.Popen(
-                [program(), *words],
-                stdin=given,
-                stdout=printed,
-                stderr=subprocess.PIPE,
-                env=os.environ | variables | {"FOVEA_PARENT": str(os.getpid())},
-                pass_fds=[descriptor for pair in lent.values() for descriptor in pair],
-            )
-            stack.callback(_stop, child, list(channels.values()))
-            self._serve(child, list(channels.values()))
+            parent = {"FOVEA_PARENT": str(os.getpid())}
+            child, channels = self._start(stack, [program(), *words], parent, stdin=given, stdout=printed)
+            self._serve(child, channels)
             self._raise_unless_done(child.wait())
             printed.seek(0)
             self._outcome.printed = printed.read().decode(errors="replace")
         return self._outcome
+
+    def _start(
+        self,
+        stack: ExitStack,
+        command: Sequence[str | Path],
+        variables: dict[str, str],
+        files: Sequence[int] = (),
+        **options: Any,
+    ) -> tuple["subprocess.Popen[bytes]", list[Channel]]:
+        """The child inherits `files`, and ends with `stack`. The options are Popen's."""
+        stack.callback(self._progress.clear)
+        kinds = ("MODEL", "PERTURBATION") if self._objects else ()
+        channels = {kind: stack.enter_context(closing(Channel(self._objects))) for kind in kinds}
+        lent = {kind: (channel.engines_socket.fileno(), channel.file) for kind, channel in channels.items()}
+        places = {f"FOVEA_{kind}_CHANNEL": f"{socket} {file}" for kind, (socket, file) in lent.items()}
+        child = subprocess.Popen(
+            command,
+            stderr=subprocess.PIPE,
+            env=os.environ | places | variables,
+            pass_fds=[*files, *(descriptor for pair in lent.values() for descriptor in pair)],
+            **options,
+        )
+        stack.callback(_stop, child, list(channels.values()))
+        return child, list(channels.values())
 
     def _serve(self, child: "subprocess.Popen[bytes]", channels: Sequence[Channel]) -> None:
         assert child.stderr is not None
@@ -87,7 +100,7 @@ class Engine:
                         return
 
     def _read_messages(self, descriptor: int) -> bool:
-        """False once the engine has ended."""
+        """False once there is nothing more to wait for."""
         received = os.read(descriptor, 1 << 16)
         *lines, self._unfinished_line = (self._unfinished_line + received).split(b"\n")
         for line in lines:

@@ -19,6 +19,11 @@ class Opened(Protocol):
 
 
 class Live(ABC):
+    @property
+    def _makes_pixels(self) -> bool:
+        """Whether the pictures of a run cannot be made again without it."""
+        return True
+
     @abstractmethod
     def _table(self, stored: Sequence[Table] = ()) -> Table:
         """What stands for it in a config. The key `object` names it. `stored` are such tables of the run to resume."""

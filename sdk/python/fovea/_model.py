@@ -91,6 +91,10 @@ class Model(Live):
     def _adaptive(self) -> bool:
         return self._preprocessing is not None and self._preprocessing.adaptive
 
+    @property
+    def _makes_pixels(self) -> bool:
+        return self.preprocess is not None
+
     def _table(self, stored: Sequence[Table] = ()) -> Table:
         # The function may have changed since the last call.
         found = None if self.preprocess is None else Preprocessing(self.preprocess, self._keys["size"])

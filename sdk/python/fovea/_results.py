@@ -1,11 +1,15 @@
 import html
 import json
 import os
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from fovea._config import Folder
 from fovea._csv import read_csv
 from fovea._errors import InputError
+from fovea._failures import Failure, failures
+from fovea._live import Live
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,11 +29,13 @@ class Run:
 
     __module__ = "fovea"
 
-    def __init__(self, directory: str | os.PathLike[str]) -> None:
+    def __init__(self, directory: str | os.PathLike[str], objects: Iterable[Live] = ()) -> None:
         self.directory: Path = Path(directory).expanduser().absolute()
         self.summary: dict[str, Any] = _read_summary(self.directory / "summary.json")
         self.images: pd.DataFrame = _read_images(self.directory / "images.csv", self.summary)
         self.missed: list[str] = _missed(self.directory, self.summary)
+        # Only what `failures` needs, since a network may hold much of a GPU's memory.
+        self._objects = [live for live in objects if live._makes_pixels and self.summary["task"] == "robustness"]
 
     @property
     def report(self) -> Path:
@@ -45,6 +51,28 @@ class Run:
         __tracebackhide__ = True
         if self.missed:
             raise AssertionError("\n".join([*self.missed, f"the report is in {self.report}"]))
+
+    def failures(
+        self, *, data: Mapping[str, Any] | None = None, using: Iterable[Live] = (), plugin_dirs: Iterable[Folder] = ()
+    ) -> Iterator[Failure]:
+        """Each break of a robustness run: one for each row of `images` whose verdict is "broken", in that order.
+
+        Args:
+            data: a `[data]` table that says where the photographs are, if they have moved.
+            using: after `fovea.open`, the run's `Perturbation`s, and its `Model` if that has a `preprocess`.
+            plugin_dirs: where to look for plugins first.
+
+        Raises:
+            InputError: for another kind of run, or if a photograph is missing or has changed.
+        """
+        if self.summary["task"] != "robustness":
+            raise InputError(
+                f'{self.directory} is a run of "{self.summary["task"]}"\nonly a run of "robustness" has failures'
+            )
+        return failures(self.directory, data, list(using) or self._objects, plugin_dirs)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_objects": []}  # a function may not be picklable
 
     def __fspath__(self) -> str:
         return str(self.directory)

@@ -1,6 +1,7 @@
 #include "tasks/images/stages.hpp"
 
 #include "numerics/vectorised.hpp"
+#include "tasks/images/reader.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -55,8 +56,8 @@ Picture fit_changed(ConstImage changed, const imaging::Fit& fit, ConstImage clea
     return fitted;
 }
 
-Loaded load_pictures(const Data& data, std::size_t index, const Fits& fits, bool reduced) {
-    Loaded image = data.load(index, fits.model, [&](Extent original) {
+Loaded load_pictures(const Reader& read, const Fits& fits, bool reduced) {
+    Loaded image = read([&](Extent original) {
         std::vector<imaging::Fit> further;
         if (fits.check) further.push_back(*fits.check);
         if (fits.working_copy)
@@ -76,14 +77,18 @@ Loaded load_pictures(const Data& data, std::size_t index, const Fits& fits, bool
 } // namespace
 
 Loaded load(const Data& data, std::size_t index, const Fits& fits) {
-    Loaded image = load_pictures(data, index, fits, true);
+    return load([&](const imaging::FurtherFits& further) { return data.load(index, fits.model, further); }, fits);
+}
+
+Loaded load(const Reader& read, const Fits& fits) {
+    Loaded image = load_pictures(read, fits, true);
     if (!image.skipped.empty() || !fits.working_copy || image.working.photograph.extent() == image.original)
         return image;
     // A fit that crops by pixels makes another picture of a reduced copy, so faults must act at full size.
     const bool alike = mean_difference(image.picture, image.working.for_model) <= unlike &&
                        (!fits.check || mean_difference(image.for_check, image.working.for_check) <= unlike);
     if (alike) return image;
-    return load_pictures(data, index, fits, false);
+    return load_pictures(read, fits, false);
 }
 
 Picture fit_working_copy(const Loaded& image, const imaging::Fit& fit, ConstImage changed) {
