@@ -15,7 +15,7 @@ from peers import pages, program
 
 
 def test_the_examples_of_the_guide_run(photos):
-    first, gate, opencv, perturbation, _exported = pages.blocks("python.md", "python")
+    first, gate, opencv, perturbation, training, _exported = pages.blocks("python.md", "python")
     assert len(first.splitlines()) == 10
     assert first in (program.ROOT / "README.md").read_text()
     # The two photographs that stand for the user's, and a network that is sure that both show disease.
@@ -39,6 +39,9 @@ def test_the_examples_of_the_guide_run(photos):
     names["model"] = fovea.Model(net, classes=["normal", "dr"], preprocess=names["preprocess"])
     exec(perturbation, names)
     assert fovea.open("runs/camera").images.perturbation.tolist() == ["vignette"] * 4
+    names["photograph"] = cv2.imread(str(min(photos.glob("*/*.png"))))
+    exec(training, names)
+    assert (names["pixels"].shape, names["hard_cases"]) == ((224, 224, 3), [])
 
 
 def test_the_notebook_shows_a_progress_bar_and_the_report():
