@@ -67,7 +67,8 @@ FOVEA_VECTORISED int count_lit(const std::uint8_t* rgb, std::uint8_t dark, std::
     int count = 0;
     FOVEA_INDEPENDENT
     for (std::size_t x = 0; x < columns.size(); ++x) {
-        const int lit = static_cast<int>(std::max(std::max(rgb[3 * x], rgb[3 * x + 1]), rgb[3 * x + 2]) > dark);
+        const int lit = static_cast<int>(rgb[3 * x] > dark) | static_cast<int>(rgb[3 * x + 1] > dark) |
+                        static_cast<int>(rgb[3 * x + 2] > dark);
         count += lit;
         columns[x] += lit;
     }

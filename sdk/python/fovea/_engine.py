@@ -63,7 +63,7 @@ class Engine:
     def _start(
         self,
         stack: ExitStack,
-        command: Sequence[str | Path],
+        command: Sequence[str | os.PathLike[str]],
         variables: dict[str, str],
         files: Sequence[int] = (),
         **options: Any,
@@ -74,10 +74,10 @@ class Engine:
         channels = {kind: stack.enter_context(closing(Channel(self._objects))) for kind in kinds}
         lent = {kind: (channel.engines_socket.fileno(), channel.file) for kind, channel in channels.items()}
         places = {f"FOVEA_{kind}_CHANNEL": f"{socket} {file}" for kind, (socket, file) in lent.items()}
-        child = subprocess.Popen(
+        child: subprocess.Popen[bytes] = subprocess.Popen(
             command,
             stderr=subprocess.PIPE,
-            env=os.environ | places | variables,
+            env={**os.environ, **places, **variables},
             pass_fds=[*files, *(descriptor for pair in lent.values() for descriptor in pair)],
             **options,
         )

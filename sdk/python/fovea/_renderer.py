@@ -37,7 +37,7 @@ class Renderer(Engine):
         stack.callback(os.close, self._file)
         self._memory: mmap.mmap | bytes = b""
         self._replies: list[Any] = []
-        command = [program().resolve().with_name("fovea-render"), str(self._file), *map(os.fspath, plugin_dirs)]
+        command = [str(program().resolve().with_name("fovea-render")), str(self._file), *plugin_dirs]
         # In a session of its own, it outlives the Ctrl-C that stops a notebook's cell.
         self._child, self._channels = self._start(
             stack, command, {"OPENCV_FOR_THREADS_NUM": "1"}, [self._file], stdin=subprocess.PIPE, start_new_session=True

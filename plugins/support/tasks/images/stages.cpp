@@ -45,8 +45,9 @@ FOVEA_VECTORISED void restore_difference(const float* clean, const float* unchan
         const float dropped = std::min(1.0F, std::abs(change) * (1 / whole_change));
         const float value = before + change + dropped * (unchanged[i] - before);
         // A model's own preprocessing may leave 0..1.
-        values[i] = std::min(std::max(value, std::min(0.0F, std::min(before, changed))),
-                             std::max(1.0F, std::max(before, changed)));
+        const float lower = std::min(before, changed);
+        const float higher = std::max(before, changed);
+        values[i] = std::min(std::max(value, std::min(0.0F, lower)), std::max(1.0F, higher));
     }
 }
 
