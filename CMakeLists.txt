@@ -59,7 +59,7 @@ function(fovea_ship_folder folder place)
 endfunction()
 
 fovea_ship_folder(configs share/fovea/configs)
-install(FILES CITATION.cff LICENSE README.md THIRD_PARTY_NOTICES.md DESTINATION share/doc/fovea)
+install(FILES CHANGELOG.md CITATION.cff LICENSE README.md THIRD_PARTY_NOTICES.md DESTINATION share/doc/fovea)
 install(DIRECTORY docs DESTINATION share/doc/fovea)
 
 add_subdirectory(sdk)

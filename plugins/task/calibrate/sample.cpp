@@ -41,6 +41,7 @@ Sample read_sample(const std::filesystem::path& file) {
                                          table.place(row), row[labels]));
         const auto own = static_cast<int>(sample.size());
         const std::string_view patient = patients ? row[*patients] : "";
+        table.refuse_garbled(row, patient);
         sample.add(scores[own], label == 1, patient.empty() ? own : first_of.try_emplace(patient, own).first->second);
     }
     return sample;
