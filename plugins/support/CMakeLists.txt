@@ -92,8 +92,8 @@ fovea_add_support(pipeline HEADERS light
 # Their loops run for every query or draw, and so must vectorise.
 set_source_files_properties(tasks/images/augmenter.cpp tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS "-O3;-fno-trapping-math")
-fovea_add_support(tasks FOLDER tasks tasks/results tasks/figures tasks/stored tasks/expectation HEADERS light
-                  PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers)
+fovea_add_support(tasks FOLDER tasks tasks/results tasks/figures tasks/stored tasks/home tasks/expectation HEADERS light
+                  PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers Eigen3::Eigen)
 # Each file of tasks/figures defines a function of its own name, so that a new figure touches nothing else.
 file(GLOB figures CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tasks/figures tasks/figures/*.cpp)
 list(TRANSFORM figures REPLACE "(.*)\\.cpp" "FOVEA_FIGURES(\\1)")

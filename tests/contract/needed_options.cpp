@@ -3,6 +3,8 @@
 #include "tests/harness/program.hpp"
 #include "tests/plugins/model/made_weights.hpp"
 
+#include <fmt/format.h>
+
 using namespace harness;
 
 namespace {
@@ -46,6 +48,28 @@ optimizer = { type = "direct-lsr", max_queries = 20 }
     return '"' + (scratch / bias).string() + '"';
 }
 
+/// Phantom eyes, a model in a file, and the eyes' labels as a grader would give them.
+Options graded_clinic(const Scratch& scratch) {
+    std::string labels = "image,label\n";
+    for (int eye = 0; eye < 48; ++eye)
+        labels += fmt::format("{0}/{1:04}.png,{0}\n", eye % 4 < 2 ? "normal" : "dr", eye);
+    return {R"(data={type = "phantom", count = 48, size = 16})",
+            fmt::format(R"(model={{type = "linear", weights = "{}", classes = ["normal", "dr"]}})",
+                        scratch.write("w.linear", "1").string()),
+            "decision.healthy=normal", "labels=" + scratch.write("graded.csv", labels).string()};
+}
+
+/// The folder of a finished run of this task on that clinic.
+std::string clinic_run(const Scratch& scratch, const std::string& task) {
+    Options words{"run", scratch.write(task + ".toml", "task.type = '" + task + "'"), "--out", task};
+    for (const std::string& option : graded_clinic(scratch))
+        if (!option.starts_with("labels")) words.push_back(option);
+        else if (task == "adapt") words.push_back("task." + option);
+    const Result result = run_fovea(scratch, words);
+    REQUIRE_MESSAGE(result.status == 0, result.err);
+    return (scratch / task).string();
+}
+
 } // namespace
 
 Options needed_options(const std::string& library, const Scratch& scratch) {
@@ -55,6 +79,7 @@ Options needed_options(const std::string& library, const Scratch& scratch) {
     if (library == "dataset-table")
         return {"path=" + scratch.write("labels.csv", "image,label\nretina,normal\n").string(),
                 "images=" + photographs};
+    if (library == "model-adapted") return {"weights=" + clinic_run(scratch, "adapt") + "/model"};
     if (library == "model-ganomaly") return {"size=16", "width=2", "latent=2", "kl_weight=0.3"};
     if (library == "model-lesion-finder") return {"backbone.weights=" + toy, "size=64"};
     if (library == "model-masked") return {"classifier.weights=" + toy, "size=32", "width=2"};
@@ -66,6 +91,12 @@ Options needed_options(const std::string& library, const Scratch& scratch) {
     if (library == "perturbation-onnx")
         return {"path=" + source_path("tests/plugins/perturbation/onnx/graphs/affine.onnx").string(),
                 R"(box=[{name = "gain", range = [0.5, 1], neutral = 1}, {name = "offset", range = [-0.1, 0.1]}])"};
+    if (library == "task-adapt") return graded_clinic(scratch);
+    if (library == "task-site") {
+        Options options = graded_clinic(scratch);
+        options.push_back("home=" + clinic_run(scratch, "evaluate"));
+        return options;
+    }
     if (library == "task-calibrate")
         return {"scores=" + source_path("tests/plugins/calibrator/reference/normal.fit.csv").string()};
     if (library == "task-compare")

@@ -31,6 +31,9 @@ const std::vector<Tutorial> tutorials{
      {{"camera.toml", "data.sample=2"}}},
     {"docs/quality.md", {}, {{"clinic.toml", "data.sample=3"}}},
     {"docs/release.md"},
+    {"docs/new-clinic.md",
+     {{"HOME", "more-photos"}, {"CLINIC", "more-photos"}, {"graded.csv", "more-photos.csv"}},
+     {{"clinic.toml", "decision.groups.refer=[amd,dr,glaucoma] decision.groups.normal=normal"}}},
     {"docs/training.md",
      {{"TRAIN", "photos task.epochs=1 task.warmup=0 model.size=32"}, {"TEST", "photos"}},
      {{"attack.toml", "data.sample=4 optimizer.max_queries=10 task.maps=0 decision.groups.refer=dr"}}},
@@ -66,15 +69,28 @@ std::vector<std::string> words_of(const std::string& command, const path& folder
     return words;
 }
 
-void prepare(const Scratch& scratch) {
-    fs::copy(source_path("configs"), scratch / "configs", fs::copy_options::recursive);
+/// Into the folder NAME, with their labels in NAME.csv.
+void draw_eyes(const Scratch& scratch, const std::string& name, int count) {
     const Result written = run_config(scratch, R"(
         task.type = "perturb"
-        data = {type = "phantom", count = 24, size = 96}
-        perturbation = {type = "illumination", strength = 0})");
+        data = {type = "phantom", size = 96}
+        perturbation = {type = "illumination", strength = 0})",
+                                      {"data.count=" + std::to_string(count)});
     REQUIRE_MESSAGE(written.status == 0, written.err);
-    fs::rename(scratch / "out/images", scratch / "photos");
+    fs::rename(scratch / "out/images", scratch / name);
     fs::remove_all(scratch / "out");
+    std::ostringstream labels;
+    labels << "image,label\n";
+    for (const char* label : {"normal", "dr"})
+        for (const auto& file : fs::directory_iterator(scratch / name / label))
+            labels << (label / file.path().filename()).string() << ',' << label << '\n';
+    scratch.write(name + ".csv", labels.str());
+}
+
+void prepare(const Scratch& scratch) {
+    fs::copy(source_path("configs"), scratch / "configs", fs::copy_options::recursive);
+    draw_eyes(scratch, "photos", 24);
+    draw_eyes(scratch, "more-photos", 32);
 }
 
 void run(const Scratch& scratch, std::string command, const Pairs& overrides) {

@@ -23,6 +23,7 @@ public:
         std::vector<std::string> include;
         std::vector<std::string> exclude;
         std::string source;
+        std::vector<std::string> strata;
     };
 
     static void declare(Params<Options>& params) {
@@ -33,6 +34,8 @@ public:
         params.add("labelled", &Options::labelled, "Whether the sub-folders are classes");
         params.add("include", &Options::include, "Use only files and folders that match one of these: \"*_left.*\"");
         params.add("exclude", &Options::exclude, "Leave out files and folders that match one of these");
+        params.add("strata", &Options::strata,
+                   "A name for each level of sub-folders above the classes, such as [\"week\"]");
         Options::declare_mask_keys(params);
         params.add("source", &Options::source, "What the results call this data set");
         Options::declare_image_file_keys(params);
@@ -49,7 +52,8 @@ public:
             items.push_back({.name = name, .path = root / name, .source = options_.source});
         imaging::attach_masks(items, options_, host_);
         if (options_.labelled && options_.pattern.find("{label}") == std::string::npos)
-            folder::label_by_folder(items, options_.path, options_.label_map, host_);
+            folder::label_by_folder(items, options_.path, options_.label_map, options_.strata.size(), host_);
+        folder::strata_by_folder(items, options_.strata);
         if (!options_.pattern.empty()) imaging::read_names(items, options_.pattern, options_.path, formats_);
         return items;
     }

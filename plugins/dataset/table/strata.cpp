@@ -10,8 +10,10 @@
 namespace fovea::label_table {
 namespace {
 
-/// More are surely ids, or numbers that want cutting.
-constexpr std::size_t most_values = 50;
+/// So many may be weeks or days, over years. More values than `few` are ids, or numbers that want cutting, unless each
+/// has several rows.
+constexpr std::size_t few = 50;
+constexpr std::size_t most = 5000;
 
 bool are_cuts(const Value& cuts) {
     const auto finite = [](const Value& cut) { return cut.is_number() && std::isfinite(cut.number()); };
@@ -51,6 +53,7 @@ std::map<std::string, std::string> Strata::of(const tables::Row& row) {
     std::map<std::string, std::string> strata;
     for (Column& column : columns_) {
         const std::string value = column.spellings.of(row[column.place]);
+        const std::size_t most_values = std::clamp(table_->rows().size() / 3, few, most);
         if (column.cuts.empty() && column.spellings.size() > most_values)
             throw InputError(fmt::format("{0}: the column \"{1}\" has more than {2} values, too many for `strata`\ncut "
                                          "numbers into bands, as in {{ column = \"{1}\", cuts = [50, 65] }}",

@@ -3,6 +3,7 @@
 #include "report.hpp"
 #include "tasks/decision/class_order.hpp"
 #include "tasks/expectation/expectation.hpp"
+#include "tasks/home/home.hpp"
 #include "tasks/images/inspection.hpp"
 #include "tasks/results/quality_report.hpp"
 
@@ -55,7 +56,7 @@ public:
     std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
-        pipeline::predict_images(host_, run, *setup_, options_.batch_size, record_baseline_);
+        pipeline::predict_images(host_, run, *setup_, options_.batch_size, home::appearance_recorder(record_baseline_));
         expectation_.compare(host_, run, *setup_);
         results::save_rejected(run, *setup_, options_.decision);
         save_mistakes(*setup_, {run, options_.decision, pipeline::Labels::required});

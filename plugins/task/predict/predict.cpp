@@ -1,7 +1,10 @@
 #include "tasks/expectation/expectation.hpp"
+#include "tasks/home/home.hpp"
 #include "tasks/images/inspection.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
+#include "tasks/pipeline/records/growth.hpp"
+#include "tasks/pipeline/records/latest.hpp"
 #include "tasks/results/plots.hpp"
 #include "tasks/results/quality_report.hpp"
 #include "tasks/results/tables.hpp"
@@ -55,7 +58,9 @@ blocks::Table each_image(const results::RecordedAnswers& answers) {
 /// Runs a model over photographs, labelled or not.
 class Predict {
 public:
-    struct Options : pipeline::SearchOptions, pipeline::QualityOptions, expectation::ExpectOptions {};
+    struct Options : pipeline::SearchOptions, pipeline::QualityOptions, expectation::ExpectOptions {
+        std::filesystem::path home;
+    };
 
     static void declare(Params<Options>& params) {
         params.about("The model's answer and outputs for each photograph, and whether to trust them");
@@ -70,6 +75,8 @@ public:
             .sweep("strength");
         params.plugins("optimizer", &Options::optimizer, "optimizer", "What searches for such a change").top_level();
         Options::declare_expect(params);
+        params.add("home", &Options::home,
+                   "A finished evaluate run of the same system; a photograph unlike its own is `unfamiliar`");
     }
 
     Predict(Options options, Host host) : options_(std::move(options)), host_(host) {}
@@ -79,9 +86,10 @@ public:
         else if (!options_.optimizer.empty())
             throw InputError("[[optimizer]] has nothing to search\nadd a [[perturbation]], or leave it out");
         const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::any, options_);
-        if ((plan_ || setup.quality) && setup.decision.answers().empty())
+        if ((plan_ || setup.quality || !options_.home.empty()) && setup.decision.answers().empty())
             throw InputError("the model gives a score, so it has no answer to trust\nsay where the score is cut, with "
                              "decision.cuts or a fitted [calibrator]");
+        if (!setup.decision.answers().empty()) home_ = home::find_home(host_, options_.home, setup);
         expectation_ = {host_, options_, setup};
         std::vector<std::string> lines = setup.plan();
         if (plan_) std::ranges::copy(plan_->description(), std::back_inserter(lines));
@@ -94,14 +102,19 @@ public:
     }
 
     void run(Run run) {
-        const pipeline::Annotate maps = predict::map_writer(run, *setup_);
+        pipeline::admit_new_images(run, setup_->data);
+        pipeline::Annotate notes = predict::map_writer(run, *setup_);
+        if (home_) {
+            pipeline::record_latest(run, predict::home_prefix, *home_);
+            notes = home::appearance_recorder(notes);
+        }
         if (plan_) {
             pipeline::ImageRecorder recorder(host_, run, *setup_, predict::describe_searches(*plan_));
             pipeline::search_answers(host_, options_, *setup_, *plan_, recorder,
-                                     pipeline::prediction_recorder(host_, *setup_, maps),
+                                     pipeline::prediction_recorder(host_, *setup_, notes),
                                      pipeline::pattern_seed_of(run));
         } else {
-            pipeline::predict_images(host_, run, *setup_, options_.batch_size, maps);
+            pipeline::predict_images(host_, run, *setup_, options_.batch_size, notes);
         }
         expectation_.compare(host_, run, *setup_);
         results::save_rejected(run, *setup_, options_.decision);
@@ -123,7 +136,7 @@ public:
         } else {
             summary.table = {.columns = {{"images scored", "integer"}}, .rows = {{rows.size()}}};
         }
-        predict::add_trust(summary, trust);
+        predict::add_trust(summary, trust, !pipeline::latest_record(run, predict::home_prefix).is_null());
         if (answers.recorded.calibrator() || !trust.empty()) predict::add_worklist(summary, answers, trust);
         else results::add(summary, {blocks::Heading{"Each photograph"}, each_image(answers)});
         results::add_quality_check(summary, answers, options_.seed, "");
@@ -137,6 +150,7 @@ private:
     Host host_;
     std::optional<pipeline::Plan> plan_;
     std::optional<pipeline::Setup> setup_;
+    std::optional<home::Photographs> home_;
     expectation::Expectation expectation_;
 };
 

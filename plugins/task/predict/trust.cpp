@@ -1,5 +1,8 @@
 #include "trust.hpp"
 
+#include "tasks/home/familiarity.hpp"
+#include "tasks/pipeline/records/latest.hpp"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -11,9 +14,10 @@ namespace {
 using Level = Trust::Level;
 using pipeline::Verdict;
 
-constexpr std::array<std::string_view, 4> words{"ungradable", "fragile", "unsure", "steady"};
-constexpr std::array<std::string_view, 4> meanings{
+constexpr std::array<std::string_view, 5> words{"ungradable", "unfamiliar", "fragile", "unsure", "steady"};
+constexpr std::array<std::string_view, 5> meanings{
     "The quality check rejects the photograph. Take it again, or have a person grade it.",
+    "It looks unlike the photographs on which the model was measured, so those figures may not hold for it.",
     "A fault in range changes the answer, and no check stops that.",
     "The answer is close to another, or a search could not rule out a change.",
     "None of the above. It says nothing of faults that were not tried, and the answer may still be wrong."};
@@ -43,9 +47,15 @@ std::string why_unsure(const results::RecordedAnswers& answers, const results::A
 }
 
 Trust judge(const results::RecordedAnswers& answers, const results::Answer& answer,
-            const std::vector<SearchedFault>& searches) {
+            const std::vector<SearchedFault>& searches, const std::optional<home::Familiarity>& familiarity) {
     if (answer.status == results::Status::rejected)
         return {Level::ungradable, answer.reason.value_or("the quality check rejects it")};
+    if (familiarity) {
+        const Value appearance = answers.record_of(answer)[home::appearance_key];
+        if (appearance.is_null()) return {Level::unsure, "it was read before a home was known"};
+        if (!familiarity->knows(appearance.as<home::Appearance>()))
+            return {Level::unfamiliar, "it looks unlike the photographs of home"};
+    }
 
     const std::vector<pipeline::Finding>& findings = answer.findings;
     for (std::size_t i = 0; i < findings.size(); ++i)
@@ -58,7 +68,7 @@ Trust judge(const results::RecordedAnswers& answers, const results::Answer& answ
     for (std::size_t i = 0; i < findings.size(); ++i)
         if (findings[i].verdict != Verdict::robust && searches.at(i).smooth)
             return {Level::unsure, "a change was neither found nor ruled out under " + searches.at(i).title};
-    return {Level::steady, findings.empty() ? "it passes the quality check; no fault was tried"
+    return {Level::steady, findings.empty() ? "it passes each check that was made; no fault was tried"
                                             : "no fault in range was found to change the answer"};
 }
 
@@ -81,8 +91,12 @@ Value describe_searches(const pipeline::Plan& plan) {
 Trusts trust_of(const results::RecordedAnswers& answers) {
     const auto searches = answers.recorded.details()["searches"].as<std::vector<SearchedFault>>();
     Trusts trust;
-    if (!answers.recorded.checked() && searches.empty()) return trust;
-    for (const results::Row& row : answers.assessed()) trust.emplace(row.of->index, judge(answers, *row.of, searches));
+    std::optional<home::Familiarity> familiarity;
+    if (const Value known = pipeline::latest_record(answers.run(), home_prefix); !known.is_null())
+        familiarity.emplace(known.as<home::Photographs>());
+    if (!answers.recorded.checked() && searches.empty() && !familiarity) return trust;
+    for (const results::Row& row : answers.assessed())
+        trust.emplace(row.of->index, judge(answers, *row.of, searches, familiarity));
     return trust;
 }
 
@@ -92,12 +106,18 @@ std::vector<results::RecordedAnswers::Column> trust_columns(const Trusts& trust)
             {"reason", [&](const results::Answer& answer) { return trust.at(answer.index).reason; }}};
 }
 
-void add_trust(Summary& summary, const Trusts& trust) {
+void add_trust(Summary& summary, const Trusts& trust, bool knows_home) {
+    if (!knows_home)
+        summary.blocks.emplace_back(
+            blocks::Text{"Whether the photographs are unfamiliar to the model was not checked, since no home is "
+                         "known. Name an evaluation in task.home.",
+                         "note"});
     if (trust.empty()) return;
     blocks::Table table{.columns = {{"Trust"}, {"Photographs", "integer"}, {"Meaning"}}};
     Value counts;
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < words.size(); ++i) {
+        if (!knows_home && static_cast<Level>(i) == Level::unfamiliar) continue;
         const std::int64_t count =
             std::ranges::count(trust, static_cast<Level>(i), [](const auto& each) { return each.second.level; });
         counts.set(words.at(i), count);

@@ -4,6 +4,7 @@
 #include "report.hpp"
 #include "tasks/images/preview.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/latest.hpp"
 
 #include <fmt/format.h>
 
@@ -11,12 +12,6 @@ namespace fovea::review {
 namespace {
 
 constexpr const char* study_prefix = "study/";
-
-std::vector<Value> recorded_studies(Run run) {
-    std::vector<Value> studies;
-    run.each(study_prefix, [&](Value study) { studies.push_back(std::move(study)); });
-    return studies;
-}
 
 /// The expert check of the DIRECT-LSR paper (its Figure 6): a break counts only if a doctor could still have read the
 /// photograph. Unlike the paper's page, this one shows no file name.
@@ -64,8 +59,8 @@ public:
     }
 
     void run(Run run) const {
-        const std::vector<Value> earlier = recorded_studies(run);
-        if (!earlier.empty() && earlier.back()["review"] != source_->identity)
+        const Value earlier = pipeline::latest_record(run, study_prefix);
+        if (!earlier.is_null() && earlier["review"] != source_->identity)
             throw InputError(
                 fmt::format("the run in {} has changed since the review in {} was made, and answers to "
                             "that page no longer fit\nmake a new review with --fresh, or use another --out",
@@ -85,14 +80,13 @@ public:
             for (const std::size_t rank : {std::size_t{0}, voted.rank})
                 run.write(picture_file(*voted.of, rank), pipeline::preview(pictures[rank]));
         }
-        if (earlier.empty() || earlier.back() != Value(study))
-            run.append(fmt::format("{}{:06}", study_prefix, earlier.size()), study);
+        pipeline::record_latest(run, study_prefix, study);
     }
 
     Summary summarise(Run run) const {
-        const std::vector<Value> studies = recorded_studies(run);
-        if (studies.empty()) return {"Review", Value::table(), {blocks::Text{"The page is not made yet.", "finding"}}};
-        const auto study = studies.back().as<Study>();
+        const Value latest = pipeline::latest_record(run, study_prefix);
+        if (latest.is_null()) return {"Review", Value::table(), {blocks::Text{"The page is not made yet.", "finding"}}};
+        const auto study = latest.as<Study>();
         return study.reviewers.empty() ? invitation(study, run) : report(study, options_.consensus, options_.seed, run);
     }
 

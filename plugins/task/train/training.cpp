@@ -99,8 +99,9 @@ void Training::read_all(Run run) {
             recorder.skip(image);
             continue;
         }
-        recorder.finish(
-            image, Value::table({{"colours", suggested_.detector ? pipeline::colours_of(image.picture) : Value()}}));
+        recorder.finish(image,
+                        Value::table({{"colours", suggested_.detector ? pipeline::colours_of(image.picture) : Value()},
+                                      {home::appearance_key, home::appearance_of(image.picture)}}));
     }
 }
 
@@ -109,7 +110,12 @@ void Training::divide(Run run) {
     trained_on_ = pipeline::provenance_of(trainer_);
     trained_on_.system.preprocessing = pipeline::system_of(predictor_.info()).preprocessing;
     ReadableImages readable;
-    const pipeline::ImageRecords recorded(run, [&](const pipeline::ImageRecord& record) { readable.add(record); });
+    std::vector<home::Appearance> appearances;
+    const pipeline::ImageRecords recorded(run, [&](const pipeline::ImageRecord& record) {
+        readable.add(record);
+        appearances.push_back(record.all[home::appearance_key].as<home::Appearance>());
+    });
+    const std::vector<int> patients = recorded.groups();
     const std::vector<Part> parts = split(readable, *options_);
     std::map<std::string, std::vector<std::string>> names{{"train", {}}, {"validation", {}}, {"test", {}}};
     Value record = Value::list();
@@ -117,6 +123,8 @@ void Training::divide(Run run) {
         const std::size_t index = readable.indices[i];
         record.push(name_of(parts[i]));
         names[name_of(parts[i])].push_back(readable.items[i].name);
+        if (parts[i] != Part::test && !appearances[i].empty())
+            home_.add(appearances[i], patients.empty() ? static_cast<int>(i) : patients[i], !is_healthy(index));
         if (parts[i] != Part::train) (parts[i] == Part::test ? test_ : validation_).push_back(index);
         else if (takes_labels() || is_healthy(index)) {
             training_.push_back(index);
@@ -173,6 +181,8 @@ void Training::write_model(Run run, const std::optional<Range>& scale) const {
         run.write(std::string("model/") + pipeline::colour_baseline_file,
                   files::write_json(pipeline::ColourBaseline::fit(healthy_colours_), 2) + '\n');
     pipeline::write_provenance(run, "model", trained_on_);
+    // Without a validation part, the model was measured nowhere.
+    if (!validation_.empty()) home::write_home(run, "model", home_, info);
     run.write("model/config.json", files::write_json(config, 2) + '\n');
 }
 

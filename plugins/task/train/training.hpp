@@ -3,6 +3,7 @@
 #include "batch_loader.hpp"
 #include "checkpoint.hpp"
 #include "split.hpp"
+#include "tasks/home/home.hpp"
 #include "tasks/identity/provenance.hpp"
 
 #include <chrono>
@@ -60,6 +61,7 @@ private:
     Indices test_;
     std::vector<std::vector<double>> healthy_colours_; ///< of those, for a detector
     pipeline::Provenance trained_on_;
+    home::Photographs home_;
     std::chrono::steady_clock::time_point saved_; ///< when the latest checkpoint was
 };
 

@@ -114,8 +114,9 @@ System system_of(const ImageRecords& records, const DecisionOptions& options) {
 
 // `healthy` alone changes no answer, and neither do the names of groups. So a threshold counts as the lead that the
 // last class's answer needs, and a group by its first class.
-System system_of(const ImageRecords& records, const Decision& decision) {
-    System system = system_of(records.model(), decision.selected());
+System system_of(const ModelInfo& model, const Decision& decision, const std::optional<Fitted>& fitted,
+                 const Value& quality) {
+    System system = system_of(model, decision.selected());
     std::vector<std::size_t> groups;
     std::map<int, std::size_t> first_class;
     for (const std::string& name : decision.classes())
@@ -125,11 +126,15 @@ System system_of(const ImageRecords& records, const Decision& decision) {
     system.decision.set("groups", groups).set("threshold", threshold).set("cuts", decision.cuts());
 
     system.calibrator = Value::table();
-    if (const std::optional<Fitted>& fitted = records.calibrator())
+    if (fitted)
         system.calibrator =
             Value::table({{"type", fitted->type}, {"fit", fitted->fit}, {"threshold", fitted->threshold}});
-    system.quality = quality_part(records.quality_check());
+    system.quality = quality_part(quality);
     return system;
+}
+
+System system_of(const ImageRecords& records, const Decision& decision) {
+    return system_of(records.model(), decision, records.calibrator(), records.quality_check());
 }
 
 Value quality_part(const Value& record) {

@@ -4,6 +4,10 @@
 
 #include <fovea/record.hpp>
 
+namespace fovea::calibration {
+struct Fitted;
+}
+
 namespace fovea::pipeline {
 
 class ImageRecords;
@@ -30,7 +34,10 @@ std::vector<std::string> differences(const System& a, const System& b);
 
 /// What turns a photograph into the model's outputs, or into the one that is `selected`.
 System system_of(const ModelInfo& model, std::optional<std::size_t> selected = {});
-/// The whole system of a run that has a model.
+/// The whole system. `quality` is the record of its check, or null.
+System system_of(const ModelInfo& model, const Decision& decision, const std::optional<calibration::Fitted>& fitted,
+                 const Value& quality);
+/// That of a run that has a model.
 System system_of(const ImageRecords& records, const DecisionOptions& options);
 System system_of(const ImageRecords& records, const Decision& decision);
 

@@ -42,7 +42,7 @@ void PreprocessingCheck::require_fit(const std::string& name, Extent original) c
 void PreprocessingCheck::add(const Model& model, const std::string& table) {
     const ModelInfo& info = model.info();
     add(info, table);
-    const auto large = [](double value) { return value > 2; };
+    const auto large = [](double value) { return value > 2 && value <= 256; };
     if (!refuses_ || info.fit == FOVEA_PREPROCESS_FIT ||
         (std::ranges::none_of(info.mean, large) && std::ranges::none_of(info.std, large)))
         return;

@@ -1,5 +1,6 @@
 #include "tasks/stored/comparison.hpp"
 
+#include "tasks/pipeline/records/latest.hpp"
 #include "tasks/results/answers.hpp"
 
 namespace fovea::stored {
@@ -24,8 +25,7 @@ results::AnswerTable table_of_format_1(const Value& run) {
 } // namespace
 
 std::vector<Value> compared_runs(Run run) {
-    Value listing;
-    run.each(comparison_prefix, [&](const Value& each) { listing = each; });
+    const Value listing = pipeline::latest_record(run, comparison_prefix);
     refuse_newer_format(listing, comparison_format, "the comparison");
     std::vector<Value> runs;
     for (const Value& key : listing["runs"].items()) {

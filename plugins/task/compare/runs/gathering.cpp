@@ -3,6 +3,7 @@
 #include "io/hash.hpp"
 #include "io/json.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/records/latest.hpp"
 #include "tasks/run_folders.hpp"
 #include "tasks/stored/comparison.hpp"
 
@@ -100,15 +101,11 @@ void Gathered::record(Run run) const {
         if (run.find(keys.back()).is_null()) run.append(keys.back(), record);
     }
     const Value listing = Value::table({{"format", stored::comparison_format}, {"runs", keys}, {"notes", notes}});
-    std::vector<Value> earlier;
-    run.each(stored::comparison_prefix, [&](const Value& each) { earlier.push_back(each); });
-    if (earlier.empty() || earlier.back() != listing)
-        run.append(fmt::format("{}{:06}", stored::comparison_prefix, earlier.size()), listing);
+    pipeline::record_latest(run, stored::comparison_prefix, listing);
 }
 
 Gathered Gathered::recorded(Run run) {
-    Value listing;
-    run.each(stored::comparison_prefix, [&](const Value& each) { listing = each; });
+    const Value listing = pipeline::latest_record(run, stored::comparison_prefix);
     if (listing.is_null()) throw Error("the run has no records to summarise");
     Gathered gathered{{}, listing["notes"].as<std::vector<std::string>>()};
     for (const Value& record : stored::compared_runs(run)) gathered.entries.push_back(record.as<ComparedRun>());

@@ -54,6 +54,8 @@ void name_data(std::vector<ComparedRun>& entries) {
 /// The same system, on other data or under other perturbations.
 bool complements(const ComparedRun& a, const ComparedRun& b) {
     if (!a.system || !b.system || !differences(*a.system, *b.system).empty() || a.group != b.group) return false;
+    // A model that tells no hash is known by its table alone.
+    if (a.system->weights.is_null() && a.config["model"] != b.config["model"]) return false;
     const auto same_title = [](const ComparedCase& x, const ComparedCase& y) {
         return x.perturbation == y.perturbation && x.strength == y.strength;
     };

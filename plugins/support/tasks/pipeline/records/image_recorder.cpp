@@ -1,7 +1,7 @@
 #include "tasks/pipeline/records/image_recorder.hpp"
 
-#include "io/hash.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
+#include "tasks/pipeline/records/growth.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 #include "tasks/pipeline/records/resume_check.hpp"
 
@@ -21,15 +21,6 @@ void refuse_other_system(Run run, const System& then, const System& now) {
     const std::vector<std::string> parts = differences(then, now);
     if (!parts.empty())
         refuse_resume(run, parts.front() == "weights" ? "the weights have" : "the " + parts.front() + " has");
-}
-
-std::string hash_of_listing(const Data& data) {
-    files::Hash hash;
-    for (const Item& item : data.items()) {
-        hash.add(fmt::format("{:?}{:?}{:?}{:?}\n", item.name, item.label, item.group, item.source));
-        for (const auto& [column, stratum] : item.strata) hash.add(fmt::format("{:?}{:?}\n", column, stratum));
-    }
-    return hash.finish();
 }
 
 } // namespace
@@ -75,7 +66,7 @@ void ImageRecorder::check_setup(const SetupRecord& setup) const {
         run_.append(setup_key, setup);
         return;
     }
-    const auto stored = run_.find(setup_key).as<SetupRecord>();
+    const SetupRecord stored = setup_of(run_);
     if (stored.listing != setup.listing)
         throw InputError(
             fmt::format("the images or their labels have changed since the run in {} began ({} then, {} now){}",

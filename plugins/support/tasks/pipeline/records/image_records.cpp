@@ -6,6 +6,7 @@
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/cautions.hpp"
 #include "tasks/pipeline/records/duplicates.hpp"
+#include "tasks/pipeline/records/growth.hpp"
 
 #include <fmt/format.h>
 
@@ -26,7 +27,7 @@ void add_calibrator_note(std::vector<Value>& blocks, const Fitted& fitted) {
 } // namespace
 
 ImageRecords::ImageRecords(Run run, const std::function<void(const ImageRecord&)>& visit, Rejected rejected)
-    : run_(run), setup_(run.find(setup_key).as<SetupRecord>()), check_(run.find(quality_key)),
+    : run_(run), setup_(setup_of(run)), check_(run.find(quality_key)),
       calibrator_(run.find("calibrator").as<std::optional<Fitted>>()) {
     if (setup_.listing.empty()) throw Error("the run has no records to summarise");
     files::Hash hash;

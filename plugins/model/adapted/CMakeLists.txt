@@ -1,0 +1,1 @@
+fovea_add_plugin(model-adapted SOURCES adapted.cpp LIBRARIES support::tasks)
