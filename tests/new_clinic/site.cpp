@@ -1,5 +1,7 @@
 #include "eyes.hpp"
 
+#include <algorithm>
+
 using doctest::Approx;
 using harness::contains;
 
@@ -42,6 +44,17 @@ TEST_CASE_FIXTURE(Home, "another camera raises the alarm and is unfamiliar, and 
 
     CHECK(run("site", "darker", "other", {"task.home=at-home", "model.size=48"}).err ==
           contains("other preprocessing (size)"));
+}
+
+TEST_CASE_FIXTURE(Home, "haze in a third of the photographs raises the alarm") {
+    photograph("week/clear", 60, 2);
+    photograph("to-haze", 30, 3);
+    write("haze.toml", "task.type = 'perturb'\ndata.path = 'to-haze'\nperturbation = {type = 'haze', strength = 0.5}");
+    REQUIRE(harness::run_fovea(*this, {"run", "haze.toml", "--out", "hazy"}).status == 0);
+    rename(folder() / "hazy/images", folder() / "week/hazy");
+    const Value figures = site("week", {"data.labelled=false"});
+    CHECK(figures["alarm"] == 1);
+    CHECK(figures["shift"]["hazy"].number() == Approx(1.0 / 3).epsilon(0.1));
 }
 
 TEST_CASE_FIXTURE(Home, "a new week extends the run, has its own alarm, and fails a gate") {

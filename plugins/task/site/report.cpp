@@ -21,10 +21,15 @@ using results::Rows;
 
 std::string reason_for(const Shift& shift, const std::vector<std::string>& looks,
                        const std::vector<std::string>& behaviour) {
-    if (shift.alarms())
+    if (shift.is_far())
         return fmt::format("The photographs differ from those at home{}{}.", looks.empty() ? "" : ". ",
                            fmt::join(looks, "; "));
-    if (shift.distance > 1) return "The photographs may differ from those at home, but they are too few to tell.";
+    if (shift.is_hazy())
+        return fmt::format(
+            "{} of the photographs are hazy, as from a smeared lens or cataracts, against about 7% at home.",
+            metrics::percent(shift.hazy));
+    if (shift.distance > Shift::far)
+        return "The photographs may differ from those at home, but they are too few to tell.";
     if (behaviour.empty()) return "The photographs look like those at home.";
     return fmt::format("The photographs look like those at home, so other patients are the likelier cause of {}.",
                        fmt::join(behaviour, "; "));
@@ -79,12 +84,13 @@ Table verdicts_table(const std::string& title, const Value& verdicts) {
                             {"p", "number"},
                             {"Told apart", "number", "the AUC of home against here; 0.5 if they are alike"},
                             {"Unfamiliar", "percent", "5% of home's own are"},
+                            {"Hazy", "percent", "about 7% of home's own are"},
                             {"Referred", "percent"}}};
     for (const std::string& name : verdicts.keys()) {
         const Value& each = verdicts[name];
         const Value& shift = each["shift"];
         table.rows.push_back({name, each["images"], each["alarm"] == 1 ? "yes" : "no", shift["distance"], shift["p"],
-                              shift["auc"], shift["unfamiliar"], each["called_diseased"]});
+                              shift["auc"], shift["unfamiliar"], shift["hazy"], each["called_diseased"]});
     }
     return table;
 }
@@ -96,7 +102,7 @@ void add_strata(Summary& summary, const std::string& column, const Value& strata
               {"Standard deviations"},
               {{"", strata.size() > 60 ? "line" : "marked"},
                {"alarm", "points"},
-               {"", "guide", {0, strata.size() - 1.0}, {1, 1}}}};
+               {"", "guide", {0, strata.size() - 1.0}, {Shift::far, Shift::far}}}};
     for (std::size_t i = 0; i < strata.size(); ++i) {
         for (Series& series : std::span(plot.series).first(strata.at(i)["alarm"] == 1 ? 2 : 1)) {
             series.x.push_back(static_cast<double>(i));
@@ -107,7 +113,8 @@ void add_strata(Summary& summary, const std::string& column, const Value& strata
         plot.x.names.push_back(strata.keys()[i]);
     }
     std::erase_if(plot.series, [](const Series& series) { return series.x.empty(); });
-    plot.caption = "An alarm needs a distance above the dashed line, and a p below 0.001.";
+    plot.caption =
+        "An alarm needs a distance above the dashed line, or over 20% hazy photographs, with a p below 0.001.";
     add(summary, {Heading{"By " + column}, plot, verdicts_table(column, strata)});
 }
 

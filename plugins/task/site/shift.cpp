@@ -3,6 +3,7 @@
 #include "numerics/metrics/intervals.hpp"
 #include "numerics/metrics/ranking.hpp"
 
+#include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 
 #include <numeric>
@@ -77,15 +78,23 @@ Shift ShiftTest::of(const Photographs& clinic) const {
     if (clinic.size() == 0) return {};
     const Photographs own = whitened(clinic);
     const double square = std::max(squared_distance(mean_of(own, [](std::size_t) { return true; }), home_), 0.0);
-    const double by_chance = familiarity_.mean_square() *
-                             (1 / metrics::effective_size(own.patients) + 1 / metrics::effective_size(home_.patients));
+    const double patients = metrics::effective_size(own.patients);
+    const double by_chance = familiarity_.mean_square() * (1 / patients + 1 / metrics::effective_size(home_.patients));
     const double half = familiarity_.degrees_of_freedom() / 2;
-    const auto known =
-        std::ranges::count_if(clinic.appearances, [&](const Appearance& each) { return familiarity_.knows(each); });
-    return {separation(home_, own), std::sqrt(std::max(square - by_chance, 0.0)),
-            boost::math::gamma_q(half, half * square / by_chance,
-                                 boost::math::policies::make_policy(boost::math::policies::promote_double<false>())),
-            1 - static_cast<double>(known) / static_cast<double>(clinic.size())};
+    const auto share = [&](const auto& holds) {
+        return static_cast<double>(std::ranges::count_if(clinic.appearances, holds)) /
+               static_cast<double>(clinic.size());
+    };
+    constexpr double hazy_from = 1.5;
+    constexpr double hazy_at_home = 0.067; // of a normal distribution
+    const double hazy = share([&](const Appearance& each) { return familiarity_.haze(each) > hazy_from; });
+    const auto in_double = boost::math::policies::make_policy(boost::math::policies::promote_double<false>());
+    return {separation(home_, own),
+            std::sqrt(std::max(square - by_chance, 0.0)),
+            boost::math::gamma_q(half, half * square / by_chance, in_double),
+            share([&](const Appearance& each) { return !familiarity_.knows(each); }),
+            hazy,
+            boost::math::ibeta(hazy * patients, (1 - hazy) * patients + 1, hazy_at_home, in_double)};
 }
 
 } // namespace fovea::site

@@ -10,12 +10,21 @@ struct Shift {
     double distance = undefined;   ///< between their means, in home's standard deviations, less what chance would give
     double p = undefined;          ///< of so great a distance by chance
     double unfamiliar = undefined; ///< the share of the photographs
+    double hazy = undefined;       ///< the share that are hazier than 93% of home's
+    double p_hazy = undefined;
 
-    /// The level leaves a year of weekly tests a chance of 5% of any false alarm. A large clinic makes any difference
-    /// significant, so it must also be large.
-    bool alarms() const { return p < 0.001 && distance > 1; }
+    /// It leaves a year of weekly tests a chance of 5% of any false alarm.
+    static constexpr double level = 0.001;
+    /// Two batches from one camera were seen to lie up to 2.1 apart, and two cameras at least 4.6.
+    static constexpr double far = 2.5;
 
-    FOVEA_RECORD(Shift, auc, distance, p, unfamiliar)
+    /// A large clinic makes any difference significant, so it must also be large.
+    bool is_far() const { return p < level && distance > far; }
+    /// A fault in a part of the photographs moves their mean too little to tell it from another batch.
+    bool is_hazy() const { return p_hazy < level && hazy > 0.2; }
+    bool alarms() const { return is_far() || is_hazy(); }
+
+    FOVEA_RECORD(Shift, auc, distance, p, unfamiliar, hazy, p_hazy)
 };
 
 /// The test is Hotelling's (1931), with each patient counted once. It holds the clinic against whichever mixture of

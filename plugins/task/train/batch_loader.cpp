@@ -1,6 +1,5 @@
 #include "batch_loader.hpp"
 
-#include "numerics/box/steps.hpp"
 #include "tasks/images/prefetcher.hpp"
 #include "tasks/images/stages.hpp"
 
@@ -40,13 +39,14 @@ Value settings_of(const Perturbation& perturbation) {
 BatchLoader::BatchLoader(Host host, const pipeline::Data& data, const pipeline::Predictor& predictor,
                          const std::vector<Value>& augmentations, std::size_t batch_size)
     : host_(host), data_(&data), predictor_(&predictor), batch_size_(batch_size), kept_(data.items().size()) {
+    std::vector<Perturbation> drawn;
     for (const Value& table : augmentations) {
         const Perturbation augmentation(host, table);
         const auto is_same = [&](const Value& filter) {
             return settings_of({host, filter}) == settings_of(augmentation);
         };
         if (!is_filter(augmentation, predictor.fit().size)) {
-            augmentations_.push_back(augmentation);
+            drawn.push_back(augmentation);
         } else if (std::ranges::none_of(predictor.info().filter, is_same)) {
             new_filters_.push_back(augmentation);
             host.warn(augmentation.title() + " does the same to every image, so it becomes a filter of the model\ngive "
@@ -56,7 +56,7 @@ BatchLoader::BatchLoader(Host host, const pipeline::Data& data, const pipeline::
                                              "leave out the [[augmentation]]");
         }
     }
-    at_camera_ = box::steps_at_camera(augmentations_);
+    augmenter_ = pipeline::Augmenter(std::move(drawn));
 }
 
 std::vector<Value> BatchLoader::filters() const {
@@ -68,7 +68,7 @@ std::vector<Value> BatchLoader::filters() const {
 pipeline::Loaded BatchLoader::loaded(std::size_t index) {
     if (kept_[index]) return *kept_[index];
     pipeline::Loaded image =
-        pipeline::load(*data_, index, {.model = predictor_->fit(), .working_copy = at_camera_ > 0});
+        pipeline::load(*data_, index, {.model = predictor_->fit(), .working_copy = augmenter_.may_act_at_camera()});
     if (!image.skipped.empty())
         throw InputError(image.skipped + "\nit could be read when the training began; restore it, and run again");
     std::ptrdiff_t bytes = 0;
@@ -76,38 +76,6 @@ pipeline::Loaded BatchLoader::loaded(std::size_t index) {
         bytes += std::ssize(std::as_bytes(each->view().values()));
     if (room_.fetch_sub(bytes) >= bytes) kept_[index] = std::make_unique<pipeline::Loaded>(image);
     return image;
-}
-
-Picture BatchLoader::augmented(const pipeline::Loaded& image, std::uint64_t seed) const {
-    struct Drawn {
-        std::size_t step;
-        std::vector<double> theta;
-        std::uint64_t seed;
-    };
-    std::vector<Drawn> drawn;
-    Random random(seed);
-    for (std::size_t step = 0; step < augmentations_.size(); ++step) {
-        const Perturbation& augmentation = augmentations_[step];
-        if (random.uniform() >= augmentation.options()["probability"].value_or(1.0)) continue;
-        std::vector<double> point(dimensions(augmentation.box()));
-        for (double& coordinate : point) coordinate = random.uniform();
-        drawn.push_back({step, theta_at(augmentation.box(), point), random.bits()});
-    }
-
-    const bool at_camera = !drawn.empty() && drawn.front().step < at_camera_;
-    Picture picture = at_camera ? image.working.photograph : image.picture;
-    const auto change = [&](const Drawn& each, decltype(&Perturbation::apply) part) {
-        Picture changed(picture.extent());
-        (augmentations_[each.step].*part)(picture, each.theta, each.seed, changed);
-        picture = std::move(changed);
-    };
-    for (const Drawn& each : drawn)
-        if (each.step < at_camera_) change(each, &Perturbation::apply_at_camera);
-    if (at_camera) picture = pipeline::fit_working_copy(image, predictor_->fit(), picture);
-    for (const Drawn& each : drawn)
-        if (each.step + 1 >= at_camera_ && augmentations_[each.step].at_model())
-            change(each, &Perturbation::apply_at_model);
-    return picture;
 }
 
 std::vector<float> BatchLoader::assemble(Indices indices, std::optional<Draws> draws) {
@@ -118,7 +86,9 @@ std::vector<float> BatchLoader::assemble(Indices indices, std::optional<Draws> d
         const pipeline::Loaded original = loaded(indices[i]);
         for (std::size_t draw = 0; draw < count; ++draw) {
             const std::string& name = data_->items()[indices[i]].name;
-            Picture image = draws ? augmented(original, seed_for(draws->seed + draw, name)) : original.picture;
+            Picture image = draws ? augmenter_.apply(original, predictor_->fit(),
+                                                     augmenter_.draw(seed_for(draws->seed + draw, name)))
+                                  : original.picture;
             predictor_->filter(image);
             for (const Perturbation& filter : new_filters_)
                 filter.apply(Picture(image), theta_at(filter.box(), {}), 0, image);

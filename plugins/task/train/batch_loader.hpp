@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tasks/images/augmenter.hpp"
 #include "tasks/pipeline/data.hpp"
 #include "tasks/pipeline/predictor.hpp"
 
@@ -34,14 +35,12 @@ public:
 
 private:
     pipeline::Loaded loaded(std::size_t index);
-    Picture augmented(const pipeline::Loaded& image, std::uint64_t seed) const;
     std::vector<float> assemble(Indices indices, std::optional<Draws> draws);
 
     Host host_;
     const pipeline::Data* data_;
     const pipeline::Predictor* predictor_;
-    std::vector<Perturbation> augmentations_;
-    std::size_t at_camera_ = 0; ///< how many of them, from the first, act before the fit
+    pipeline::Augmenter augmenter_{std::vector<Perturbation>()};
     std::vector<Perturbation> new_filters_;
     std::size_t batch_size_;
     std::vector<std::unique_ptr<pipeline::Loaded>> kept_;

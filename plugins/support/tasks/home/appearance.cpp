@@ -116,6 +116,17 @@ Appearance field_of(ConstImage image) {
 
 } // namespace
 
+// Every spread and every strength of detail falls, and those that involve blue fall most.
+const Appearance& veil_direction() {
+    static const Appearance direction = [] {
+        Appearance values(trait_count);
+        for (const std::size_t trait : {5, 6, 8, 13, 14, 18, 19}) values[trait] = -1;
+        for (const std::size_t trait : {7, 9, 15, 20}) values[trait] = -1.5;
+        return values;
+    }();
+    return direction;
+}
+
 Appearance appearance_of(ConstImage image) {
     const int side = std::max(image.height, image.width);
     const int unit = std::max(1, side / 224);

@@ -29,4 +29,7 @@ using Appearance = std::vector<double>;
 /// logarithms, so a difference of 0.01 is one of 1%.
 Appearance appearance_of(ConstImage image);
 
+/// The direction in which a veil, such as a cataract or a smeared lens, moves an appearance.
+const Appearance& veil_direction();
+
 } // namespace fovea::home

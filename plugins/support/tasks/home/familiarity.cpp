@@ -49,6 +49,17 @@ Familiarity::Space::Space(const std::vector<Appearance>& appearances)
     Eigen::Map<Matrix>(whitening.data(), dimensions, dimensions) =
         covariance.llt().matrixL().solve(Matrix::Identity(dimensions, dimensions));
     std::ranges::transform(appearances, points.begin(), [&](const Appearance& each) { return whitened(each); });
+
+    Appearance veiled = mean;
+    std::ranges::transform(veiled, veil_direction(), veiled.begin(), std::plus());
+    veil = whitened(veiled);
+    for (const double length = std::sqrt(std::inner_product(veil.begin(), veil.end(), veil.begin(), 0.0));
+         double& value : veil)
+        value /= length;
+}
+
+double Familiarity::Space::haze(const Appearance& appearance) const {
+    return std::inner_product(veil.begin(), veil.end(), whitened(appearance).begin(), 0.0);
 }
 
 Appearance Familiarity::Space::whitened(const Appearance& appearance) const {
@@ -80,6 +91,7 @@ Familiarity::Familiarity(const Photographs& home) : space_(home.appearances) {
     const std::vector<int> folds = folds_of(home);
     std::array<std::vector<double>, 2> distances;
     std::vector<Appearance> held_out;
+    std::vector<double> haze_squares;
     for (int fold = 0; fold < fold_count; ++fold) {
         std::vector<Appearance> others;
         for (std::size_t i = 0; i < home.size(); ++i)
@@ -88,6 +100,7 @@ Familiarity::Familiarity(const Photographs& home) : space_(home.appearances) {
         for (std::size_t i = 0; i < home.size(); ++i) {
             if (folds[i] != fold) continue;
             held_out.push_back(space.whitened(home.appearances[i]));
+            haze_squares.push_back(std::pow(space.haze(home.appearances[i]), 2));
             const auto [by_field, by_rest] = space.distances(home.appearances[i]);
             distances[0].push_back(by_field);
             distances[1].push_back(by_rest);
@@ -103,6 +116,7 @@ Familiarity::Familiarity(const Photographs& home) : space_(home.appearances) {
     for (const double usual = std::max(metrics::quantile(novelties, 0.95), 1.0); double& limit : limits_)
         limit *= usual;
 
+    haze_spread_ = std::max(std::sqrt(metrics::mean(haze_squares)), 0.5);
     const Matrix covariance = covariance_about_zero(held_out);
     mean_square_ = std::max(covariance.trace(), 1.0);
     degrees_of_freedom_ = std::max(std::pow(covariance.trace(), 2) / (covariance.squaredNorm() + 1e-12), 1.0);

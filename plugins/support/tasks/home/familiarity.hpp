@@ -14,6 +14,9 @@ public:
     double novelty(const Appearance& appearance) const;
     bool knows(const Appearance& appearance) const { return novelty(appearance) <= 1; }
 
+    /// How far it lies from home the way that haze moves a photograph, in standard deviations of home's own.
+    double haze(const Appearance& appearance) const { return space_.haze(appearance) / haze_spread_; }
+
     /// In coordinates in which home's photographs have a covariance of about 1.
     Appearance whitened(const Appearance& appearance) const { return space_.whitened(appearance); }
     /// The squared distance of a new photograph of home from the mean of home has this mean, and varies as a
@@ -25,16 +28,19 @@ private:
     struct Space {
         explicit Space(const std::vector<Appearance>& appearances);
         Appearance whitened(const Appearance& appearance) const;
+        double haze(const Appearance& appearance) const;
         /// By the field, and by the rest.
         std::array<double, 2> distances(const Appearance& appearance) const;
 
         Appearance mean;
         std::vector<double> whitening; ///< row by row
         std::vector<Appearance> points;
+        Appearance veil; ///< whitened, and of length 1
     };
 
     Space space_;
     std::array<double, 2> limits_{};
+    double haze_spread_ = 1;
     double mean_square_ = 0;
     double degrees_of_freedom_ = 0;
 };

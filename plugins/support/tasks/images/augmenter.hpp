@@ -16,6 +16,7 @@ public:
 
     explicit Augmenter(std::vector<Perturbation> augmentations);
 
+    bool may_act_at_camera() const { return at_camera_ > 0; }
     Draw draw(std::uint64_t seed) const;
     /// Whether the draw needs the image's working copy.
     bool at_camera(const Draw& draw) const { return !draw.empty() && draw.front().index < at_camera_; }

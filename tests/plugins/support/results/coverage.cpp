@@ -5,6 +5,8 @@
 #include <doctest/doctest.h>
 #include <fovea/random.hpp>
 
+#include <ranges>
+
 using namespace fovea;
 
 namespace {
