@@ -113,6 +113,9 @@ TEST_CASE("the lesion finder learns from diseased eyes if asked, which lowers no
         gains[with[i].at("label") == "normal"] += gain;
     }
     CHECK(gains[false] > 2 * gains[true]);
+    const Value seen =
+        run(scratch, "evaluate", {"model.weights=moved", R"(data.split={run = "trained", part = "train"})"}, "seen");
+    CHECK(seen["trained_on"] == read_json(scratch / "trained/split.json")["parts"]["train"].size());
 
     std::filesystem::copy(source_path("configs/quickstart/model"), scratch / "backbone");
     CHECK(run_config(scratch, eyes, {"task.type=train", model, "data.diseased=0"}).err ==

@@ -31,6 +31,15 @@ blocks::Matrix summed_shares(const std::vector<blocks::Matrix>& matrices) {
     return mean;
 }
 
+/// One for each of the group's models that gave answers there.
+std::vector<blocks::Matrix> matrices_of(const Grid& grid, const Side& group, std::size_t data, std::size_t of_case) {
+    std::vector<blocks::Matrix> matrices;
+    for (const std::size_t model : group.models)
+        if (const results::Rows rows = rows_of(grid.cell(model, data, of_case)); !rows.empty() && rows.question.decides)
+            matrices.push_back(confusion_matrix(rows.at(results::Stage::attacked), group.name));
+    return matrices;
+}
+
 } // namespace
 
 void add_transitions(Summary& summary, const Grid& grid) {
@@ -39,11 +48,7 @@ void add_transitions(Summary& summary, const Grid& grid) {
         const ComparedCase& where = grid.cases()[of_case];
         bool headed = false;
         for (const Side& group : grid.groups()) {
-            std::vector<blocks::Matrix> matrices;
-            for (const std::size_t model : group.models)
-                if (const results::Rows rows = rows_of(grid.cell(model, data, of_case));
-                    !rows.empty() && rows.question.decides)
-                    matrices.push_back(confusion_matrix(rows.at(results::Stage::attacked), group.name));
+            const std::vector<blocks::Matrix> matrices = matrices_of(grid, group, data, of_case);
             if (matrices.empty()) continue;
             if (entries.size() == 0) summary.blocks.emplace_back(blocks::Heading{"Where the answers go"});
             if (!std::exchange(headed, true))

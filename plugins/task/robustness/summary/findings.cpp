@@ -84,24 +84,25 @@ void Findings::write_images_csv() const {
     recorded().add_origin_columns(header);
 
     files::CsvWriter csv(header);
+    const auto searched_cells = [&](const Answer& eye, std::size_t c) {
+        const Finding& finding = eye.findings[c];
+        std::vector<Value> cells{name_of(finding.verdict), finding.margin, worst_answer(finding), finding.bound,
+                                 finding.queries};
+        for (const std::string& name : parameters) cells.push_back(value_of(name, cases_[c].box, finding.theta));
+        if (critical_) cells.insert(cells.end(), {eye.brackets[c].low, eye.brackets[c].high});
+        if (chance_) cells.emplace_back(finding.broken_share);
+        return cells;
+    };
     const auto add_row = [&](const Answer& eye, std::size_t c) {
         const bool searched = eye.status == results::Status::answered;
         std::vector<Value> row{eye.item.name,      eye.item.label,      cases_[c].perturbation,
                                cases_[c].strength, cases_[c].optimizer, answer(eye.predicted),
                                eye.margin};
-        if (searched) {
-            const Finding& finding = eye.findings[c];
-            row.insert(row.end(), {name_of(finding.verdict), finding.margin, worst_answer(finding), finding.bound,
-                                   finding.queries});
-            for (const std::string& name : parameters) row.push_back(value_of(name, cases_[c].box, finding.theta));
-            if (critical_) row.insert(row.end(), {eye.brackets[c].low, eye.brackets[c].high});
-            if (chance_) row.emplace_back(finding.broken_share);
-        } else {
-            row.insert(row.end(), {"ungradable", {}, {}, {}, 0});
-            row.resize(of_search);
-        }
+        std::ranges::copy(searched ? searched_cells(eye, c) : std::vector<Value>{"ungradable", {}, {}, {}, 0},
+                          std::back_inserter(row));
+        row.resize(of_search);
         if (grouped) row.emplace_back(answer(eye.truth));
-        if (recorded().checked()) row.insert(row.end(), {searched ? 1 : 0, searched ? Value() : eye.reason});
+        if (recorded().checked()) row.insert(row.end(), {static_cast<int>(searched), searched ? Value() : eye.reason});
         recorded().add_origin(row, eye.item);
         csv.row(row);
     };
