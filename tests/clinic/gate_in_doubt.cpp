@@ -1,5 +1,7 @@
 #include "release.hpp"
 
+#include <numbers>
+
 using doctest::Approx;
 using harness::contains;
 
@@ -84,7 +86,7 @@ TEST_CASE_FIXTURE(Release, "the Brier score stands in each stratum and in a comp
     add_many(10, {-70}, "f,40");
     add_many(10, {40}, "m,40");
     const double diseased = std::pow(1 / (1 + std::exp(2.0)), 2);
-    const double healthy = std::pow(1 / (1 + std::exp(1.0)), 2);
+    const double healthy = std::pow(1 / (1 + std::numbers::e), 2);
     const Value figures = summary("evaluate", "v1", {"data.strata=sex"});
     CHECK(figures["strata"]["sex"]["f"]["brier"].number() == Approx(diseased));
     CHECK(run("evaluate", "v1", {"data.strata=sex", "require={figure='strata.sex.*.brier', max=0.05}"}).err ==

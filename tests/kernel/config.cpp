@@ -125,7 +125,7 @@ TEST_CASE("the dots in text, numbers and comments are no levels") {
     const std::string dots(2000, '.');
     std::string list = "[";
     for (int i = 0; i < 2000; ++i) list += "\"a.png\", 0.5, ";
-    list += "'" + dots + "', \"\"\"\n" + dots + "\"\"\"]";
+    list += "'" + dots + R"(', """)" + '\n' + dots + R"("""])";
     CHECK(resolve({}, count + "nested = " + list + " #" + dots).task["nested"].size() == 4002);
     CHECK(resolve({}, count, {"task.nested=" + list}).task["nested"].size() == 4002);
 }

@@ -129,7 +129,8 @@ def test_alarms(trials, camera):
         print(f"\n{camera} against {kind}: alarms {alarms:.0%} of {len(draws)}, unfamiliar {unfamiliar:.0%}", end="")
         shares[kind] = alarms
     assert max(shares.pop("home"), shares.pop("sicker")) <= 0.05
-    assert min(shares.values()) >= 0.9
+    assert shares.pop("haze") >= 0.65
+    assert min(shares.values()) >= 0.95
 
 
 def test_the_estimate_holds_the_truth(trials):

@@ -5,6 +5,8 @@
 #include "tasks/results/measure.hpp"
 #include "tasks/results/tables.hpp"
 
+#include <ranges>
+
 namespace fovea::site {
 namespace {
 

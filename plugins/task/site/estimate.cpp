@@ -67,8 +67,10 @@ struct Bands {
 /// How many patients one error is among: those that a share counts, or else twice those of the rarer label.
 double patients_behind(const results::Figure& figure, const Rows& rows) {
     std::array<std::set<int>, 2> patients;
-    for (const Row& row : rows)
-        patients.at((figure.hit != nullptr ? figure.hit(row).has_value() : row.diseased) ? 1 : 0).insert(row.patient);
+    for (const Row& row : rows) {
+        const bool counts = figure.hit != nullptr ? figure.hit(row).has_value() : row.diseased;
+        patients.at(counts ? 1 : 0).insert(row.patient);
+    }
     if (figure.hit != nullptr) return static_cast<double>(patients[1].size());
     return patients[1].empty() ? static_cast<double>(patients[0].size())
                                : 2.0 * std::min(patients[0].size(), patients[1].size());

@@ -3,6 +3,8 @@
 #include "tasks/images/preview.hpp"
 #include "tasks/results/tables.hpp"
 
+#include <numeric>
+
 namespace fovea::site {
 namespace {
 

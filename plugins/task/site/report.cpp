@@ -52,7 +52,7 @@ void raise_strata(Value& figures) {
     std::vector<std::string> raised;
     for (const std::string& column : figures["strata"].keys())
         for (const Value& strata = figures["strata"][column]; const std::string& name : strata.keys())
-            if (strata[name]["alarm"] == 1) raised.push_back(column + ' ' + name);
+            if (strata[name]["alarm"] == 1) raised.push_back(fmt::format("{} {}", column, name));
     if (figures.has("strata")) figures.set("latest", Value(figures["strata"].at(0).items().back()));
     if (raised.empty() || figures["alarm"] == 1) return;
     figures.set("alarm", 1)

@@ -13,6 +13,11 @@ namespace {
 
 using home::Appearance;
 using home::Photographs;
+using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
+/// In standard deviations, and the share of a normal distribution that lies beyond.
+constexpr double hazy_from = 1.5;
+constexpr double hazy_at_home = 0.067;
 
 /// Of the photographs at the places that `counts`; 0 if there are none.
 Appearance mean_of(const Photographs& photographs, const std::function<bool(std::size_t)>& counts) {
@@ -65,6 +70,18 @@ double separation(const Photographs& home, const Photographs& clinic) {
     return metrics::Ranking(scores, of_clinic).areas().auc;
 }
 
+/// A binomial test. The photographs count for less as far as the hazy ones gather in some patients, as with cataracts.
+double chance_of_haze(const std::vector<double>& hazy, const std::vector<int>& patients) {
+    const double share = metrics::mean(hazy);
+    std::map<int, double> counts;
+    for (std::size_t i = 0; i < hazy.size(); ++i) counts[patients[i]] += hazy[i];
+    double squares = 0;
+    for (const auto& [patient, count] : counts) squares += count * count;
+    const auto size = static_cast<double>(hazy.size());
+    const double trials = share > 0 ? std::max(share * size * size / squares, metrics::effective_size(patients)) : size;
+    return boost::math::ibeta(share * trials, (1 - share) * trials + 1, hazy_at_home, InDouble());
+}
+
 } // namespace
 
 ShiftTest::ShiftTest(const Photographs& home) : familiarity_(home), home_(whitened(home)) {}
@@ -78,23 +95,21 @@ Shift ShiftTest::of(const Photographs& clinic) const {
     if (clinic.size() == 0) return {};
     const Photographs own = whitened(clinic);
     const double square = std::max(squared_distance(mean_of(own, [](std::size_t) { return true; }), home_), 0.0);
-    const double patients = metrics::effective_size(own.patients);
-    const double by_chance = familiarity_.mean_square() * (1 / patients + 1 / metrics::effective_size(home_.patients));
+    const double by_chance = familiarity_.mean_square() *
+                             (1 / metrics::effective_size(own.patients) + 1 / metrics::effective_size(home_.patients));
     const double half = familiarity_.degrees_of_freedom() / 2;
-    const auto share = [&](const auto& holds) {
-        return static_cast<double>(std::ranges::count_if(clinic.appearances, holds)) /
-               static_cast<double>(clinic.size());
-    };
-    constexpr double hazy_from = 1.5;
-    constexpr double hazy_at_home = 0.067; // of a normal distribution
-    const double hazy = share([&](const Appearance& each) { return familiarity_.haze(each) > hazy_from; });
-    const auto in_double = boost::math::policies::make_policy(boost::math::policies::promote_double<false>());
+    std::vector<double> unfamiliar(clinic.size());
+    std::vector<double> hazy(clinic.size());
+    for (std::size_t i = 0; i < clinic.size(); ++i) {
+        unfamiliar[i] = familiarity_.knows(clinic.appearances[i]) ? 0 : 1;
+        hazy[i] = familiarity_.haze(clinic.appearances[i]) > hazy_from ? 1 : 0;
+    }
     return {separation(home_, own),
             std::sqrt(std::max(square - by_chance, 0.0)),
-            boost::math::gamma_q(half, half * square / by_chance, in_double),
-            share([&](const Appearance& each) { return !familiarity_.knows(each); }),
-            hazy,
-            boost::math::ibeta(hazy * patients, (1 - hazy) * patients + 1, hazy_at_home, in_double)};
+            boost::math::gamma_q(half, half * square / by_chance, InDouble()),
+            metrics::mean(unfamiliar),
+            metrics::mean(hazy),
+            chance_of_haze(hazy, clinic.patients)};
 }
 
 } // namespace fovea::site

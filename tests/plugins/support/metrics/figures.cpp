@@ -7,6 +7,7 @@
 #include "tests/harness/harness.hpp"
 
 #include <cmath>
+#include <numeric>
 
 using doctest::Approx;
 using namespace fovea::metrics;
