@@ -26,6 +26,8 @@ def live(net, **keys):
 
 
 def frozen(net):
+    if not hasattr(torch.jit, "freeze"):
+        pytest.skip("this PyTorch no longer freezes scripts")
     return torch.jit.freeze(torch.jit.trace(net, torch.zeros(1, 3, 8, 8)))
 
 

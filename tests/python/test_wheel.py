@@ -116,6 +116,7 @@ def test_only_models_are_left_out_and_they_say_how_to_get_them(greys):
 def test_what_needs_opencv_icu_and_onnx_runtime_works(greys):
     Path("labels.csv").write_text("IMAGE,Label\n051,dárk\n204,light\n")
     model = {"weights": ROOT / "tests/plugins/model/onnx/graphs/plain.onnx", "mean": [0.5] * 3, "std": [0.2] * 3}
+    model["fit"] = "stretch"
     table = {"type": "table", "path": "labels.csv", "images": greys}
     assert fovea.run({"task.type": "predict", "data": table, "model": model}).images.label.tolist() == ["dárk", "light"]
     blurred = fovea.run(config("robustness", greys, grey_model(), perturbation={"type": "gaussian-blur"})).images

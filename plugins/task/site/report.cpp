@@ -21,9 +21,10 @@ using results::Rows;
 
 std::string reason_for(const Shift& shift, const std::vector<std::string>& looks,
                        const std::vector<std::string>& behaviour) {
+    if (shift.is_far() && looks.empty()) return "The photographs differ from those at home.";
     if (shift.is_far())
-        return fmt::format("The photographs differ from those at home{}{}.", looks.empty() ? "" : ". ",
-                           fmt::join(looks, "; "));
+        return fmt::format("The photographs differ from those at home ({}).",
+                           fmt::join(std::span(looks).first(std::min<std::size_t>(looks.size(), 3)), "; "));
     if (shift.is_hazy())
         return fmt::format(
             "{} of the photographs are hazy, as from a smeared lens or cataracts, against about 7% at home.",
@@ -81,7 +82,7 @@ Table verdicts_table(const std::string& title, const Value& verdicts) {
                             {"Images", "integer"},
                             {"Alarm"},
                             {"Distance", "number", "from home, in its standard deviations"},
-                            {"p", "number"},
+                            {"By chance"},
                             {"Told apart", "number", "the AUC of home against here; 0.5 if they are alike"},
                             {"Unfamiliar", "percent", "5% of home's own are"},
                             {"Hazy", "percent", "about 7% of home's own are"},
@@ -89,8 +90,9 @@ Table verdicts_table(const std::string& title, const Value& verdicts) {
     for (const std::string& name : verdicts.keys()) {
         const Value& each = verdicts[name];
         const Value& shift = each["shift"];
-        table.rows.push_back({name, each["images"], each["alarm"] == 1 ? "yes" : "no", shift["distance"], shift["p"],
-                              shift["auc"], shift["unfamiliar"], shift["hazy"], each["called_diseased"]});
+        table.rows.push_back({name, each["images"], each["alarm"] == 1 ? "yes" : "no", shift["distance"],
+                              metrics::p_in_words(shift["p"].number()), shift["auc"], shift["unfamiliar"],
+                              shift["hazy"], each["called_diseased"]});
     }
     return table;
 }

@@ -15,7 +15,7 @@ struct Shift {
 
     /// It leaves a year of weekly tests a chance of 5% of any false alarm.
     static constexpr double level = 0.001;
-    /// Two batches from one camera were seen to lie up to 2.1 apart, and two cameras at least 4.6.
+    /// Two batches from one camera were seen to lie up to 2.1 apart, and two cameras at least 4.4.
     static constexpr double far = 2.5;
 
     /// A large clinic makes any difference significant, so it must also be large.

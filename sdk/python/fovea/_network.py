@@ -43,7 +43,7 @@ class FunctionNetwork:
 
     def first_pass(self, images: Array) -> Array:
         """As `forward`. It also adds the PyTorch modules that the function calls to `parts`."""
-        if "torch" not in sys.modules:
+        if not sys.modules.get("torch"):
             return self.forward(images)
         from fovea import _torch
 
