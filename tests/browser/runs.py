@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 
-from peers import program
+from peers import clinic, program
 
 TOY = """
 data = { type = "phantom", count = 16, size = 128 }
@@ -53,6 +53,9 @@ CONFIGS = {
         "second-model",
     ],
     "review": ['task = { type = "review", run = "runs/robustness", cases = 6 }', "robustness"],
+    "home": ['task.type = "evaluate"' + clinic.CONFIG],
+    "site": ['task = { type = "site", home = "runs/home", labels = "graded.csv" }' + clinic.CONFIG, "home"],
+    "adapted": ['task = { type = "adapt", labels = "graded.csv" }' + clinic.CONFIG],
     "eyes": ["release/eyes.toml"],
     "v1": ["release/training.toml", "eyes"],
     "v1-threshold": ["release/threshold.toml", "v1"],
@@ -88,11 +91,12 @@ class Runs:
     def __init__(self, folder):
         self.folder = folder
         shutil.copytree(program.ROOT / "configs", folder / "configs")
+        (folder / "graded.csv").write_text(clinic.LABELS)
 
     def fovea(self, *words):
         environment = {**os.environ, "FOVEA_PLUGIN_PATH": str(program.ROOT / "build/tests/lib")}
         done = subprocess.run([program.FOVEA, *words], cwd=self.folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == (3 if "runs/gate" in words else 0), done.stderr
         return done.stdout
 
     def make(self, name, config, *keys):

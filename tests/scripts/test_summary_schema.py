@@ -4,7 +4,7 @@ import json
 
 import pytest
 import tomllib
-from peers import pages, program
+from peers import clinic, pages, program
 
 EYES = 'data = { type = "phantom", count = 24, size = 64 }\ndecision.healthy = "normal"\n'
 CLASSIFIER = EYES + f'model.weights = "{pages.PLACEHOLDERS["WEIGHTS"]}"\n'
@@ -24,12 +24,16 @@ CONFIGS = {
     "compare": 'task = { type = "compare", runs = ["predict", "evaluate"] }',
     "review": 'task = { type = "review", run = "robustness" }',
     "document": 'task = { type = "document", runs = ["evaluate", "robustness", "compare"] }',
+    "site": clinic.CONFIG + 'task = { type = "site", home = "home", labels = "graded.csv" }',
+    "adapt": clinic.CONFIG + 'task = { type = "adapt", labels = "graded.csv" }',
 }
 
 
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
+    (folder / "graded.csv").write_text(clinic.LABELS)
+    program.run(clinic.CONFIG + 'task.type = "evaluate"', folder / "home")
     for task, config in CONFIGS.items():
         program.run(config, folder / task)
     return folder

@@ -106,10 +106,12 @@ public:
     }
 
     Summary summarise(Run run) const {
+        const Value choice = pipeline::latest_record(run, "choice/");
+        if (choice.is_null())
+            return {"Adapting to a clinic", Value::table(), {blocks::Text{"Nothing is fitted yet.", "finding"}}};
         results::RecordedAnswers answers(run, options_.decision, pipeline::Labels::any);
         home::apply_labels(answers, pipeline::latest_record(run, "labels/").as<home::Labels>());
-        Summary summary = report(answers.answered().where(home::is_labelled),
-                                 pipeline::latest_record(run, "choice/").as<Choice>(), options_.seed);
+        Summary summary = report(answers.answered().where(home::is_labelled), choice.as<Choice>(), options_.seed);
         answers.complete(summary);
         return summary;
     }
