@@ -32,6 +32,7 @@ const std::set<std::string> exempt{
     "listing_format",
     "explainer/grad-cam relu",
     "explainer/integrated-gradients max_steps",
+    "model/adapted device",
     "model/vit positions",
     "optimizer/auto patience",
     "task/compare paths_from",

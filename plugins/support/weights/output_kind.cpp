@@ -102,11 +102,14 @@ std::string output_kind(Host host, const ModelInfo& info, std::span<const float>
     // The decision step asks what a single output is.
     if (declared == "score" || (declared.empty() && info.outputs == 1)) return declared;
     Trials trials(info, trial);
-    for (const float whole : {100.0F, 255.0F})
+    for (const float whole : {100.0F, 255.0F}) {
+        if (!trials.share_out(whole)) continue;
+        trials.add_corners(forward, 0, 1); // one image may give that sum by chance
         if (trials.share_out(whole))
             throw InputError(fmt::format("the model's outputs add up to {}, so they are neither logits nor "
                                          "probabilities\nexport it without that scale, or set model.output = \"score\"",
                                          whole));
+    }
     if (declared == "probabilities" && !trials.within(1))
         throw InputError("the model's outputs are declared as probabilities, but lie outside 0..1\n"
                          "set model.output = \"logits\", which also suits a log-softmax");

@@ -80,6 +80,7 @@ pipeline::Annotate appearance_recorder(pipeline::Annotate further) {
 
 StoredRun open_home(Host host, const std::filesystem::path& folder, const pipeline::Setup& setup) {
     StoredRun stored(host, folder);
+    host.depend_on(folder / "config.toml");
     try {
         check_home(stored, setup);
     } catch (const InputError& error) {
@@ -96,6 +97,7 @@ std::optional<Photographs> find_home(Host host, const std::filesystem::path& fol
     }
     const std::filesystem::path file = pipeline::beside_weights(setup.predictor.model().options(), home_file);
     if (file.empty()) return std::nullopt;
+    host.depend_on(file);
     const Value stored = files::parse_json(files::read_bytes(file), file);
     refuse_newer_format(stored, Photographs().format, file);
     // Under another fit, the very same photographs look otherwise.
