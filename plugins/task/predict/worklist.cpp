@@ -95,15 +95,18 @@ pipeline::Annotate map_writer(Run run, pipeline::Setup& setup) {
 
 void add_worklist(Summary& summary, const RecordedAnswers& answers, const Trusts& trust) {
     results::Rows order = answers.assessed();
+    // A home alone, which a model may carry unasked, must not push a diseased eye down the list.
+    const bool by_trust = answers.recorded.checked() ||
+                          order.count([](const results::Row& row) { return !row.of->findings.empty(); }) > 0;
     std::ranges::stable_sort(order.all, {}, [&](const results::Row& row) {
         const double score = score_of(*row.of);
-        return std::pair(trust.empty() ? Trust::Level::steady : trust.at(row.of->index).level,
+        return std::pair(by_trust ? trust.at(row.of->index).level : Trust::Level::steady,
                          std::isnan(score) ? 0 : -score);
     });
 
     const std::vector<Column> columns = columns_of(answers, trust);
     std::vector<std::string> header;
-    blocks::Table table{.title = trust.empty() ? "From the highest score down" : "The least trusted first",
+    blocks::Table table{.title = by_trust ? "The least trusted first" : "From the highest score down",
                         .caption = "worklist.csv holds the same."};
     for (const Column& column : columns) {
         if (!column.name.empty()) header.push_back(column.name);
