@@ -27,11 +27,15 @@ std::vector<Fold> folds_of(const Places& places, const std::vector<int>& patient
     return folds;
 }
 
+template <class T> std::vector<T> at(const std::vector<T>& all, const Places& places) {
+    std::vector<T> chosen;
+    chosen.reserve(places.size());
+    for (const std::size_t place : places) chosen.push_back(all[place]);
+    return chosen;
+}
+
 void score_fold(const Candidate& candidate, const Fold& fold, Numbers& scores) {
-    Examples examples;
-    examples.reserve(fold.learn.size());
-    for (const std::size_t place : fold.learn) examples.push_back(candidate.examples[place]);
-    const Head head = candidate.fit(examples);
+    const Head head = candidate.fit(at(candidate.examples, fold.learn));
     for (const std::size_t place : fold.held_out) scores[place] = head(candidate.examples[place].inputs);
 }
 
@@ -46,13 +50,6 @@ double lead_of(const Numbers& a, const Numbers& b, const Numbers& weights, const
         squares += gain * gain;
     }
     return sum / std::sqrt(squares);
-}
-
-template <class T> std::vector<T> at(const std::vector<T>& all, const Places& places) {
-    std::vector<T> chosen;
-    chosen.reserve(places.size());
-    for (const std::size_t place : places) chosen.push_back(all[place]);
-    return chosen;
 }
 
 Choice choose_on(const Places& places, const std::vector<Candidate>& candidates, const std::vector<int>& patients) {
