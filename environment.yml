@@ -11,6 +11,9 @@ dependencies:
   - pkg-config
   - libtorch=2.10.0=cpu_mkl*
   - onnxruntime-cpp=1.24=*cpu
+  - libopenvino-intel-cpu-plugin=2026.0
+  - libopenvino-onnx-frontend=2026.0
+  - onednn=3.13=omp*
   - libopencv=4.13=headless*
   - libjpeg-turbo=3
   - libpng=1.6

@@ -3,8 +3,8 @@
 //   fovea::ModelInfo info() const;
 //   void forward(fovea::ConstBatch images, std::span<float> outputs);
 //
-// It may add `layers` with `features`, `gradient`, `map_info` with `map`, `reason` (see abi/model.h), and
-// training.hpp's:
+// It may add `layers` with `features`, `gradient`, `map_info` with `map`, `reason`, `arithmetics` with `estimate` (see
+// abi/model.h), and training.hpp's:
 //
 //   std::vector<fovea::Layer> layers() const;
 //   void features(fovea::ConstBatch images, std::span<const std::string> layers,
@@ -14,6 +14,8 @@
 //   fovea::MapInfo map_info() const;
 //   void map(fovea::ConstBatch images, std::span<float> outputs, std::span<float> maps);
 //   std::string reason(fovea::ConstImage image);
+//   std::vector<fovea::Arithmetic> arithmetics() const;
+//   void estimate(const std::string& arithmetic, fovea::ConstBatch images, std::span<float> outputs);
 //
 // If only some of its instances have one of these, `bool offers(std::string_view id) const` says which.
 #pragma once
@@ -98,6 +100,19 @@ public:
         return call(need<fovea_reason>(FOVEA_REASON_ID, "reason")->reason, detail::Tensor(image).get()).text();
     }
 
+    /// Empty if it has nothing but `forward`.
+    std::vector<Arithmetic> arithmetics() const {
+        const auto* functions = find<fovea_estimate>(FOVEA_ESTIMATE_ID);
+        if (functions == nullptr) return {};
+        return call(functions->arithmetics).as<std::vector<Arithmetic>>();
+    }
+
+    /// As `forward`, in one of `arithmetics`.
+    void estimate(const std::string& arithmetic, ConstBatch images, std::span<float> outputs) const {
+        call(need<fovea_estimate>(FOVEA_ESTIMATE_ID, "other arithmetic")->estimate, arithmetic.c_str(),
+             detail::Tensor(images).get(), outputs_of(images, outputs).get());
+    }
+
 protected:
     void describe() {
         info_ = call(functions_->describe).as<ModelInfo>();
@@ -172,6 +187,15 @@ template <class Plugin> struct ModelExport {
         return guard(reply, [&] { send(reply, self_as<Plugin>(self).reason(ConstImage(image_of(image)))); });
     }
 
+    static fovea_status arithmetics(void* self, const fovea_reply* reply) {
+        return guard(reply, [&] { send(reply, self_as<Plugin>(self).arithmetics()); });
+    }
+
+    static fovea_status estimate(void* self, const char* arithmetic, const fovea_tensor* images,
+                                 const fovea_tensor* outputs, const fovea_reply* reply) {
+        return guard(reply, [&] { self_as<Plugin>(self).estimate(arithmetic, batch_of(images), values_of(outputs)); });
+    }
+
     static const void* functions([[maybe_unused]] void* self, const char* id) {
         if constexpr (requires { &Plugin::offers; }) {
             if (std::string_view(id) != FOVEA_MODEL_ID && !self_as<Plugin>(self).offers(id)) return nullptr;
@@ -183,6 +207,10 @@ template <class Plugin> struct ModelExport {
         if constexpr (requires { &Plugin::reason; }) {
             static constexpr fovea_reason table{sizeof(fovea_reason), reason};
             if (std::string_view(id) == FOVEA_REASON_ID) return &table;
+        }
+        if constexpr (requires { &Plugin::arithmetics; }) {
+            static constexpr fovea_estimate table{sizeof(fovea_estimate), arithmetics, estimate};
+            if (std::string_view(id) == FOVEA_ESTIMATE_ID) return &table;
         }
         if constexpr (requires { &Plugin::accumulate; }) {
             if (std::string_view(id) == FOVEA_TRAINING_ID) return &TrainingExport<Plugin>::table;

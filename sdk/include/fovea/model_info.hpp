@@ -79,6 +79,14 @@ struct MapInfo {
     FOVEA_RECORD(MapInfo, about, scale)
 };
 
+/// One in which a model can estimate its outputs; see `fovea_estimate`.
+struct Arithmetic {
+    std::string name;
+    bool quicker = false; ///< than float32, on this machine
+
+    FOVEA_RECORD(Arithmetic, name, quicker)
+};
+
 /// A layer whose activation a model can give; see `fovea_features`.
 struct Layer {
     std::string name;

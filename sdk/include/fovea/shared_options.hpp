@@ -18,6 +18,7 @@ struct ModelOptions {
     std::vector<Value> filter;
     std::string resizer;
     std::string problem;
+    std::string arithmetic;
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         using Self = ModelOptions;
@@ -32,12 +33,17 @@ struct ModelOptions {
         params.add("resizer", &Self::resizer, "The library whose resizing and cropping the model was trained with")
             .choices({"pillow", "opencv", "torch", "transformers", "transformers-4"});
         params.add("crop", &Self::crop, "Resize to size / crop, then cut out the centre").range(0.1, 1.0);
-        params.add("output", &Self::output, "What the outputs are").choices({"logits", "probabilities", "score"});
+        params.add("output", &Self::output, "What the outputs are")
+            .choices({"logits", "probabilities", "score", "mask"});
         params
             .add("problem", &Self::problem,
                  "One softmax, a sigmoid for each class, or a sigmoid for each grade reached")
             .choices({"multi-class", "multi-label", "ordinal"});
         params.plugins("filter", &Self::filter, "perturbation", "Applied to every image just before the model");
+        params
+            .add("arithmetic", &Self::arithmetic,
+                 "What a search explores in, or training uses; auto if not given. Answers are always float32's")
+            .choices({"auto", "float32", "bfloat16", "int8"});
     }
 };
 
@@ -59,10 +65,12 @@ struct DatasetOptions {
     std::string on_error = "stop";
     std::map<std::string, std::string> label_map;
     std::optional<SplitOptions> split;
+    std::optional<std::int64_t> sample_seed;
 
     template <class Options> static void declare_shared(Params<Options>& params) {
         using Self = DatasetOptions;
         params.add("sample", &Self::sample, "Use only this many images, chosen by the seed and their names").min(1);
+        params.add("sample_seed", &Self::sample_seed, "Chooses the `sample`; `seed` if not given");
         params.add("on_error", &Self::on_error, "At an unreadable image: stop, or list it and go on")
             .choices({"stop", "skip"});
         params.add("label_map", &Self::label_map, "Renames or merges labels: { mild = \"dr\" }");

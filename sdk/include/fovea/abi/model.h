@@ -63,6 +63,18 @@ typedef struct fovea_reason {
     fovea_status (*reason)(void* self, const fovea_tensor* image, const fovea_reply* reply);
 } fovea_reason;
 
+/* Optional: a quicker pass in a coarser arithmetic. A search explores with it, and confirms with `forward`. */
+#define FOVEA_ESTIMATE_ID "fovea.model.estimate/1"
+typedef struct fovea_estimate {
+    uint32_t size;
+    /* Replies a list, the quickest first, of tables with a `name`, such as "int8", and `quicker`: whether it beats
+     * `forward` on this machine. */
+    fovea_status (*arithmetics)(void* self, const fovea_reply* reply);
+    /* Writes nearly the outputs of `forward`, in one of those. A row depends on its own image alone. */
+    fovea_status (*estimate)(void* self, const char* arithmetic, const fovea_tensor* images,
+                             const fovea_tensor* outputs, const fovea_reply* reply);
+} fovea_estimate;
+
 #ifdef __cplusplus
 }
 #endif
