@@ -14,6 +14,7 @@ namespace {
 /// The keys that these small runs cannot show, as "KEY" for every plugin or "KIND/NAME KEY" for one.
 const std::set<std::string> exempt{
     // They change how long a run takes, and must change no result.
+    "arithmetic",
     "batch_size",
     "checkpoint_seconds",
     // No synthetic eye is unreadable, and a mirror image is the same before the fit as after.

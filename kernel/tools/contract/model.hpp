@@ -23,7 +23,7 @@ struct Network {
 /// What `compute` gives for an image must be the same alone as in a batch.
 void expect_independent_rows(Extent size, const std::function<Values(const Values& images)>& compute);
 
-/// The features, the gradient and the map, where the model offers them.
+/// The features, the gradient, the map and the estimates, where the model offers them.
 void check_insides(const Checks& checks, const Network& network);
 
 /// Returns the model that it trained, if any.

@@ -129,6 +129,21 @@ void expect_map(const Network& network, const fovea_map& functions) {
     });
 }
 
+void expect_estimates(const Network& network, const fovea_estimate& functions) {
+    const auto arithmetics =
+        ask("arithmetics", functions.arithmetics, network.subject.self()).as<std::vector<Arithmetic>>();
+    if (arithmetics.empty()) throw Skip("it offers none here");
+    for (const Arithmetic& arithmetic : arithmetics)
+        expect_independent_rows(network.info.size, [&](const Values& images) {
+            Buffer in = network.batch(images);
+            Buffer outputs("outputs", {network.count(images), network.info.outputs});
+            ask("estimate", functions.estimate, network.subject.self(), arithmetic.name.c_str(), in.tensor(),
+                outputs.tensor());
+            in.expect_unchanged();
+            return outputs.written();
+        });
+}
+
 } // namespace
 
 void check_insides(const Checks& checks, const Network& network) {
@@ -147,6 +162,11 @@ void check_insides(const Checks& checks, const Network& network) {
         const auto* functions = network.subject.find<fovea_map>(FOVEA_MAP_ID);
         if (functions == nullptr) throw Skip("it offers none");
         expect_map(network, *functions);
+    });
+    checks.check("estimate", "an estimate in each arithmetic is written whole, whatever the batch", [&] {
+        const auto* functions = network.subject.find<fovea_estimate>(FOVEA_ESTIMATE_ID);
+        if (functions == nullptr || network.info.outputs == 0) throw Skip("it offers none");
+        expect_estimates(network, *functions);
     });
 }
 

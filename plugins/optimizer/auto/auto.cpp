@@ -7,6 +7,7 @@ using fovea::kriging::Search;
 /// Fovea's own search; docs/optimizers.md explains it.
 struct Auto {
     using Options = Search::Options;
+    static constexpr bool tolerant = true;
 
     static void declare(fovea::Params<Options>& params) {
         params.about("Fits a surface to the values and samples where it could be lowest; needs the fewest queries");

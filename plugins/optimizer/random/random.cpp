@@ -48,6 +48,7 @@ struct RandomSearch {
     struct Options {
         std::string sequence = "uniform";
     };
+    static constexpr bool tolerant = true;
 
     static void declare(fovea::Params<Options>& params) {
         params.about("Random samples of the box; it has no lower bound, so it never says robust");

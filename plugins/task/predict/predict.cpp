@@ -110,9 +110,8 @@ public:
         }
         if (plan_) {
             pipeline::ImageRecorder recorder(host_, run, *setup_, predict::describe_searches(*plan_));
-            pipeline::search_answers(host_, options_, *setup_, *plan_, recorder,
-                                     pipeline::prediction_recorder(host_, *setup_, notes),
-                                     pipeline::pattern_seed_of(run));
+            pipeline::search_answers(host_, run, options_, *setup_, *plan_, recorder,
+                                     pipeline::prediction_recorder(host_, *setup_, notes));
         } else {
             pipeline::predict_images(host_, run, *setup_, options_.batch_size, notes);
         }

@@ -85,7 +85,7 @@ public:
 
     void run(Run run) {
         pipeline::ImageRecorder recorder(host_, run, *setup_, Value::table({{"cases", plan_->cases}}));
-        search_images(host_, options_, *setup_, *plan_, recorder, pipeline::pattern_seed_of(run));
+        search_images(host_, run, options_, *setup_, *plan_, recorder);
         results::save_rejected(run, *setup_, options_.decision);
         record_gallery(host_, run, options_, *setup_, *plan_);
     }

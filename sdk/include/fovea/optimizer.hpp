@@ -5,6 +5,8 @@
 //   void tell(std::span<const double> values);
 //   double bound() const;                       optional; fovea::undefined until it can be trusted
 //   std::vector<fovea::Region> cells() const;   optional; for pictures of the search
+//
+// A plugin that bears errors in the values (see `fovea_tolerant`) has `static constexpr bool tolerant = true`.
 #pragma once
 
 #include <fovea/abi/optimizer.h>
@@ -87,6 +89,7 @@ public:
         : Instance(host, "optimizer", table), functions_(need<fovea_optimizer>(FOVEA_OPTIMIZER_ID, "optimizer")) {}
 
     std::int64_t max_queries() const { return options()["max_queries"].as<std::int64_t>(); }
+    bool tolerant() const { return find<fovea_tolerant>(FOVEA_TOLERANT_ID) != nullptr; }
 
     /// Without a `target`, the search is after the minimum.
     Search begin(std::size_t dimensions, std::uint64_t seed, double target = undefined) const {
@@ -149,6 +152,10 @@ template <class Plugin> struct OptimizerExport {
     static void end(void* search) { delete static_cast<State*>(search); }
 
     static const void* functions(void* /*self*/, const char* id) {
+        if constexpr (requires { requires Plugin::tolerant; }) {
+            static constexpr fovea_tolerant table{sizeof(fovea_tolerant)};
+            if (std::string_view(id) == FOVEA_TOLERANT_ID) return &table;
+        }
         static constexpr fovea_optimizer table{sizeof(fovea_optimizer), begin, ask, tell, bound, cells, end};
         return std::string_view(id) == FOVEA_OPTIMIZER_ID ? &table : nullptr;
     }

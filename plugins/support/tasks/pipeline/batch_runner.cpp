@@ -26,7 +26,7 @@ BatchRunner::BatchRunner(Setup& setup, bool at_camera)
     if (setup.quality) fits_.check = predictors_.emplace_back(&setup.quality->predictor())->fit();
 }
 
-void BatchRunner::run(std::span<const Query> batch) {
+void BatchRunner::run(std::span<const Query> batch, const std::string& arithmetic) {
     names_.clear();
     perturbations_.clear();
     for (const Query& query : batch) {
@@ -35,13 +35,15 @@ void BatchRunner::run(std::span<const Query> batch) {
     }
     while (fits_.check && for_check_.size() < batch.size()) for_check_.emplace_back(fits_.check->size);
 
-    setup_->predictor.forward(batch.size(), [&](std::size_t i, Image out) {
+    const auto fill = [&](std::size_t i, Image out) {
         const auto& [image, perturbation, theta, seed] = batch[i];
         if (perturbation == nullptr) std::ranges::copy(image->picture.view().values(), out.data);
         else
             render(*image, fits_, *perturbation, theta, seed, out,
                    fits_.check ? std::optional(for_check_[i].view()) : std::nullopt);
-    });
+    };
+    if (arithmetic == float32) setup_->predictor.forward(batch.size(), fill);
+    else setup_->predictor.estimate(arithmetic, batch.size(), fill);
     if (!setup_->quality) return;
     setup_->quality->predictor().forward(batch.size(), [&](std::size_t i, Image out) {
         const Picture& picture = batch[i].perturbation == nullptr ? batch[i].image->for_check : for_check_[i];

@@ -37,8 +37,8 @@ public:
     /// How the photographs must be loaded.
     const Fits& fits() const { return fits_; }
 
-    /// The functions below take a place in this batch, and hold until the next.
-    void run(std::span<const Query> batch);
+    /// The functions below take a place in this batch, and hold until the next. The check is always in float32.
+    void run(std::span<const Query> batch, const std::string& arithmetic = float32);
 
     std::span<const float> outputs(std::size_t place) const;
     Outcome judge(std::size_t place, int truth) const;

@@ -41,7 +41,21 @@ void Predictor::filter(Image image) const {
     for (const Perturbation& filter : filters_) filter.apply(Picture(image), theta_at(filter.box(), {}), 0, image);
 }
 
-std::span<const float> Predictor::forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill) {
+bool Predictor::offers(const std::string& arithmetic) const {
+    return arithmetic == float32 || std::ranges::count(model_.arithmetics(), arithmetic, &Arithmetic::name) > 0;
+}
+
+std::string Predictor::choose_arithmetic() const {
+    std::string wanted = model_.options()["arithmetic"].value_or("auto");
+    if (offers(wanted)) return wanted;
+    if (wanted != "auto")
+        throw InputError(fmt::format("{} cannot work in {} here\nleave out model.arithmetic", model_.title(), wanted));
+    for (const Arithmetic& each : model_.arithmetics())
+        if (each.quicker) return each.name;
+    return float32;
+}
+
+Batch Predictor::make_batch(std::size_t count, const std::function<void(std::size_t, Image)>& fill) {
     images_.resize(std::max(images_.size(), count * 3 * fit_.size.area()));
     outputs_.assign(count * info().outputs, std::numeric_limits<float>::quiet_NaN());
     const Batch batch{images_.data(), static_cast<int>(count), fit_.size.height, fit_.size.width};
@@ -49,6 +63,19 @@ std::span<const float> Predictor::forward(std::size_t count, const std::function
         fill(i, batch[i]);
         filter(batch[i]);
     });
+    return batch;
+}
+
+void Predictor::estimate(const std::string& arithmetic, std::size_t count,
+                         const std::function<void(std::size_t, Image)>& fill) {
+    const Batch batch = make_batch(count, fill);
+    const Stopwatch stopwatch;
+    model_.estimate(arithmetic, batch, outputs_);
+    seconds_per_image_ = stopwatch.seconds() / batch.count;
+}
+
+std::span<const float> Predictor::forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill) {
+    const Batch batch = make_batch(count, fill);
     if (!answer(batch)) {
         if (gave_batch_)
             throw InputError(model_.title() + " gives an image other outputs in a batch than alone\n"

@@ -8,6 +8,9 @@
 
 namespace fovea::pipeline {
 
+/// The arithmetic of every answer.
+inline constexpr const char* float32 = "float32";
+
 /// How the model says that photographs are fitted to it. Its own preprocessing, if it has any, is left to the caller.
 imaging::Fit fit_of(const ModelInfo& model);
 
@@ -24,6 +27,13 @@ public:
     /// The outputs, image by image, are valid until the next call. Throws an InputError if the model proves random.
     /// One whose outputs depend on the batch gets one image at a time.
     std::span<const float> forward(std::size_t count, const std::function<void(std::size_t, Image)>& fill);
+    /// The same in one of the model's coarse arithmetics, and without maps.
+    void estimate(const std::string& arithmetic, std::size_t count,
+                  const std::function<void(std::size_t, Image)>& fill);
+    /// What searches should explore in: that of model.arithmetic, or else the quickest on this machine.
+    const std::string& arithmetic() const { return arithmetic_; }
+    bool offers(const std::string& arithmetic) const;
+
     /// The outputs of one image of the last batch. If they are no valid answer, throws an error that names `image`.
     std::span<const float> outputs(std::size_t index, const std::string& image) const;
     /// What the model saw at one place of the last batch.
@@ -53,12 +63,15 @@ public:
     std::string description() const;
 
 private:
+    std::string choose_arithmetic() const;
+    Batch make_batch(std::size_t count, const std::function<void(std::size_t, Image)>& fill);
     /// Fills the outputs and the maps. False if that shows them to depend on the batch.
     bool answer(ConstBatch batch);
 
     Host host_;
     Model model_;
     imaging::Fit fit_;
+    std::string arithmetic_ = choose_arithmetic();
     std::vector<Perturbation> filters_;
     std::vector<float> images_;
     std::vector<float> outputs_;

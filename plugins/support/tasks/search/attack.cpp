@@ -45,6 +45,7 @@ Attack::Attack(const Perturbation& perturbation, std::span<const PeriodicAxis> p
       periodic_(periodic) {
     const std::size_t free = dimensions(perturbation.box());
     if (free > 0) search_ = optimizer.begin(free, rules.seed, rules.stop_at_bound ? 0 : undefined);
+    if (search_ && rules.clean_error && optimizer.tolerant()) exploration_.emplace(*rules.clean_error);
     begin_round(search_ ? search_->ask() : std::vector<std::vector<double>>(1));
     if (round_.empty()) throw Error(optimizer.title() + " asked for no point at all");
 }
@@ -60,18 +61,23 @@ Attack::Attack(const Perturbation& perturbation, int samples, Rules rules, Memor
 void Attack::begin_round(const std::vector<std::vector<double>>& points) {
     round_.clear();
     next_ = 0;
+    if (exploration_) exploration_->begin_round();
     for (const std::vector<double>& point : points) {
         round_.push_back(rounded_theta(perturbation_->box(), point));
         if (search_) points_.insert(points_.end(), point.begin(), point.end());
     }
 }
 
-std::vector<Theta> Attack::wanted(std::size_t count) const {
-    std::vector<Theta> missing;
-    for (std::size_t i = next_; !done_ && i < round_.size() && missing.size() < count; ++i) {
-        const Theta& theta = round_[i];
-        const bool known = memory_->used.contains(theta) || memory_->ahead.contains(theta);
-        if (!known && std::ranges::find(missing, theta) == missing.end()) missing.push_back(theta);
+std::vector<Request> Attack::wanted(std::size_t count) const {
+    if (done_) return {};
+    if (const Exploration::Estimate* estimate = doubtful()) return {{estimate->theta}};
+    std::vector<Request> missing;
+    for (std::size_t i = next_; i < round_.size() && missing.size() < count; ++i) {
+        const Request request{round_[i], exploration_.has_value()};
+        const bool ready =
+            request.coarse ? memory_->estimates.contains(request.theta) : memory_->ahead.contains(request.theta);
+        if (!ready && !memory_->used.contains(request.theta) && std::ranges::count(missing, request) == 0)
+            missing.push_back(request);
     }
     return missing;
 }
@@ -81,6 +87,8 @@ void Attack::advance() {
         if (finding_.margin <= 0 && rules_.stop_at_break) {
             finding_.bound = undefined;
             conclude();
+        } else if (const Exploration::Estimate* estimate = doubtful()) {
+            if (!confirm(*estimate)) return;
         } else if (next_ == round_.size()) end_round();
         else if (finding_.queries >= max_queries_) conclude();
         else if (!take_next()) return;
@@ -89,17 +97,51 @@ void Attack::advance() {
 
 bool Attack::take_next() {
     const Theta& theta = round_[next_];
-    if (!memory_->used.contains(theta)) {
-        auto judged = memory_->ahead.extract(theta);
-        if (judged.empty()) return false;
-        memory_->used.insert(std::move(judged));
-        ++finding_.queries;
+    const bool is_new = !memory_->used.contains(theta);
+    if (exploration_ && is_new) {
+        const auto estimate = memory_->estimates.find(theta);
+        if (estimate == memory_->estimates.end()) return false;
+        if (explored_.insert(theta).second) {
+            exploration_->add({theta, margins_.size()}, estimate->second);
+            ++finding_.queries;
+        }
+        margins_.push_back(estimate->second);
+    } else {
+        const std::optional<double> margin = use(theta);
+        if (!margin) return false;
+        if (is_new) ++finding_.queries;
+        margins_.push_back(*margin);
     }
-    const Outcome judgement = memory_->used.at(theta);
-    margins_.push_back(judgement.margin);
-    if (std::isnan(finding_.margin) || judgement.margin < finding_.margin) set_worst_case(finding_, theta, judgement);
     ++next_;
     return true;
+}
+
+bool Attack::confirm(const Exploration::Estimate& estimate) {
+    const std::optional<double> margin = use(estimate.theta);
+    if (!margin) return false;
+    margins_[estimate.place] = *margin;
+    exploration_->confirm(*margin);
+    return true;
+}
+
+std::optional<double> Attack::use(const Theta& theta) {
+    memory_->used.insert(memory_->ahead.extract(theta));
+    const auto judged = memory_->used.find(theta);
+    if (judged == memory_->used.end()) return std::nullopt;
+    const Outcome& outcome = judged->second;
+    if (std::isnan(finding_.margin) || outcome.margin < finding_.margin) set_worst_case(finding_, theta, outcome);
+    return outcome.margin;
+}
+
+const Exploration::Estimate* Attack::doubtful() const {
+    if (!exploration_) return nullptr;
+    return exploration_->doubtful(next_ == round_.size() || finding_.queries >= max_queries_);
+}
+
+double Attack::widened(double bound) const {
+    if (!exploration_) return bound;
+    const double least = std::ranges::min(margins_);
+    return exploration_->widened(std::min(bound, least), least);
 }
 
 void Attack::end_round() {
@@ -115,7 +157,10 @@ void Attack::end_round() {
     finding_.bound = scanning_ ? undefined : optimizer_bound_;
     if (scanning_) return;
     if (scan_ && scan_->bound() < finding_.bound) finding_.bound = scan_->bound();
-    const bool settled = finding_.queries >= rules_.patience || (rules_.stop_at_bound && optimizer_bound_ > 0);
+    finding_.bound = widened(finding_.bound);
+    needs_float32_ = exploration_ && exploration_->drowns(finding_.bound, finding_.margin);
+    const bool bounded = rules_.stop_at_bound && widened(optimizer_bound_) > 0;
+    const bool settled = needs_float32_ || bounded || finding_.queries >= rules_.patience;
     if (!settled) begin_round(search_->ask());
     if (settled || round_.empty()) conclude();
 }
@@ -129,7 +174,7 @@ void Attack::tell_optimizer() {
 }
 
 bool Attack::continue_scan() {
-    if (!scan_ && !periodic_.empty() && optimizer_bound_ > 0) {
+    if (!scan_ && !periodic_.empty() && widened(optimizer_bound_) > 0) {
         const auto axes = static_cast<std::ptrdiff_t>(dimensions(perturbation_->box()));
         const auto lowest = points_.begin() + axes * (std::ranges::min_element(margins_) - margins_.begin());
         scan_.emplace(periodic_, std::vector(lowest, lowest + axes));
@@ -143,6 +188,7 @@ void Attack::conclude() {
     done_ = true;
     if (finding_.margin <= 0) finding_.verdict = Verdict::broken;
     else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
+    else if (exploration_ && exploration_->spoils(finding_.bound, finding_.margin)) needs_float32_ = true;
     if (!search_) return;
 
     const Box& box = perturbation_->box();

@@ -2,9 +2,11 @@
 
 #include "tasks/pipeline/batch_runner.hpp"
 #include "tasks/search/direction_scan.hpp"
-#include "tasks/search/records.hpp"
+#include "tasks/search/exploration.hpp"
 
 #include <fovea/optimizer.hpp>
+
+#include <set>
 
 namespace fovea::pipeline {
 
@@ -15,6 +17,16 @@ struct Memory {
     /// Those that the model gave ahead of need, to fill a batch. They count only once a search comes to them in
     /// its own order, so that no result depends on the batches.
     std::map<Theta, Outcome> ahead;
+    /// Margins in a coarse arithmetic. No finding rests on one until it has been confirmed.
+    std::map<Theta, double> estimates;
+};
+
+/// A point for the model to judge.
+struct Request {
+    Theta theta;
+    bool coarse = false;
+
+    bool operator==(const Request&) const = default;
 };
 
 void set_worst_case(Finding& finding, const Theta& theta, const Outcome& outcome);
@@ -30,6 +42,7 @@ public:
         bool stop_at_bound = true; ///< at one above 0
         std::uint64_t seed = 0;
         std::int64_t patience = std::numeric_limits<std::int64_t>::max(); ///< queries after which no round is begun
+        std::optional<double> clean_error = {};                           ///< given this, the search is an Exploration
     };
 
     /// The optimizer's bound stands only once the `periodic` axes have been scanned, within the same budget.
@@ -41,8 +54,10 @@ public:
     /// Goes on as far as the memory allows.
     void advance();
     bool done() const { return done_; }
+    /// Whether it ended undecided where a search in float32 might not.
+    bool needs_float32() const { return needs_float32_; }
     /// The next points that the memory lacks: at least one unless `done`, and at most `count`.
-    std::vector<Theta> wanted(std::size_t count) const;
+    std::vector<Request> wanted(std::size_t count) const;
 
     const Perturbation& perturbation() const { return *perturbation_; }
     const Rules& rules() const { return rules_; }
@@ -51,8 +66,13 @@ public:
     const std::vector<double>& margins() const { return margins_; }
 
 private:
-    /// False if the model has yet to judge the next point.
+    /// Each is false if the model has yet to judge the point.
     bool take_next();
+    bool confirm(const Exploration::Estimate& estimate);
+    /// The margin in float32, which the finding learns of; none if the model has yet to give it.
+    std::optional<double> use(const Theta& theta);
+    const Exploration::Estimate* doubtful() const;
+    double widened(double bound) const;
     void end_round();
     void tell_optimizer();
     /// False if there is nothing to scan, or nothing more.
@@ -63,6 +83,8 @@ private:
     const Perturbation* perturbation_;
     Rules rules_;
     Memory* memory_;
+    std::optional<Exploration> exploration_;
+    std::set<Theta> explored_;
     std::optional<Search> search_; ///< none for uniform samples, or if every parameter is fixed
     std::int64_t max_queries_ = std::numeric_limits<std::int64_t>::max();
     double optimizer_bound_ = undefined;
@@ -75,6 +97,7 @@ private:
     std::vector<double> margins_;
     Finding finding_{Verdict::undecided};
     bool done_ = false;
+    bool needs_float32_ = false;
 };
 
 } // namespace fovea::pipeline

@@ -15,18 +15,23 @@ bool inside(const Box& box, const Theta& theta) {
 } // namespace
 
 ImageSweep::ImageSweep(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options,
-                       StageSizes sizes, std::uint64_t seed, bool wrong)
+                       StageSizes sizes, std::uint64_t seed, Clean clean)
     : plan_(&plan), sweep_(&sweep), optimizer_(optimizer), options_(&options), sizes_(sizes), seed_(seed),
-      wrong_(wrong) {}
+      wrong_(clean.margin <= 0) {
+    if (clean.estimate && Exploration(*clean.estimate - clean.margin).allowance() < clean.margin)
+        clean_error_ = *clean.estimate - clean.margin;
+}
 
-std::vector<Theta> ImageSweep::wanted(std::size_t count) const {
+std::vector<Request> ImageSweep::wanted(std::size_t count) const {
     // Points after a break are wasted, and most breaks come early: so look further ahead only as the search ages.
     const auto age = static_cast<std::size_t>(attack_->finding().queries);
     return attack_->wanted(attack_->rules().stop_at_break ? std::min(count, std::max<std::size_t>(age, 2)) : count);
 }
 
-void ImageSweep::deliver(const Theta& theta, Outcome judgement, double seconds) {
-    memory_.ahead.emplace(theta, judgement);
+void ImageSweep::deliver(const Request& request, Outcome judgement, double seconds) {
+    if (request.coarse) memory_.estimates.emplace(request.theta, judgement.margin);
+    else memory_.ahead.emplace(request.theta, judgement);
+    explored_ = explored_ || request.coarse;
     seconds_ += seconds;
 }
 
@@ -36,6 +41,12 @@ void ImageSweep::advance() {
     while (attack_) {
         attack_->advance();
         if (!attack_->done()) break;
+        if (attack_->needs_float32()) {
+            Attack::Rules rules = attack_->rules();
+            rules.clean_error.reset();
+            begin_search(plan_->optimizers[optimizer_], rules);
+            continue;
+        }
         end_step();
         begin_attack();
     }
@@ -66,6 +77,8 @@ void ImageSweep::begin_step() {
         const bool stop = !listed || options_->stop_at_verdict();
         Attack::Rules rules{stop, stop, seed};
         if (!listed) rules.patience = critical_patience;
+        // Whoever spends the budget wants the very worst case, which estimates would blur.
+        if (stop) rules.clean_error = clean_error_;
         const bool settled = wrong_ || (stop && finding.verdict == Verdict::broken);
         if (!settled) begin_search(plan_->optimizers[optimizer_], rules);
         break;

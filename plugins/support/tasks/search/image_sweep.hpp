@@ -9,9 +9,15 @@ namespace fovea::pipeline {
 /// and then the searches that narrow down the critical strength. Where boxes nest, each builds on what the others saw.
 class ImageSweep {
 public:
+    /// The margin of the photograph as taken.
+    struct Clean {
+        double margin;
+        std::optional<double> estimate; ///< in the coarse arithmetic, if there is one
+    };
+
     /// An image that is wrong as taken gets only the samples of `chance`.
     ImageSweep(const Plan& plan, const Sweep& sweep, std::size_t optimizer, const SearchOptions& options,
-               StageSizes sizes, std::uint64_t seed, bool wrong);
+               StageSizes sizes, std::uint64_t seed, Clean clean);
     ImageSweep(const ImageSweep&) = delete;
     ImageSweep& operator=(const ImageSweep&) = delete;
 
@@ -22,15 +28,17 @@ public:
     const Sweep& sweep() const { return *sweep_; }
     const Perturbation& perturbation() const { return attack_->perturbation(); }
     /// At most `count` points for the model to judge.
-    std::vector<Theta> wanted(std::size_t count) const;
+    std::vector<Request> wanted(std::size_t count) const;
     /// `seconds` is the point's share of its batch's time.
-    void deliver(const Theta& theta, Outcome judgement, double seconds);
+    void deliver(const Request& request, Outcome judgement, double seconds);
 
     /// Once it is done: the finding at a listed strength, and the critical strength.
     const Finding& finding(std::size_t strength_index) const { return trials_[strength_index].finding; }
     Bracket bracket() const;
     /// At any strength.
     bool broken() const;
+    /// Whether any point was estimated.
+    bool explored() const { return explored_; }
 
 private:
     /// What a trial goes through, in order. Each is an Attack, and may be left out.
@@ -59,6 +67,8 @@ private:
     StageSizes sizes_;
     std::uint64_t seed_;
     bool wrong_;
+    std::optional<double> clean_error_; ///< none unless exploring is worth a try
+    bool explored_ = false;
     Memory memory_;
     std::vector<Trial> trials_; ///< the listed strengths come first
     Step step_ = Step::chance;  ///< of the last trial

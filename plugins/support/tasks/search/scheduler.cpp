@@ -2,7 +2,9 @@
 
 #include "tasks/images/image_loader.hpp"
 #include "tasks/pipeline/stopwatch.hpp"
+#include "tasks/search/arithmetic.hpp"
 #include "tasks/search/image_sweep.hpp"
+#include "tasks/stored/pattern_seeds.hpp"
 
 #include <fovea/random.hpp>
 
@@ -28,8 +30,8 @@ struct OpenSweep : ImageSweep {
     using ImageSweep::ImageSweep;
 
     bool closed() const { return done() && !lowest; }
-    std::vector<Theta> next_points(std::size_t count) const {
-        return done() ? std::vector(1, lowest->theta) : wanted(count);
+    std::vector<Request> next_points(std::size_t count) const {
+        return done() ? std::vector(1, Request{lowest->theta}) : wanted(count);
     }
 
     std::optional<Lowest> lowest;
@@ -40,6 +42,7 @@ struct OpenImage {
     Loaded image;
     std::uint64_t pattern_seed = 0;
     std::optional<SearchedImage> searched = {}; ///< once the model has seen it clean
+    std::optional<double> clean_estimate = {};
     Value annotations = {};
     std::deque<OpenSweep> image_sweeps = {}; ///< by sweep, then optimizer
     std::int64_t forward_passes = 0;
@@ -52,32 +55,36 @@ struct OpenImage {
 struct Query {
     OpenImage* open_image;
     OpenSweep* image_sweep = nullptr;
-    Theta theta = {};
+    Request request = {};
 
     bool repeats_lowest() const { return image_sweep != nullptr && image_sweep->done(); }
 
     BatchRunner::Query for_runner() const {
         if (image_sweep == nullptr) return {&open_image->image};
         return {&open_image->image, repeats_lowest() ? image_sweep->lowest->perturbation : &image_sweep->perturbation(),
-                theta, open_image->pattern_seed};
+                request.theta, open_image->pattern_seed};
     }
 };
 
 class Scheduler {
 public:
     /// `annotate` is empty for `search_images`.
-    Scheduler(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-              Annotate annotate, PatternSeed pattern_seed)
+    Scheduler(Host host, Run run, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
+              Annotate annotate)
         : host_(host), options_(&options), setup_(&setup), plan_(&plan), recorder_(&recorder),
-          annotate_(std::move(annotate)), pattern_seed_(pattern_seed), batch_size_(options.batch_size),
+          annotate_(std::move(annotate)), pattern_seed_(pattern_seed_of(run)),
+          arithmetic_(arithmetic_of(run, setup.predictor)), batch_size_(options.batch_size),
           runner_(setup, plan.at_camera()), loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {
     }
 
     void run() {
         for (admit(); !open_images_.empty(); admit()) {
             host_.throw_if_cancelled();
-            const std::vector<Query> batch = gather();
-            judge(batch);
+            std::vector<Query> batch = gather();
+            const auto coarse =
+                std::ranges::stable_partition(batch, [](const Query& each) { return !each.request.coarse; });
+            judge({batch.begin(), coarse.begin()}, float32);
+            judge(with_clean_estimates(batch, {coarse.begin(), coarse.end()}), arithmetic_);
             advance(batch);
             retire();
             queries_ += batch.size();
@@ -115,7 +122,7 @@ private:
         }
         const std::size_t room = batch_size_ - std::min(batch.size(), batch_size_);
         searches.resize(std::min(searches.size(), room));
-        std::vector<std::vector<Theta>> wanted;
+        std::vector<std::vector<Request>> wanted;
         wanted.reserve(searches.size());
         for (const Query& search : searches)
             wanted.push_back(search.image_sweep->next_points(room + 1 - searches.size()));
@@ -126,11 +133,21 @@ private:
         return batch;
     }
 
-    void judge(const std::vector<Query>& batch) {
+    /// `coarse`, and the clean image of each that `batch` has just shown to need a search.
+    std::vector<Query> with_clean_estimates(const std::vector<Query>& batch, std::vector<Query> coarse) const {
+        if (arithmetic_ == float32) return coarse;
+        for (const auto& [open_image, image_sweep, request] : batch)
+            if (image_sweep == nullptr && !open_image->searched->findings.empty() && open_image->searched->margin > 0)
+                coarse.push_back({open_image, nullptr, {.theta = {}, .coarse = true}});
+        return coarse;
+    }
+
+    void judge(const std::vector<Query>& batch, const std::string& arithmetic) {
+        if (batch.empty()) return;
         const Stopwatch stopwatch;
         std::vector<BatchRunner::Query> queries(batch.size());
         std::ranges::transform(batch, queries.begin(), &Query::for_runner);
-        runner_.run(queries);
+        runner_.run(queries, arithmetic);
         const double seconds_each = stopwatch.seconds() / static_cast<double>(batch.size());
         for (std::size_t i = 0; i < batch.size(); ++i) {
             if (batch[i].repeats_lowest()) runner_.require_same(i, batch[i].image_sweep->lowest->seen);
@@ -146,17 +163,22 @@ private:
 
     /// `place` is that of the query in the last batch.
     void take(const Query& query, std::size_t place, double seconds) const {
-        const auto& [open_image, image_sweep, theta] = query;
+        const auto& [open_image, image_sweep, request] = query;
         ++open_image->forward_passes;
         open_image->model_seconds += setup_->predictor.seconds_per_image();
-        if (image_sweep == nullptr) {
+        if (!open_image->searched) {
             begin(*open_image, place);
             return;
         }
         const Outcome outcome = runner_.judge(place, open_image->searched->truth);
-        image_sweep->deliver(theta, outcome, seconds);
-        if (!image_sweep->lowest || outcome.margin < image_sweep->lowest->margin)
-            image_sweep->lowest = {outcome.margin, &image_sweep->perturbation(), theta, runner_.observation(place)};
+        if (image_sweep == nullptr) {
+            open_image->clean_estimate = outcome.margin;
+            return;
+        }
+        image_sweep->deliver(request, outcome, seconds);
+        if (!request.coarse && (!image_sweep->lowest || outcome.margin < image_sweep->lowest->margin))
+            image_sweep->lowest = {outcome.margin, &image_sweep->perturbation(), request.theta,
+                                   runner_.observation(place)};
     }
 
     bool tests_own_answer() const { return annotate_ != nullptr; }
@@ -189,14 +211,15 @@ private:
         const StageSizes sizes{open_image.image.working.photograph.extent(), open_image.image.picture.extent()};
         for (std::size_t optimizer = 0; optimizer < plan_->optimizers.size(); ++optimizer)
             open_image.image_sweeps
-                .emplace_back(*plan_, sweep, optimizer, *options_, sizes, seed, open_image.searched->margin <= 0)
+                .emplace_back(*plan_, sweep, optimizer, *options_, sizes, seed,
+                              ImageSweep::Clean{open_image.searched->margin, open_image.clean_estimate})
                 .advance();
         return true;
     }
 
     /// Lets the searches that got judgements choose their next points, and begins those that are due.
     void advance(const std::vector<Query>& batch) const {
-        std::vector<ImageSweep*> image_sweeps;
+        std::vector<OpenSweep*> image_sweeps;
         std::vector<OpenImage*> open_images;
         for (const Query& query : batch) {
             if (query.image_sweep != nullptr && !query.image_sweep->done() &&
@@ -205,6 +228,10 @@ private:
             if (std::ranges::count(open_images, query.open_image) == 0) open_images.push_back(query.open_image);
         }
         host_.parallel_for(image_sweeps.size(), [&](std::size_t i) { image_sweeps[i]->advance(); });
+        // Confirming has shown the model the lowest point twice already.
+        for (OpenSweep* each : image_sweeps)
+            if (each->done() && each->explored() && !each->broken() && repeated_sweeps_.contains(&each->sweep()))
+                each->lowest.reset();
         host_.parallel_for(open_images.size(), [&](std::size_t i) {
             while (add_sweep(*open_images[i])) {
             }
@@ -217,10 +244,10 @@ private:
             for (std::size_t i = 0; i < open_image.image_sweeps.size(); ++i)
                 collect(*open_image.searched, open_image.image_sweeps[i], i);
             warn_if_flat(*open_image.searched);
-            recorder_->finish(open_image.image, Value(*open_image.searched)
-                                                    .update(open_image.annotations)
-                                                    .update(pattern_seed_)
-                                                    .update(Cost{open_image.forward_passes, open_image.model_seconds}));
+            const Cost cost{open_image.forward_passes, open_image.model_seconds, arithmetic_};
+            recorder_->finish(
+                open_image.image,
+                Value(*open_image.searched).update(open_image.annotations).update(pattern_seed_).update(cost));
         }
         open_images_.remove_if([](const OpenImage& open_image) { return open_image.done(); });
     }
@@ -254,6 +281,7 @@ private:
     ImageRecorder* recorder_;
     Annotate annotate_;
     PatternSeed pattern_seed_;
+    std::string arithmetic_;
     std::size_t batch_size_;
     BatchRunner runner_;
     ImageLoader loader_;
@@ -265,14 +293,14 @@ private:
 
 } // namespace
 
-void search_images(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-                   PatternSeed pattern_seed) {
-    Scheduler(host, options, setup, plan, recorder, {}, pattern_seed).run();
+void search_images(Host host, Run run, const SearchOptions& options, Setup& setup, const Plan& plan,
+                   ImageRecorder& recorder) {
+    Scheduler(host, run, options, setup, plan, recorder, {}).run();
 }
 
-void search_answers(Host host, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
-                    const Annotate& annotate, PatternSeed pattern_seed) {
-    Scheduler(host, options, setup, plan, recorder, annotate, pattern_seed).run();
+void search_answers(Host host, Run run, const SearchOptions& options, Setup& setup, const Plan& plan,
+                    ImageRecorder& recorder, const Annotate& annotate) {
+    Scheduler(host, run, options, setup, plan, recorder, annotate).run();
 }
 
 } // namespace fovea::pipeline

@@ -37,6 +37,13 @@ typedef struct fovea_optimizer {
     void (*end)(void* search);
 } fovea_optimizer;
 
+/* An optimizer offers this if its search and its bound bear small random errors in the values. It may then be told
+ * estimates; any other is told float32's values alone. */
+#define FOVEA_TOLERANT_ID "fovea.optimizer.tolerant/1"
+typedef struct fovea_tolerant {
+    uint32_t size;
+} fovea_tolerant;
+
 #ifdef __cplusplus
 }
 #endif

@@ -92,6 +92,47 @@ TEST_CASE("no break that is only just there is called robust, in whatever direct
     }
 }
 
+TEST_CASE("estimates that err, or flatter the model, hide no break that is only just there") {
+    for (const Landscape& landscape : landscapes()) {
+        const std::string perturbation = landscape.perturbation;
+        CAPTURE(perturbation);
+        int undecided = 0;
+        for (int network = 0; network < networks; ++network) {
+            CAPTURE(network);
+            const auto [least, greatest] = search_densely(landscape, network);
+            const double range = greatest - least;
+            const auto row =
+                verdicts(perturbation, network, -least - 0.02 * range,
+                         {"optimizer=[{ type = 'auto' }]", fmt::format("model.drift={}", 0.05 * range * (network % 2)),
+                          fmt::format("model.noise={}", 0.03 * range)})
+                    .rows.at(0);
+            undecided += row.at("verdict") == "undecided" ? 1 : 0;
+            CHECK(row.at("verdict") != "robust");
+        }
+        CHECK(undecided <= 1);
+    }
+}
+
+TEST_CASE("estimates leave no search undecided that float32 decides") {
+    for (const Landscape& landscape : landscapes()) {
+        const std::string perturbation = landscape.perturbation;
+        CAPTURE(perturbation);
+        for (int network = 0; network < networks / 2; ++network) {
+            CAPTURE(network);
+            const auto [least, greatest] = search_densely(landscape, network);
+            const double range = greatest - least;
+            const auto verdict = [&](const char* arithmetic) {
+                return verdicts(
+                           perturbation, network, -least + 0.1 * (network + 1) * range,
+                           {"optimizer=[{ type = 'auto' }]", fmt::format("model.noise={}", 0.03 * range), arithmetic})
+                    .rows.at(0)
+                    .at("verdict");
+            };
+            if (verdict("model.arithmetic=float32") == "robust") CHECK(verdict("model.arithmetic=auto") == "robust");
+        }
+    }
+}
+
 TEST_CASE("an eye that is far from a break is robust, for a dozen more queries where there is a direction") {
     // auto's first bound comes after 25 queries with three parameters, and after 20 with two.
     const auto queries = [](const std::string& perturbation) {

@@ -1,6 +1,9 @@
 #include <fovea/model.hpp>
 #include <fovea/random.hpp>
 
+#include <bit>
+#include <cstdlib>
+
 namespace {
 
 using namespace fovea;
@@ -11,6 +14,8 @@ struct Spots {
     struct Options {
         std::int64_t seed = 0;
         double bias = 0;
+        double drift = 0;
+        double noise = 0;
     };
 
     static constexpr int side = 24;
@@ -18,6 +23,8 @@ struct Spots {
     static void declare(Params<Options>& params) {
         params.add("seed", &Options::seed, "Chooses the places and their weights");
         params.add("bias", &Options::bias, "Added to the logit");
+        params.add("drift", &Options::drift, "Added to each estimate");
+        params.add("noise", &Options::noise, "The deviation of an estimate, which depends on its image alone");
     }
 
     static ModelInfo info() {
@@ -36,6 +43,19 @@ struct Spots {
             }
             outputs[i] = static_cast<float>(logit);
         }
+    }
+
+    /// Like a processor without the instructions, it finds int8 no quicker if the environment says so.
+    std::vector<Arithmetic> arithmetics() const {
+        if (options.drift == 0 && options.noise == 0) return {};
+        return {{"int8", std::getenv("SPOTS_WITHOUT_INT8") == nullptr}};
+    }
+
+    void estimate(const std::string& /*arithmetic*/, ConstBatch images, std::span<float> outputs) const {
+        forward(images, outputs);
+        for (float& output : outputs)
+            output += static_cast<float>(options.drift +
+                                         options.noise * Random(std::bit_cast<std::uint32_t>(output)).normal());
     }
 
     Options options;

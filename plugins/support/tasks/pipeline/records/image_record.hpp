@@ -39,8 +39,9 @@ struct Grading {
 struct Cost {
     std::int64_t forward_passes = 0;
     std::optional<double> model_seconds = {};
+    std::optional<std::string> arithmetic = {}; ///< what its searches could explore in
 
-    FOVEA_RECORD(Cost, forward_passes, model_seconds)
+    FOVEA_RECORD(Cost, forward_passes, model_seconds, arithmetic)
 };
 
 /// The record of an image, as it is read. What its task did not record keeps its default.

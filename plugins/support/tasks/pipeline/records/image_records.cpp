@@ -8,7 +8,7 @@
 #include "tasks/pipeline/records/duplicates.hpp"
 #include "tasks/pipeline/records/growth.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fovea::pipeline {
 
@@ -81,6 +81,7 @@ std::map<std::string, std::vector<std::size_t>> ImageRecords::sources() const {
 void ImageRecords::add_cost(const Cost& cost) {
     forward_passes_ += cost.forward_passes;
     model_seconds_ += cost.model_seconds.value_or(0);
+    if (cost.arithmetic) arithmetics_.insert(*cost.arithmetic);
 }
 
 void ImageRecords::add_origin_columns(std::vector<std::string>& header) const {
@@ -129,6 +130,7 @@ void ImageRecords::complete(Summary& summary) const {
         summary.figures.set("calibrator", *calibrator_);
         add_calibrator_note(summary.blocks, *calibrator_);
     }
+    if (!arithmetics_.empty()) summary.figures.set("arithmetic", fmt::to_string(fmt::join(arithmetics_, ", ")));
     summary.figures.set("skipped", skipped)
         .set("forward_passes", forward_passes_)
         .set("hashes",

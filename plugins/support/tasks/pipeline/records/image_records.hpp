@@ -73,6 +73,7 @@ private:
     std::string data_hash_;
     std::int64_t forward_passes_ = 0;
     double model_seconds_ = 0;
+    std::set<std::string> arithmetics_;
 };
 
 /// Adds a sentence to the finding that opens the report, and a line below the terminal's table.
