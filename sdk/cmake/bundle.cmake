@@ -12,7 +12,7 @@ set(opened_later
     libmkl_def.* libmkl_mc3.* libmkl_avx* libmkl_vml_* libmkl_intel_lp64.* libmkl_intel_thread.* libmkl_gnu_thread.*
     libmkl_sequential.*
     libtorch_cuda_linalg.* libcaffe2_nvrtc.* libnvrtc-builtins.* libcudnn_* libonnxruntime_providers_shared.*
-    libonnxruntime_providers_cuda.*)
+    libonnxruntime_providers_cuda.* libopenvino_onnx_frontend.* openvino-*/libopenvino_intel_cpu_plugin.*)
 # The variable by which a library can be told of a data file, and that file.
 set(data_files SSL_CERT_FILE=ssl/cacert.pem DCMDICTPATH=share/dcmtk*/dicom.dic)
 

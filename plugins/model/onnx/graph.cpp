@@ -57,8 +57,9 @@ InputLayout::InputLayout(const Shape& shape, const std::string& layout, const st
     size = channels_last ? Extent{fixed(axes[1]), fixed(axes[2])} : Extent{fixed(axes[2]), fixed(axes[3])};
 }
 
-Graph::Graph(const Session& session, const InputLayout& layout, const ModelInfo& info, std::string file)
-    : session_(&session), layout_(layout), size_(info.size), file_(std::move(file)) {
+Graph::Graph(Host host, std::unique_ptr<const Session> session, const InputLayout& layout, const ModelInfo& info,
+             std::string file)
+    : host_(host), session_(std::move(session)), layout_(layout), size_(info.size), file_(std::move(file)) {
     const auto differs = [](int needed, int given) { return needed != 0 && needed != given; };
     if (differs(layout.size.height, size_.height) || differs(layout.size.width, size_.width))
         throw InputError(fmt::format("{} takes images of {} by {} pixels, but the model's size is {} by {}\n"
@@ -69,9 +70,9 @@ Graph::Graph(const Session& session, const InputLayout& layout, const ModelInfo&
         scale_[channel] = static_cast<float>(1 / info.std[channel]);
     }
     const int count = layout_.batch != 0 ? layout_.batch : 2;
-    const std::vector<float> pixels = patterns(count, size_);
-    const ConstBatch images{pixels.data(), count, size_.height, size_.width};
-    const ConstBatch first{pixels.data(), 1, size_.height, size_.width};
+    patterns_ = patterns(count, size_);
+    const ConstBatch images{patterns_.data(), count, size_.height, size_.width};
+    const ConstBatch first{patterns_.data(), 1, size_.height, size_.width};
     try {
         try_out(images);
     } catch (const InputError&) {
@@ -80,26 +81,54 @@ Graph::Graph(const Session& session, const InputLayout& layout, const ModelInfo&
         layout_.batch = 1;
         try_out(first);
     }
-    require_repeatable(first);
+    // Batch norm or dropout left in training mode would make a verdict depend on its batch.
+    constexpr float float16_rounding = 1e-2F;
+    if (!repeats_trial(nullptr, float16_rounding))
+        throw InputError(fmt::format("{} gives one image different outputs in different batches\n"
+                                     "call model.eval() before exporting it",
+                                     file_));
 }
 
-void Graph::require_repeatable(ConstBatch first) {
-    constexpr float float16_rounding = 1e-2F;
+bool Graph::repeats_trial(const Compiled* compiled, float tolerance) const {
     std::vector<float> alone(outputs_);
-    forward(first, alone);
-    const float largest = std::abs(std::ranges::max(alone, {}, [](float value) { return std::abs(value); }));
-    for (std::size_t i = 0; i < alone.size(); ++i)
-        if (std::abs(alone[i] - trial_[i]) > float16_rounding * (1 + largest))
-            throw InputError(fmt::format("{} gives one image different outputs in different batches\n"
-                                         "call model.eval() before exporting it",
-                                         file_));
+    answer(compiled, {patterns_.data(), 1, size_.height, size_.width}, alone);
+    const auto before = std::span(trial_).first(alone.size());
+    const float largest = std::abs(std::ranges::max(before, {}, [](float value) { return std::abs(value); }));
+    return std::ranges::equal(alone, before, [&](float now, float then) {
+        return !std::isfinite(then) || std::abs(now - then) <= tolerance * (1 + largest);
+    });
+}
+
+void Graph::compile() {
+    if (session_->device() != "cpu" || !session_->in_float32()) return;
+    plan_ = {file_, session_->output_name(), input_shape(std::max(layout_.batch, 1)), host_.threads(),
+             std::min(host_.threads(), most_lanes)};
+    try {
+        auto compiled = std::make_unique<const Compiled>(plan_, false);
+        constexpr float float32_rounding = 1e-4F;
+        if (!repeats_trial(compiled.get(), float32_rounding)) throw Error("OpenVINO gives other outputs");
+        compiled_ = std::move(compiled);
+        session_.reset();
+    } catch (const Error&) {
+        host_.note("OpenVINO cannot run this graph as ONNX Runtime does, so ONNX Runtime runs it");
+    }
+}
+
+std::vector<Arithmetic> Graph::arithmetics() const {
+    if (!compiled_) return {};
+    return {{"bfloat16", compiled_->processor_has_bfloat16()}};
+}
+
+void Graph::estimate(ConstBatch images, std::span<float> outputs) {
+    if (!coarse_) coarse_ = std::make_unique<const Compiled>(plan_, true);
+    answer(coarse_.get(), images, outputs);
 }
 
 void Graph::try_out(ConstBatch images) {
     const int count = images.count;
     Session::Output output;
     try {
-        output = run(images);
+        output = run(nullptr, images);
     } catch (const Error& error) {
         throw InputError(fmt::format("{}\ncheck model.size and model.layout", error.what()));
     }
@@ -116,25 +145,30 @@ void Graph::try_out(ConstBatch images) {
     trial_ = std::move(output.values);
 }
 
-void Graph::forward(ConstBatch images, std::span<float> outputs) {
-    const int step = layout_.batch != 0 ? layout_.batch : images.count;
-    for (int first = 0; first < images.count; first += step) {
+void Graph::answer(const Compiled* compiled, ConstBatch images, std::span<float> outputs) const {
+    const bool on_gpu = compiled == nullptr && session_->device() != "cpu";
+    const int step = std::max(on_gpu && layout_.batch == 0 ? images.count : layout_.batch, 1);
+    host_.parallel_for((images.count + step - 1) / step, [&](std::size_t part) {
+        const int first = static_cast<int>(part) * step;
         const int count = std::min(step, images.count - first);
-        const Session::Output output = run({images[first].data, count, images.height, images.width});
+        const Session::Output output = run(compiled, {images[first].data, count, images.height, images.width});
         if (std::ssize(output.values) != std::ptrdiff_t{step} * outputs_)
-            throw Error(fmt::format("{} gives an output of shape {} for a batch of {}", file_, output.shape, step));
+            throw Error(fmt::format("{} gives {} numbers for a batch of {}", file_, output.values.size(), step));
         std::copy_n(output.values.begin(), count * outputs_, outputs.begin() + first * outputs_);
-    }
+    });
 }
 
-Session::Output Graph::run(ConstBatch images) {
+Session::Output Graph::run(const Compiled* compiled, ConstBatch images) const {
     const int rows = std::max(layout_.batch, images.count);
-    input_.resize(rows * images[0].size());
-    std::ranges::fill(std::span(input_).subspan(images.size()), 0.0F);
-    for (int i = 0; i < images.count; ++i) normalise(images[i], input_.data() + i * images[i].size());
-    const Shape shape =
-        layout_.channels_last ? Shape{rows, size_.height, size_.width, 3} : Shape{rows, 3, size_.height, size_.width};
-    return session_->run({{shape, input_}});
+    std::vector<float> input(rows * images[0].size());
+    for (int i = 0; i < images.count; ++i) normalise(images[i], input.data() + i * images[i].size());
+    if (compiled != nullptr) return {.shape = {}, .values = compiled->run(input)};
+    return session_->run({{input_shape(rows), input}});
+}
+
+Shape Graph::input_shape(int images) const {
+    return layout_.channels_last ? Shape{images, size_.height, size_.width, 3}
+                                 : Shape{images, 3, size_.height, size_.width};
 }
 
 void Graph::normalise(ConstImage image, float* out) const {

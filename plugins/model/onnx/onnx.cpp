@@ -20,6 +20,13 @@ std::string hash_of(const std::filesystem::path& file) {
     return hash.finish();
 }
 
+/// Compiling takes up to some seconds, which a small graph would never earn back.
+bool worth_compiling(const std::filesystem::path& file) {
+    std::uintmax_t bytes = file_size(file);
+    for (const std::filesystem::path& data : weights::external_data_of(file)) bytes += file_size(data);
+    return bytes >= 4'000'000;
+}
+
 /// A graph that takes bytes gets the pixels as they are, in 0..255.
 ModelOptions for_bytes(ModelOptions options, const std::filesystem::path& folder) {
     constexpr double level = 1.0 / 255;
@@ -65,20 +72,26 @@ public:
     Onnx(const Options& options, Host host) : Onnx(options, host, weights::locate(host, options.weights, {".onnx"})) {}
 
     ModelInfo info() const { return info_; }
-    void forward(ConstBatch images, std::span<float> outputs) { graph_->forward(images, outputs); }
+    void forward(ConstBatch images, std::span<float> outputs) const { graph_->forward(images, outputs); }
+    std::vector<Arithmetic> arithmetics() const { return graph_->arithmetics(); }
+    void estimate(const std::string& /*arithmetic*/, ConstBatch images, std::span<float> outputs) {
+        graph_->estimate(images, outputs);
+    }
 
 private:
-    Onnx(const Options& options, Host host, const weights::Source& source)
-        : session_(source.file, {host.threads(), options.device, true},
-                   classifier_signature(source.file, options.output_name)) {
-        if (session_.device() != "cpu") host.note("the model runs on " + session_.device());
-        if (!session_.fallback().empty())
-            host.warn("the model runs on the CPU, since ONNX Runtime cannot use the GPU: " + session_.fallback() +
+    Onnx(const Options& options, Host host, const weights::Source& source) {
+        auto session = std::make_unique<const Session>(
+            source.file, Session::Settings{std::max(1, host.threads() - most_lanes + 1), options.device, true},
+            classifier_signature(source.file, options.output_name));
+        if (session->device() != "cpu") host.note("the model runs on " + session->device());
+        if (!session->fallback().empty())
+            host.warn("the model runs on the CPU, since ONNX Runtime cannot use the GPU: " + session->fallback() +
                       "\ncheck the driver, or set model.device = \"cpu\"");
-        const weights::ModelConfig config(source.folder, session_.takes_bytes(0) ? for_bytes(options, source.folder)
+        const weights::ModelConfig config(source.folder, session->takes_bytes(0) ? for_bytes(options, source.folder)
                                                                                  : ModelOptions(options));
-        const InputLayout layout(session_.input_shape(0), options.layout, source.file);
-        graph_.emplace(session_, layout, config.finish({.size = layout.size}), source.file);
+        const InputLayout layout(session->input_shape(0), options.layout, source.file);
+        graph_.emplace(host, std::move(session), layout, config.finish({.size = layout.size}), source.file);
+        if (worth_compiling(source.file)) graph_->compile();
 
         const Value& architecture = config.raw()["architecture"];
         info_ = config.finish({.outputs = graph_->outputs(),
@@ -89,7 +102,6 @@ private:
                                             [this](ConstBatch images, std::span<float> out) { forward(images, out); });
     }
 
-    Session session_;
     std::optional<Graph> graph_;
     ModelInfo info_;
 };

@@ -195,6 +195,15 @@ bool Session::takes_bytes(std::size_t index) const {
     return state_->input_types.at(index) == ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT8;
 }
 
+bool Session::in_float32() const {
+    const auto is_float32 = [](auto type) { return type == ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT; };
+    return std::ranges::all_of(state_->input_types, is_float32) && is_float32(state_->output_type);
+}
+
+const std::string& Session::output_name() const {
+    return state_->output_name;
+}
+
 Session::Output Session::run(const std::vector<Input>& inputs) const try {
     std::vector<const char*> names;
     std::vector<Ort::Value> tensors;

@@ -47,6 +47,9 @@ public:
     const std::string& fallback() const;
     /// Whether the input is uint8, to which its values are rounded.
     bool takes_bytes(std::size_t index) const;
+    /// Whether the inputs and the output are all float32.
+    bool in_float32() const;
+    const std::string& output_name() const;
 
     /// Converts to and from the graph's own precision. Many threads may call this at once.
     Output run(const std::vector<Input>& inputs) const;

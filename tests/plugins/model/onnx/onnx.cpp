@@ -164,3 +164,22 @@ TEST_CASE("logits that only happen to lie within 0..1 are logits") {
     CHECK(load(graph("single"), R"({output = "logits", mean = 0, std = 5})").info().output == "logits");
     CHECK(load(graph("plain"), "{mean = [0.0, 0.0, -0.5], std = 10}").info().output.empty());
 }
+
+TEST_CASE("a large graph goes to OpenVINO, gives the same logits there, and can be estimated") {
+    // ONNX's field 6 is a text of documentation, here of 2^22 letters.
+    const std::string padding = "\x32\x80\x80\x80\x02" + std::string(1 << 22, 'a');
+    for (const std::string name : {"plain", "nhwc", "fixed-batch", "traced"}) {
+        CAPTURE(name);
+        const Scratch scratch;
+        const Model model = load(scratch.write("large.onnx", read(graph(name)) + padding));
+        check_logits(model);
+        CHECK(load(graph(name)).arithmetics().empty());
+        REQUIRE(model.arithmetics().size() == 1);
+        const Extent size = model.info().size;
+        const std::vector grey(3 * size.area(), 0.5F);
+        std::array<float, 2> estimate{};
+        model.estimate("bfloat16", {grey.data(), 1, size.height, size.width}, estimate);
+        CHECK(estimate[0] == doctest::Approx(2).epsilon(0.02));
+        CHECK(estimate[1] == doctest::Approx(0).epsilon(0.02));
+    }
+}
