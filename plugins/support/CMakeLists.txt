@@ -78,9 +78,10 @@ fovea_find(torch ATen/ATen.h torch_cpu c10)
 target_compile_definitions(found::torch INTERFACE AT_PER_OPERATOR_HEADERS)
 # Nothing calls libtorch itself, but it is what brings in the CUDA half where there is one.
 target_link_options(found::torch INTERFACE LINKER:--push-state,--no-as-needed,${FOVEA_torch_LIBRARY},--pop-state)
+fovea_find(dnnl oneapi/dnnl/dnnl.hpp dnnl)
 fovea_add_headers(torch HEADERS <ATen/core/Tensor.h> LIBRARIES found::torch OPTIONS ${FOVEA_LIGHT_OPTIMISATION})
 fovea_add_support(networks FOLDER torch/networks
-                  PUBLIC support::weights found::torch PRIVATE support::files OpenMP::OpenMP_CXX)
+                  PUBLIC support::weights found::torch PRIVATE support::files found::dnnl OpenMP::OpenMP_CXX)
 target_compile_options(support_networks PRIVATE $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)
 set_target_properties(support_networks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::networks support::files)

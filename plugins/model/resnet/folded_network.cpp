@@ -6,8 +6,10 @@ namespace fovea::resnet {
 namespace {
 
 using networks::halved;
+using networks::Precision;
 
-networks::Convolution fold(const Unit& unit, const networks::Parameters& parameters, Extent input) {
+networks::Convolution fold(const Unit& unit, const networks::Parameters& parameters, Extent input,
+                           Precision precision) {
     const auto norm = [&](const char* part) { return parameters.at(unit.norm + part); };
     if (norm(".running_var").min().item<float>() < 0)
         throw InputError("the weights' " + unit.norm + ".running_var is negative\nthe file is damaged; save it again");
@@ -15,21 +17,26 @@ networks::Convolution fold(const Unit& unit, const networks::Parameters& paramet
     return {parameters.at(unit.convolution + ".weight").mul(scale.view({-1, 1, 1, 1})),
             norm(".bias").sub(norm(".running_mean").mul(scale)),
             {unit.stride, unit.kernel / 2, unit.groups},
-            input};
+            input,
+            precision};
 }
 
 } // namespace
 
-FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input)
-    : stem_(fold(architecture.stem, parameters, input)) {
+FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input,
+                             Precision precision)
+    : stem_(fold(architecture.stem, parameters, input, Precision::float32)) {
     Extent extent = halved(halved(input));
     for (const std::vector<Block>& stage : architecture.stages) {
+        // A lesion is a faint detail on a bright ground until the first stage has picked it out. Rounding that stage
+        // would more than double the error.
+        const Precision own = stages_.empty() ? Precision::float32 : precision;
         stages_.emplace_back();
         for (const Block& block : stage) {
             FoldedBlock& folded = stages_.back().emplace_back();
-            if (block.shortcut) folded.shortcut = fold(*block.shortcut, parameters, extent);
+            if (block.shortcut) folded.shortcut = fold(*block.shortcut, parameters, extent, own);
             for (const Unit& unit : block.branch) {
-                folded.branch.push_back(fold(unit, parameters, extent));
+                folded.branch.push_back(fold(unit, parameters, extent, own));
                 if (unit.stride > 1) extent = halved(extent);
             }
         }

@@ -9,7 +9,8 @@ namespace fovea::resnet {
 /// A ResNet for inference: each batch norm is folded into the convolution before it.
 class FoldedNetwork : public networks::Network {
 public:
-    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input);
+    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input,
+                  networks::Precision precision);
 
     std::vector<Layer> layers() const override { return layers_; }
     int images_at_once() const override { return 4; }

@@ -88,8 +88,8 @@ at::Tensor Learner::run(const at::Tensor& images, std::uint64_t /*seed*/) const 
     return at::linear(x.mean({2, 3}), tensors_.at("fc.weight"), tensors_.at("fc.bias"));
 }
 
-std::shared_ptr<const networks::Network> Learner::network() const {
-    return std::make_shared<FoldedNetwork>(architecture_, learning::detached(tensors_), input_);
+std::shared_ptr<const networks::Network> Learner::network(networks::Precision precision) const {
+    return std::make_shared<FoldedNetwork>(architecture_, learning::detached(tensors_), input_, precision);
 }
 
 Value Learner::save(const WriteFile& write, const ModelInfo& info) const {

@@ -17,7 +17,7 @@ public:
     networks::Parameters tensors() const override { return tensors_; }
     networks::Parameters weights() const override;
     at::Tensor run(const at::Tensor& images, std::uint64_t seed) const override;
-    std::shared_ptr<const networks::Network> network() const override;
+    std::shared_ptr<const networks::Network> network(networks::Precision precision) const override;
     Value save(const WriteFile& write, const ModelInfo& info) const override;
 
 private:

@@ -36,7 +36,7 @@ private:
         const TrainingInfo training{.trained = !tensors.empty(), .learning_rate = 1e-3};
         auto learner = std::make_unique<Learner>(architecture, std::move(tensors), info.size, device,
                                                  options.first_trainable(architecture.blocks().size()));
-        return {std::move(info), training, device, std::move(learner)};
+        return {std::move(info), training, device, std::move(learner), options.arithmetic};
     }
 
     static Parts make(const Options& options, Host host) {

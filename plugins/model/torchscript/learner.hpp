@@ -19,7 +19,10 @@ public:
     networks::Parameters tensors() const override;
     networks::Parameters weights() const override;
     at::Tensor run(const at::Tensor& images, std::uint64_t seed) const override;
-    std::shared_ptr<const networks::Network> network() const override { return network_; }
+    std::shared_ptr<const networks::Network> network(networks::Precision /*precision*/) const override {
+        return network_;
+    }
+    bool can_be_coarse() const override { return false; }
     Value save(const WriteFile& write, const ModelInfo& info) const override;
 
 private:

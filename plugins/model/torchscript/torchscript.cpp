@@ -87,7 +87,7 @@ private:
         });
         auto learner = std::make_unique<Learner>(network, images, architecture);
         const TrainingInfo training{.learning_rate = 1e-3, .obstacle = learner->obstacle(source.file.string())};
-        return {info, training, device, std::move(learner)};
+        return {info, training, device, std::move(learner), options.arithmetic};
     }
 };
 

@@ -3,7 +3,6 @@
 #include <ATen/ops/_upsample_bicubic2d_aa.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/layer_norm.h>
-#include <ATen/ops/scaled_dot_product_attention.h>
 #include <ATen/ops/upsample_bicubic2d.h>
 
 namespace fovea::vit {
@@ -11,13 +10,15 @@ namespace {
 
 using networks::Linear;
 using networks::Parameters;
+using networks::Precision;
 
 /// The layer called `name`, with the layer scale `gamma` folded in if there is one.
-Linear fold(const Parameters& parameters, const std::string& name, std::int64_t rows, const std::string& gamma = {}) {
+Linear fold(const Parameters& parameters, const std::string& name, std::int64_t rows, Precision precision,
+            const std::string& gamma = {}) {
     const at::Tensor& weight = parameters.at(name + ".weight");
     const at::Tensor bias = parameters.contains(name + ".bias") ? parameters.at(name + ".bias") : at::Tensor();
-    if (!parameters.contains(gamma)) return {weight.flatten(1), bias, rows};
-    return {weight.mul(parameters.at(gamma).unsqueeze(1)), bias.mul(parameters.at(gamma)), rows};
+    if (!parameters.contains(gamma)) return {weight.flatten(1), bias, rows, precision};
+    return {weight.mul(parameters.at(gamma).unsqueeze(1)), bias.mul(parameters.at(gamma)), rows, precision};
 }
 
 at::Tensor resample(const at::Tensor& planes, Extent grid, Resampling resampling) {
@@ -43,7 +44,8 @@ at::Tensor positions_for(const Architecture& architecture, const at::Tensor& sto
     return at::cat({stored.slice(1, 0, first), resized.flatten(2).transpose(1, 2)}, 1).contiguous();
 }
 
-FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters& parameters, Extent input)
+FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters& parameters, Extent input,
+                             Precision precision)
     : architecture_(architecture), grid_(architecture.grid(input)),
       patches_(parameters.at("patch_embed.proj.weight").permute({0, 2, 3, 1}).flatten(1),
                parameters.at("patch_embed.proj.bias"), grid_.area()),
@@ -59,13 +61,14 @@ FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters&
     const std::int64_t rows = grid_.area() + 1;
     for (int b = 0; b < architecture.depth; ++b) {
         const std::string name = "blocks." + std::to_string(b);
-        blocks_.push_back({name, norm(name + ".norm1"), fold(parameters, name + ".attn.qkv", rows),
-                           fold(parameters, name + ".attn.proj", rows, name + ".ls1.gamma"), norm(name + ".norm2"),
-                           fold(parameters, name + ".mlp.fc1", rows),
-                           fold(parameters, name + ".mlp.fc2", rows, name + ".ls2.gamma")});
+        const auto linear = [&](const char* layer, const char* gamma = "") {
+            return fold(parameters, name + layer, rows, precision, name + gamma);
+        };
+        blocks_.push_back({name, norm(name + ".norm1"), linear(".attn.qkv"), linear(".attn.proj", ".ls1.gamma"),
+                           norm(name + ".norm2"), linear(".mlp.fc1"), linear(".mlp.fc2", ".ls2.gamma")});
     }
     norm_ = norm(pools_first_ ? "fc_norm" : "norm");
-    if (architecture.outputs > 0) head_ = fold(parameters, "head", 1);
+    if (architecture.outputs > 0) head_ = fold(parameters, "head", 1, Precision::float32);
 }
 
 std::vector<Layer> FoldedNetwork::layers() const {
@@ -89,9 +92,8 @@ at::Tensor FoldedNetwork::Norm::operator()(const at::Tensor& x) const {
 }
 
 at::Tensor FoldedNetwork::Block::operator()(const at::Tensor& x, const at::Tensor& normed, int heads) const {
-    const at::Tensor split = qkv(normed).view({x.size(0), normed.size(1), 3, heads, -1}).permute({2, 0, 3, 1, 4});
-    const at::Tensor attended = at::scaled_dot_product_attention(split[0].narrow(2, 0, x.size(1)), split[1], split[2]);
-    const at::Tensor y = projection.add(attended.transpose(1, 2).flatten(2), x);
+    const std::vector<at::Tensor> split = qkv(normed).view({x.size(0), normed.size(1), 3, heads, -1}).unbind(2);
+    const at::Tensor y = projection.add(networks::attention(split[0].narrow(1, 0, x.size(1)), split[1], split[2]), x);
     return fc2.add(fc1.gelu(norm2(y)), y);
 }
 

@@ -13,7 +13,8 @@ at::Tensor positions_for(const Architecture& architecture, const at::Tensor& sto
 /// for them, so it serves for one step of training too.
 class FoldedNetwork : public networks::Network {
 public:
-    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input);
+    FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input,
+                  networks::Precision precision);
 
     std::vector<Layer> layers() const override;
     int images_at_once() const override { return 2; }

@@ -64,11 +64,11 @@ networks::Parameters Learner::weights() const {
 }
 
 at::Tensor Learner::run(const at::Tensor& images, std::uint64_t /*seed*/) const {
-    return FoldedNetwork(architecture_, tensors_, input_).run(images, {});
+    return FoldedNetwork(architecture_, tensors_, input_, networks::Precision::float32).run(images, {});
 }
 
-std::shared_ptr<const networks::Network> Learner::network() const {
-    return std::make_shared<FoldedNetwork>(architecture_, learning::detached(tensors_), input_);
+std::shared_ptr<const networks::Network> Learner::network(networks::Precision precision) const {
+    return std::make_shared<FoldedNetwork>(architecture_, learning::detached(tensors_), input_, precision);
 }
 
 Value Learner::save(const WriteFile& write, const ModelInfo& info) const {

@@ -51,7 +51,7 @@ private:
         const TrainingInfo training{.trained = !tensors.empty(), .learning_rate = 1e-5};
         auto learner = std::make_unique<Learner>(architecture, std::move(tensors), info.size, device,
                                                  options.first_trainable(architecture.depth));
-        return {std::move(info), training, device, std::move(learner)};
+        return {std::move(info), training, device, std::move(learner), options.arithmetic};
     }
 
     static Parts make(const Options& options, Host host) {

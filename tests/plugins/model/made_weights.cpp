@@ -138,4 +138,22 @@ void check_rows_are_independent(const fovea::Model& model) {
                     std::span(alone).first(count * model.info().outputs));
 }
 
+void check_estimates(const fovea::Model& model) {
+    const Images images(model);
+    const std::vector<float> exact = logits(model, images.batch());
+    const float largest = std::abs(std::ranges::max(exact, {}, [](float logit) { return std::abs(logit); }));
+    REQUIRE(model.arithmetics().at(0).name == "int8");
+    for (const fovea::Arithmetic& arithmetic : model.arithmetics()) {
+        CAPTURE(arithmetic.name);
+        CHECK_FALSE(arithmetic.quicker); // the network is tiny
+        std::vector<float> estimates(exact.size());
+        model.estimate(arithmetic.name, images.batch(), estimates);
+        CHECK(estimates != exact);
+        for (std::size_t i = 0; i < exact.size(); ++i) CHECK(std::abs(estimates[i] - exact[i]) < 0.1 * largest);
+        std::vector<float> alone(model.info().outputs);
+        model.estimate(arithmetic.name, Images(model, 1).batch(), alone);
+        CHECK(std::ranges::equal(alone, std::span(estimates).first(alone.size())));
+    }
+}
+
 } // namespace made

@@ -68,4 +68,7 @@ void check_lesson(const fovea::Model& model, const Lesson& expected);
 /// Checks that each image has the same outputs alone as in batches of many counts.
 void check_rows_are_independent(const fovea::Model& model);
 
+/// Checks that each coarse arithmetic comes near the logits, and gives an image the very same ones in any batch.
+void check_estimates(const fovea::Model& model);
+
 } // namespace made

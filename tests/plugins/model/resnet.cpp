@@ -69,6 +69,11 @@ TEST_CASE("layers large enough for Winograd's method give timm's logits, also wh
                        {-11.03631, 20.03332, -10.77074, 20.46059, -9.08924, 20.60459});
 }
 
+TEST_CASE("a ResNet's estimates are near its logits") {
+    for (const Design& design : {Design{.planes = 16}, Design{.widening = 2, .groups = 2, .planes = 16}})
+        made::check_estimates(made::Folder(resnet(design)).open(size));
+}
+
 TEST_CASE("wide bottlenecks give timm's logits") {
     made::check_logits(made::Folder(resnet({.widening = 2})).open(size),
                        {-633.18591, 41.93846, -608.25354, 36.32210, -620.23688, 42.54609});

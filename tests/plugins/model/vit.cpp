@@ -240,3 +240,7 @@ TEST_CASE("a tensor beside the network is an error that says how to leave it out
     CHECK(made::Folder(shapes).refusal(two_heads) == contains(R"(set model.state_dict = "encoder")"));
     CHECK(made::Folder(shapes).open(R"(, heads = 2, state_dict = "encoder")").info().outputs == 2);
 }
+
+TEST_CASE("a ViT's estimates are near its logits") {
+    made::check_estimates(made::Folder(timm()).open(two_heads));
+}

@@ -1,5 +1,6 @@
 #include "torch/learning/classifier.hpp"
 
+#include "torch/learning/mixed_precision.hpp"
 #include "torch/learning/spinning.hpp"
 #include "torch/learning/tensor_file.hpp"
 
@@ -34,14 +35,37 @@ Classifier::Classifier(Parts parts) : parts_(std::move(parts)) {
 const networks::NetworkModel& Classifier::model() const {
     if (!parts_.training.trained)
         throw InputError("this " + parts_.info.about + " has not been trained\ngive model.weights");
-    if (!model_) model_.emplace(networks::NetworkModel::Parts{parts_.info, parts_.device, parts_.learner->network()});
+    if (!model_)
+        model_.emplace(networks::NetworkModel::Parts{parts_.info, parts_.device,
+                                                     parts_.learner->network(networks::Precision::float32)});
     return *model_;
+}
+
+void Classifier::drop_networks() {
+    model_.reset();
+    coarse_.clear();
+}
+
+std::vector<Arithmetic> Classifier::arithmetics() const {
+    if (!parts_.device.is_cpu() || !parts_.learner->can_be_coarse()) return {};
+    std::int64_t weights = 0;
+    for (const auto& [name, tensor] : parts_.learner->tensors()) weights += tensor.numel();
+    return networks::coarse_arithmetics(weights);
+}
+
+void Classifier::estimate(const std::string& arithmetic, ConstBatch images, std::span<float> outputs) const {
+    const networks::NetworkModel& exact = model();
+    std::shared_ptr<const networks::Network>& coarse = coarse_[arithmetic];
+    if (!coarse) coarse = parts_.learner->network(networks::precision_named(arithmetic));
+    exact.estimate(*coarse, images, outputs);
 }
 
 void Classifier::begin(const TrainingPlan& plan) {
     ModelInfo& info = parts_.info;
     if (!parts_.training.obstacle.empty()) throw InputError(parts_.training.obstacle);
     if (plan.classes.size() < 2) throw InputError("a classifier needs at least two classes");
+    if (parts_.arithmetic == "int8")
+        throw InputError("a network cannot learn in int8\nset model.arithmetic to \"bfloat16\", or leave it out");
     // A head without names answers for classes that are named after their places.
     if (info.classes.empty() && info.outputs > 1)
         for (int i = 0; i < info.outputs; ++i) info.classes.push_back(std::to_string(i));
@@ -55,7 +79,7 @@ void Classifier::begin(const TrainingPlan& plan) {
         info.outputs = static_cast<int>(plan.classes.size());
     }
     if (info.output != "probabilities") info.output = "logits";
-    model_.reset();
+    drop_networks();
     parts_.learner->begin(keeps_head ? std::nullopt : std::optional(info.outputs), plan.seed);
     parts_.training.trained = true;
     solver_.emplace(parts_.learner->weights(), plan);
@@ -70,10 +94,12 @@ Losses Classifier::accumulate(const Examples& examples) {
     const networks::Normalisation normalisation(parts_.info.mean, parts_.info.std);
     at::Tensor images;
     if (!examples.d_images.empty()) images = networks::borrow(examples.images).to(parts_.device).requires_grad_();
-    const at::Tensor outputs =
-        parts_.learner->run(images.defined() ? networks::normalised(images, normalisation)
-                                             : networks::normalised(examples.images, normalisation, parts_.device),
-                            examples.seed);
+    const at::Tensor input = images.defined() ? networks::normalised(images, normalisation)
+                                              : networks::normalised(examples.images, normalisation, parts_.device);
+    const at::Tensor outputs = [&] {
+        const MixedPrecision mixed(parts_.device, parts_.arithmetic == "bfloat16");
+        return parts_.learner->run(input, examples.seed).to(at::kFloat);
+    }();
     const at::Tensor loss = at::cross_entropy_loss(as_logits(outputs, parts_.info.output == "probabilities"),
                                                    copy_as(examples.labels, at::kLong, parts_.device), class_weights_);
     solver_->accumulate(loss, false, images);
@@ -82,7 +108,7 @@ Losses Classifier::accumulate(const Examples& examples) {
 }
 
 void Classifier::update(double rate) {
-    model_.reset();
+    drop_networks();
     solver_.value().update(rate);
 }
 
@@ -91,7 +117,7 @@ std::string Classifier::checkpoint() const {
 }
 
 void Classifier::load(std::string_view checkpoint) {
-    model_.reset();
+    drop_networks();
     fill_tensors(state(), checkpoint);
 }
 

@@ -2,6 +2,7 @@
 
 #include "torch/learning/solver.hpp"
 #include "torch/networks/network_model.hpp"
+#include "torch/networks/precision.hpp"
 
 namespace fovea::learning {
 
@@ -18,8 +19,9 @@ public:
     virtual networks::Parameters weights() const = 0;
     /// The outputs for normalised images, as in training: batch norm uses the batch, and dropout the seed.
     virtual at::Tensor run(const at::Tensor& images, std::uint64_t seed) const = 0;
-    /// For inference with the weights as they are now.
-    virtual std::shared_ptr<const networks::Network> network() const = 0;
+    /// For inference with the weights as they are now. The precision is float32 unless `can_be_coarse`.
+    virtual std::shared_ptr<const networks::Network> network(networks::Precision precision) const = 0;
+    virtual bool can_be_coarse() const { return true; }
     /// As `fovea_training::save`.
     virtual Value save(const WriteFile& write, const ModelInfo& info) const = 0;
 };
@@ -39,6 +41,7 @@ public:
         TrainingInfo training;
         c10::Device device;
         std::unique_ptr<Learner> learner;
+        std::string arithmetic; ///< model.arithmetic
     };
 
     explicit Classifier(Parts parts);
@@ -46,6 +49,8 @@ public:
     ModelInfo info() const { return parts_.info; }
     std::vector<Layer> layers() const { return model().layers(); }
     void forward(ConstBatch images, std::span<float> outputs) const { model().forward(images, outputs); }
+    std::vector<Arithmetic> arithmetics() const;
+    void estimate(const std::string& arithmetic, ConstBatch images, std::span<float> outputs) const;
     void features(ConstBatch images, std::span<const std::string> layers,
                   std::span<const std::span<float>> outs) const {
         model().features(images, layers, outs);
@@ -67,10 +72,12 @@ public:
 private:
     const networks::NetworkModel& model() const;
     networks::Parameters state() const;
+    void drop_networks();
 
     Parts parts_;
-    /// Folded and packed from the weights, so it is dropped when they move.
+    /// Folded and packed from the weights, so they are dropped when those move.
     mutable std::optional<networks::NetworkModel> model_;
+    mutable std::map<std::string, std::shared_ptr<const networks::Network>> coarse_;
     std::optional<Solver> solver_;
     at::Tensor class_weights_;
 };

@@ -49,19 +49,23 @@ void share_images(int images, int longest, const std::function<void(int, int)>& 
     const int threads = at::get_num_threads();
     const int each = images / threads;
     const int rounds = (each + longest - 1) / longest;
-    std::atomic<int> next = 0;
-    // LibTorch's threads rather than the host's: only within those does MKL start none of its own.
-    at::parallel_for(0, rounds == 0 ? 0 : threads, 1, [&](std::int64_t, std::int64_t) {
-        at::internal::lazy_init_num_threads();
-        omp_set_num_threads(1); // oneDNN plans by this; it lasts to the end of the region
-        for (int run = next++; run < rounds * threads; run = next++) {
-            const int round = run / threads;
-            const int before = each * round / rounds;
-            const int count = each * (round + 1) / rounds - before;
-            body(before * threads + run % threads * count, count);
-        }
+    each_alone(rounds * threads, [&](int run) {
+        const int round = run / threads;
+        const int before = each * round / rounds;
+        const int count = each * (round + 1) / rounds - before;
+        body(before * threads + run % threads * count, count);
     });
     if (images > each * threads) body(each * threads, images - each * threads);
+}
+
+void each_alone(int images, const std::function<void(int)>& body) {
+    std::atomic<int> next = 0;
+    // LibTorch's threads rather than the host's: only within those does MKL start none of its own.
+    at::parallel_for(0, images == 0 ? 0 : at::get_num_threads(), 1, [&](std::int64_t, std::int64_t) {
+        at::internal::lazy_init_num_threads();
+        omp_set_num_threads(1); // oneDNN plans by this; it lasts to the end of the region
+        for (int image = next++; image < images; image = next++) body(image);
+    });
 }
 
 } // namespace fovea::networks

@@ -19,4 +19,7 @@ c10::Device open_device(const std::string& name, Host host);
 /// for another after every layer. The images that do not divide among the threads are then done by all together.
 void share_images(int images, int longest, const std::function<void(int first, int count)>& body);
 
+/// Calls body(image) for each image on one thread alone, so that not a bit of its result depends on the others.
+void each_alone(int images, const std::function<void(int image)>& body);
+
 } // namespace fovea::networks

@@ -10,6 +10,7 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/max_pool2d.h>
+#include <ATen/ops/scaled_dot_product_attention.h>
 
 namespace fovea::networks {
 namespace {
@@ -39,10 +40,16 @@ bool can_fuse(const at::Tensor& packed, const at::Tensor& x) {
 
 } // namespace
 
-Convolution::Convolution(const at::Tensor& weight, at::Tensor bias, Geometry geometry, Extent input)
+Convolution::Convolution(const at::Tensor& weight, at::Tensor bias, ConvolutionGeometry geometry, Extent input,
+                         Precision precision)
     : weight_(weight.contiguous(channels_last)), bias_(std::move(bias)), stride_{geometry.stride, geometry.stride},
       padding_{geometry.padding, geometry.padding}, groups_(geometry.groups) {
     if (!can_pack(weight_)) return;
+    if (precision != Precision::float32) {
+        coarse_.emplace(weight, bias_, geometry, input, precision);
+        weight_.reset();
+        return;
+    }
     if (geometry.stride == 1 && geometry.padding == 1 && groups_ == 1 && Winograd::suits(weight_, input)) {
         winograd_.emplace(weight_, bias_);
         return;
@@ -80,18 +87,21 @@ at::Tensor Convolution::sparse(const at::Tensor& x, Ending ending, at::Tensor ou
 }
 
 at::Tensor Convolution::operator()(const at::Tensor& x) const {
+    if (coarse_) return (*coarse_)(x, false);
     if (sparse_ && !x.requires_grad()) return sparse(x, Ending::none);
     return can_fuse(packed_, x) ? fused(x, "none")
                                 : at::conv2d(x, weight_, bias_, stride_, padding_, undilated, groups_);
 }
 
 at::Tensor Convolution::relu(const at::Tensor& x) const {
+    if (coarse_) return (*coarse_)(x, true);
     if (winograd_ && !x.requires_grad()) return winograd_->relu(x);
     if (sparse_ && !x.requires_grad()) return sparse(x, Ending::relu);
     return can_fuse(packed_, x) ? fused(x, "relu") : (*this)(x).relu_();
 }
 
 at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const {
+    if (coarse_) return (*coarse_)(x, true, shortcut);
     const bool recorded = x.requires_grad() || shortcut.requires_grad();
     if (winograd_ && !recorded) return winograd_->add_relu(x, shortcut);
     if (sparse_ && !recorded) return sparse(x, Ending::add_relu, std::move(shortcut));
@@ -112,25 +122,30 @@ at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const
                  {}});
 }
 
-Linear::Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows) : weight_(std::move(weight)) {
-    if (bias.defined()) bias_ = bias;
-    if (can_pack(weight_)) packed_ = call("mkldnn::_reorder_linear_weight", "", {weight_, rows});
-}
-
-at::Tensor Linear::fused(const at::Tensor& x, const char* activation) const {
-    return call("mkldnn::_linear_pointwise", "", {x, packed_, bias_, activation, no_scalars(), "none"});
+Linear::Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows, Precision precision)
+    : weight_(std::move(weight)), bias_(bias) {
+    if (can_pack(weight_)) packed_.emplace(weight_, bias_, rows, precision);
+    if (precision != Precision::float32) weight_.reset();
 }
 
 at::Tensor Linear::operator()(const at::Tensor& x) const {
-    return can_fuse(packed_, x) ? fused(x, "none") : at::linear(x, weight_, bias_);
+    return packed_ && !x.requires_grad() ? (*packed_)(x, {}, false) : at::linear(x, weight_, bias_);
 }
 
 at::Tensor Linear::gelu(const at::Tensor& x) const {
-    return can_fuse(packed_, x) ? fused(x, "gelu") : at::gelu((*this)(x));
+    return packed_ && !x.requires_grad() ? (*packed_)(x, {}, true) : at::gelu((*this)(x));
 }
 
 at::Tensor Linear::add(const at::Tensor& x, const at::Tensor& shortcut) const {
-    return (*this)(x).add_(shortcut);
+    if (packed_ && !x.requires_grad() && !shortcut.requires_grad()) return (*packed_)(x, shortcut, false);
+    // While it trains in bfloat16, the sum keeps the shortcut's float32.
+    return (*this)(x).to(shortcut.scalar_type()).add_(shortcut);
+}
+
+at::Tensor attention(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values) {
+    if (queries.is_cpu() && !queries.requires_grad()) return attention_in_onednn(queries, keys, values);
+    const auto by_head = [](const at::Tensor& x) { return x.transpose(1, 2); };
+    return by_head(at::scaled_dot_product_attention(by_head(queries), by_head(keys), by_head(values))).flatten(2);
 }
 
 at::Tensor max_pool(const at::Tensor& x) {

@@ -2,6 +2,7 @@
 // them fused. On a GPU, and for an input that requires a gradient, they are LibTorch's ordinary operators.
 #pragma once
 
+#include "torch/networks/coarse_convolution.hpp"
 #include "torch/networks/sparse_convolution.hpp"
 #include "torch/networks/winograd.hpp"
 
@@ -10,14 +11,10 @@ namespace fovea::networks {
 /// A square convolution on tensors whose channels are last.
 class Convolution {
 public:
-    struct Geometry {
-        std::int64_t stride = 1;
-        std::int64_t padding = 0;
-        std::int64_t groups = 1;
-    };
-
-    /// The weights are packed for inputs of the extent `input`; any other is right too, but may be slower.
-    Convolution(const at::Tensor& weight, at::Tensor bias, Geometry geometry, Extent input);
+    /// The weights are packed for inputs of the extent `input`; any other is right too, but may be slower. A coarse
+    /// one takes what a CoarseConvolution does.
+    Convolution(const at::Tensor& weight, at::Tensor bias, ConvolutionGeometry geometry, Extent input,
+                Precision precision);
 
     at::Tensor operator()(const at::Tensor& x) const;
     at::Tensor relu(const at::Tensor& x) const;
@@ -35,6 +32,7 @@ private:
     /// Each in place of `packed_`, where it is the faster.
     std::optional<Winograd> winograd_;
     std::optional<SparseConvolution> sparse_;
+    std::optional<CoarseConvolution> coarse_;
     std::array<std::int64_t, 2> stride_;
     std::array<std::int64_t, 2> padding_;
     std::int64_t groups_;
@@ -43,7 +41,7 @@ private:
 class Linear {
 public:
     /// `bias` may be undefined. The weights are packed for inputs of about `rows` rows.
-    Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows);
+    Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows, Precision precision = Precision::float32);
 
     at::Tensor operator()(const at::Tensor& x) const;
     /// The exact GELU, not its approximation by tanh.
@@ -51,12 +49,13 @@ public:
     at::Tensor add(const at::Tensor& x, const at::Tensor& shortcut) const;
 
 private:
-    at::Tensor fused(const at::Tensor& x, const char* activation) const;
-
     at::Tensor weight_;
-    std::optional<at::Tensor> bias_;
-    at::Tensor packed_;
+    at::Tensor bias_;
+    std::optional<Product> packed_;
 };
+
+/// Each is (images, tokens, heads, width). The result has its heads joined.
+at::Tensor attention(const at::Tensor& queries, const at::Tensor& keys, const at::Tensor& values);
 
 /// The maximum of 3 x 3 windows at stride 2.
 at::Tensor max_pool(const at::Tensor& x);

@@ -44,12 +44,21 @@ at::Tensor normalised(ConstBatch images, const Normalisation& normalisation, c10
 
 void NetworkModel::forward(ConstBatch images, std::span<float> outputs) const {
     require_head();
-    const int width = parts_.info.outputs;
-    share(images, [&](ConstBatch part, int first) {
-        const c10::InferenceMode inference;
-        borrow(outputs.data() + first * width, {part.count, width})
-            .copy_(parts_.network->run(normalised(part, normalisation_, parts_.device), {}));
+    share(images,
+          [&](ConstBatch part, int first) { answer(*parts_.network, part, &outputs[first * parts_.info.outputs]); });
+}
+
+void NetworkModel::estimate(const Network& coarse, ConstBatch images, std::span<float> outputs) const {
+    require_head();
+    each_alone(images.count, [&](int i) {
+        answer(coarse, {images[i].data, 1, images.height, images.width}, &outputs[i * parts_.info.outputs]);
     });
+}
+
+void NetworkModel::answer(const Network& network, ConstBatch images, float* outputs) const {
+    const c10::InferenceMode inference;
+    borrow(outputs, {images.count, parts_.info.outputs})
+        .copy_(network.run(normalised(images, normalisation_, parts_.device), {}));
 }
 
 void NetworkModel::features(ConstBatch images, std::span<const std::string> layers,

@@ -20,6 +20,8 @@ public:
     std::vector<Layer> layers() const { return parts_.network->layers(); }
 
     void forward(ConstBatch images, std::span<float> outputs) const;
+    /// The same by a coarse copy of the network. Rounding magnifies the least difference, so each image goes alone.
+    void estimate(const Network& coarse, ConstBatch images, std::span<float> outputs) const;
     void features(ConstBatch images, std::span<const std::string> layers, std::span<const std::span<float>> outs) const;
     void gradient(ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
                   std::span<float> activation, std::span<float> gradient) const;
@@ -27,6 +29,7 @@ public:
 private:
     /// Calls `body` for parts of the batch, perhaps from several threads.
     void share(ConstBatch images, const std::function<void(ConstBatch part, int first)>& body) const;
+    void answer(const Network& network, ConstBatch images, float* outputs) const;
     Layer layer_named(const std::string& name) const;
     void require_head() const;
 
