@@ -30,7 +30,7 @@ public:
     Join(const Options& options, Host host) {
         if (options.sets.empty()) throw InputError("the join has no data sets\nadd a [[data.sets]] table for each");
         for (Value table : options.sets) {
-            for (const char* key : {"sample", "sample_by", "split"})
+            for (const char* key : {"sample", "sample_by", "sample_seed", "split"})
                 if (table.has(key))
                     throw InputError(fmt::format("a set within a join has a `{}`\ngive it to the join itself", key));
             for (const auto& [key, usual] :

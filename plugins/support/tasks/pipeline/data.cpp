@@ -84,7 +84,9 @@ Data::Data(Host host, const Value& table, std::uint64_t seed)
     if (listing.infer_patients && !listing.in_first_format()) infer_patients(host, items_, headers);
     map_labels(host);
     take_split();
-    sample(seed);
+    if (options_.sample_seed && !options_.sample)
+        throw InputError("data.sample_seed has no sample to draw\nsay how many images, as in data.sample = 50");
+    sample(options_.sample_seed.value_or(seed));
     if (!listing.allow_burnt_in_text) keep_out_burnt_in_text(headers);
     protect_folders(host, items_);
     for (const Item& item : items_)

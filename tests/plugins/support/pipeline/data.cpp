@@ -17,8 +17,8 @@ Value greys(std::size_t count) {
     return Value::table({{"type", "greys"}, {"levels", levels}});
 }
 
-std::set<std::string> sample(int size, std::uint64_t seed) {
-    const Data data(harness::host(), greys(100).set("sample", size), seed);
+std::set<std::string> sample(int size, std::uint64_t seed, const Value& sample_seed = {}) {
+    const Data data(harness::host(), greys(100).set("sample", size).set("sample_seed", sample_seed), seed);
     std::set<std::string> names;
     for (std::size_t i = 0; i < data.items().size(); ++i) {
         names.insert(data.items()[i].name);
@@ -34,6 +34,13 @@ TEST_CASE("a sample depends on the seed and the names, and a larger one holds a 
     CHECK(sample(10, 0) != sample(10, 1));
     CHECK(std::ranges::includes(sample(30, 0), sample(10, 0)));
     CHECK(sample(500, 0).size() == 100);
+}
+
+TEST_CASE("sample_seed chooses the sample in the seed's place, and needs a sample") {
+    CHECK(sample(10, 1, 7) == sample(10, 7));
+    CHECK(sample(10, 1, 7) != sample(10, 1));
+    CHECK(harness::refusal([] { Data(harness::host(), greys(3).set("sample_seed", 1), 0); }) ==
+          harness::contains("no sample to draw"));
 }
 
 TEST_CASE("label_map merges labels in any letter case, and warns of one that no image has") {
