@@ -52,6 +52,7 @@ CONFIGS = {
         "robustness",
         "second-model",
     ],
+    "grid": ['task.type = "evaluate"\ngrid = { "model.fit" = ["stretch", "fundus"], seed = [0, 1] }' + TOY],
     "review": ['task = { type = "review", run = "runs/robustness", cases = 6 }', "robustness"],
     "home": ['task.type = "evaluate"' + clinic.CONFIG],
     "site": ['task = { type = "site", home = "runs/home", labels = "graded.csv" }' + clinic.CONFIG, "home"],

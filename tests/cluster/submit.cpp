@@ -1,59 +1,10 @@
 // `fovea submit` against a mock of Slurm. .ci/slurm.sh runs it against the real one.
-#include "folders.hpp"
+#include "cluster.hpp"
 
 #include <fmt/format.h>
 
-#include <sstream>
-#include <sys/wait.h>
-
 using namespace harness;
 namespace fs = std::filesystem;
-
-namespace {
-
-struct Cluster : Scratch {
-    Cluster() {
-        write("test.toml", "task = { type = 'parts', brake = 'brake' }\n");
-        for (const char* name : {"sbatch", "squeue", "scancel", "scontrol", "start"})
-            fs::create_symlink(source_path("tests/cluster/mock_slurm.sh"), slurm / name);
-    }
-
-    Result submit(const Words& more = {}, const std::string& shards = "3") const {
-        return run_fovea(*this, Words{"submit", "test.toml", "--shards", shards, "--out", out} + more,
-                         {"PATH=" + slurm.folder().string() + ':' + std::getenv("PATH")});
-    }
-
-    /// Runs a line of shell in the folder, with `fovea` and the mock on PATH, and returns its exit status.
-    int shell(const std::string& line) const {
-        const std::string command =
-            fmt::format(R"(cd "{}" && export PATH="{}:{}:$PATH" FOVEA_PLUGIN_PATH="{}" && {})", folder().string(),
-                        slurm.folder().string(), build_path("bin").string(), build_path("tests/lib").string(), line);
-        const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor): the test's own words
-        return WEXITSTATUS(status);
-    }
-
-    int start(const std::string& job) const { return shell("start " + job); }
-
-    void finish(const Words& jobs) const {
-        for (const std::string& job : jobs) REQUIRE_MESSAGE(start(job) == 0, read(slurm / "log"));
-    }
-
-    /// The ids in the queue.
-    std::string queue() const {
-        std::string ids;
-        std::istringstream lines(fs::exists(slurm / "queue") ? read(slurm / "queue") : "");
-        for (std::string line; std::getline(lines, line);) ids += line.substr(0, line.find(' ') + 1);
-        return ids;
-    }
-
-    doctest::String calls() const { return read(slurm / "calls").c_str(); }
-    fovea::Value summary() const { return read_json(folder() / out / "summary.json"); }
-
-    Scratch slurm;
-    std::string out = "out";
-};
-
-} // namespace
 
 TEST_CASE("submit sends an array and a merge that waits for it, which run the config as it was then") {
     const Cluster cluster;

@@ -13,7 +13,7 @@ doctest::String misses(const std::string& requirement) {
         {perturbation = "illumination#2", strength = 0.1, accuracy = 0.8, rate = nan}]})");
     const auto parsed = detail::params_of<kernel::Requirement>().read(harness::toml(requirement));
     std::string text;
-    for (const std::string& line : kernel::missed_requirements({parsed}, summary)) text += line + ';';
+    for (const std::string& line : kernel::misses_of(kernel::judge_requirements({parsed}, summary))) text += line + ';';
     return text.c_str();
 }
 

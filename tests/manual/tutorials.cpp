@@ -30,6 +30,7 @@ const std::vector<Tutorial> tutorials{
      {{"PHOTOGRAPH", "configs/quickstart/images/normal/retina.jpg"}},
      {{"camera.toml", "data.sample=2"}}},
     {"docs/quality.md", {}, {{"clinic.toml", "data.sample=3"}}},
+    {"docs/grids.md"},
     {"docs/release.md"},
     {"docs/new-clinic.md",
      {{"HOME", "more-photos"}, {"CLINIC", "more-photos"}, {"graded.csv", "more-photos.csv"}},

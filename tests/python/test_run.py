@@ -22,6 +22,16 @@ def test_a_file_is_run_with_overrides_and_opened_again(greys):
     assert len(opened.images) == 3
 
 
+def test_a_grid_runs_each_live_model_at_each_seed(greys):
+    models = [grey_model(), grey_model(lambda batch: -brightness(batch))]
+    run = fovea.run(
+        {"grid": {"model": models, "seed": range(2)}, "task.type": "evaluate", "data.path": greys, "seed": 1}
+    )
+    assert run.grid.seed.tolist() == [0, 1, 0, 1]
+    assert run.grid.accuracy.tolist() == [1, 1, 0, 0]
+    assert len(fovea.open(run.directory / run.grid.run[0]).images) == 4
+
+
 def test_names_stay_as_they_are(greys):
     (greys / "dark").rename(greys / "None")
     (greys / "light").rename(greys / '-é "1"')

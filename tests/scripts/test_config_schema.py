@@ -28,9 +28,13 @@ ACCEPTED = [
     'optimizer = [{ type = "direct" }, {}]',
     'require = { figure = "verified_accuracy", min = 0.5 }',
     'explainer = { type = "only another task reads this" }',
+    'grid = { seed = [0, 1], "model.weights" = ["a", "b"], data.sample = [5], recipe = [{ name = "a" }] }',
 ]
 REFUSED = [
     "sed = 1",
+    "grid = [0, 1]",
+    "grid = { seed = 1 }",
+    "grid = { data.sample = [] }",
     "seed = -1",
     "task = {}",
     'task = { type = "robustnes" }',

@@ -8,7 +8,7 @@ from peers import pages, program
 
 PAGE = "running.md"
 CONFIG, GATES, DIRECTIVE = pages.blocks(PAGE, "toml")
-FIRST_RUN, GATE, LOOP, SCHEMA, TAPLO = pages.blocks(PAGE, "sh")
+FIRST_RUN, GATE, GRID, SCHEMA, TAPLO = pages.blocks(PAGE, "sh")
 (PANDAS,) = pages.blocks(PAGE, "python")
 
 
@@ -32,14 +32,15 @@ def test_the_first_run_lands_in_a_folder_named_after_its_config(tmp_path):
     assert [row["strength"] for row in program.rows(tmp_path / "runs/camera/images.csv")] == ["0.02", "0.05"]
 
 
-def test_the_loop_runs_each_model_and_pandas_reads_the_results(tmp_path, mistaken, monkeypatch):
-    copy_model(tmp_path / "models/right")
+def test_the_grid_runs_each_model_and_pandas_reads_the_results(tmp_path, mistaken, monkeypatch):
+    copy_model(tmp_path / "models/old")
+    mistaken.rename(tmp_path / "models/new")
     pages.save(CONFIG, tmp_path)
-    pages.shell(LOOP, tmp_path)
+    pages.shell(GRID, tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(PANDAS, names)
-    assert names["results"].groupby("model")["clean_accuracy"].max().to_dict() == {"right": 1, mistaken.name: 0}
+    assert names["results"].groupby("run")["clean_accuracy"].max().to_dict() == {"weights-old": 1, "weights-new": 0}
     assert list(names["images"]["image"]) == ["normal/retina.jpg"] * 4
 
 

@@ -65,6 +65,12 @@ def test_a_gate_may_name_any_number_of_the_summary(tasks, runs, task):
     assert numbers - {"format", "strength"} - set(tasks[task].get("figures", numbers)) == set()
 
 
+def test_a_grids_summary_and_stored_config_are_valid(summary_schema, config_schema, tmp_path):
+    grid = '\ngrid = { seed = [0, 1], "model.size" = [32, 64] }'
+    summary_schema.validate(program.run(CONFIGS["robustness"] + grid, tmp_path / "out"))
+    config_schema.validate(tomllib.loads((tmp_path / "out/config.toml").read_text()))
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -1,5 +1,6 @@
 #include "kernel/core/config/config.hpp"
 
+#include "kernel/core/config/grid.hpp"
 #include "kernel/core/config/kernel_keys.hpp"
 #include "kernel/core/config/spelling.hpp"
 #include "kernel/core/config/toml.hpp"
@@ -11,22 +12,6 @@
 
 namespace fovea::kernel {
 namespace {
-
-std::set<std::string> top_level_keys(const Entry& task) {
-    std::set<std::string> keys;
-    for (const Value& parameter : task.manifest["parameters"].items())
-        if (parameter["top_level"].value_or(false)) keys.insert(parameter["name"].text());
-    return keys;
-}
-
-/// The kernel's keys, and those that any task reads from the top of a config.
-std::vector<std::string> known_keys(const Catalogue& catalogue, const std::vector<std::string>& kernel_keys) {
-    std::set<std::string> known(kernel_keys.begin(), kernel_keys.end());
-    known.insert("task");
-    for (const Entry& entry : catalogue.entries())
-        if (entry.kind == "task") known.merge(top_level_keys(entry));
-    return {known.begin(), known.end()};
-}
 
 void refuse_unknown_keys(const Node& written, const std::vector<std::string>& known) {
     for (const std::string& key : written.keys)
@@ -57,10 +42,27 @@ void check_gates(const std::vector<Requirement>& gates, const Node& written, con
 
 } // namespace
 
+std::set<std::string> top_level_keys(const Entry& task) {
+    std::set<std::string> keys;
+    for (const Value& parameter : task.manifest["parameters"].items())
+        if (parameter["top_level"].value_or(false)) keys.insert(parameter["name"].text());
+    return keys;
+}
+
+std::vector<std::string> known_keys(const Catalogue& catalogue) {
+    const std::vector<std::string> kernel_keys = names_of(KernelKeys::parameters());
+    std::set<std::string> known(kernel_keys.begin(), kernel_keys.end());
+    known.insert("task");
+    for (const Entry& entry : catalogue.entries())
+        if (entry.kind == "task") known.merge(top_level_keys(entry));
+    return {known.begin(), known.end()};
+}
+
 Config resolve_config(const Node& written, const Catalogue& catalogue, std::optional<Host> host) {
+    if (const Entry* task = grid_task(written, catalogue)) return resolve_grid(written, *task, catalogue, host);
     const Value parameters = KernelKeys::parameters();
     const std::vector<std::string> kernel_keys = names_of(parameters);
-    refuse_unknown_keys(written, known_keys(catalogue, kernel_keys));
+    refuse_unknown_keys(written, known_keys(catalogue));
     if (written.find("task") == nullptr)
         throw written.origin.error(fmt::format("the config needs a [task] with a `type`\nit is one of: {}",
                                                fmt::join(catalogue.names("task"), ", ")));
@@ -99,6 +101,7 @@ Config resolve_config(const Node& written, const Catalogue& catalogue, std::opti
     for (const std::string& key : config.task.keys())
         (task_keys.contains(key) ? top_level : task_section).set(key, config.task[key]);
     config.document = Value::table({{"task", task_section}}).update(top_level).update(kernel_table);
+    expand_variants(config, written, catalogue, host);
     return config;
 }
 

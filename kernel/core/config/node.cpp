@@ -19,6 +19,7 @@ Node Node::of(const Value& value, const Origin& origin) {
 }
 
 Value Node::plain() const {
+    if (resolved && !resolved->is_null()) return *resolved;
     Value plain = value;
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (value.is_list()) plain.push(items[i].plain());
@@ -40,6 +41,13 @@ Node& Node::set(std::string_view key, Node item) {
     if (Node* existing = find(key)) return *existing = std::move(item);
     keys.emplace_back(key);
     return items.emplace_back(std::move(item));
+}
+
+Node Node::without(std::string_view key) const {
+    Node rest{value, origin};
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        if (keys[i] != key) rest.set(keys[i], items[i]);
+    return rest;
 }
 
 } // namespace fovea::kernel

@@ -3,6 +3,7 @@
 #include <fovea/value.hpp>
 
 #include <filesystem>
+#include <memory>
 
 namespace fovea::kernel {
 
@@ -22,6 +23,8 @@ struct Node {
     std::string typed = {}; ///< an override's own characters, so that `label=007` can still be text
     std::vector<std::string> keys = {};
     std::vector<Node> items = {};
+    /// If set, it gets the text or the absolute path that this node or a copy was resolved to, and `plain` gives that.
+    std::shared_ptr<Value> resolved = {};
 
     static Node of(const Value& value, const Origin& origin);
     Value plain() const;
@@ -29,6 +32,7 @@ struct Node {
     const Node* find(std::string_view key) const;
     Node* find(std::string_view key);
     Node& set(std::string_view key, Node item);
+    Node without(std::string_view key) const;
 };
 
 } // namespace fovea::kernel

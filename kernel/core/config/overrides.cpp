@@ -3,9 +3,12 @@
 #include "kernel/core/config/toml.hpp"
 #include "kernel/core/io/files.hpp"
 
-#include <fmt/format.h>
+#include <fovea/grid.hpp>
+
+#include <fmt/ranges.h>
 
 #include <charconv>
+#include <span>
 #include <sstream>
 
 namespace fovea::kernel {
@@ -15,6 +18,7 @@ std::vector<std::string> split_key(const std::string& dotted, const Origin& orig
     std::vector<std::string> keys(1);
     for (const char c : dotted) {
         if (c == '.') keys.emplace_back();
+        else if (c == '"' && keys.front() == grid_section) continue; // a grid's key, quoted as in the file
         else if (c != ' ' || !keys.back().empty()) keys.back() += c;
     }
     for (std::string& key : keys) {
@@ -55,6 +59,27 @@ Node& step(Node& node, const std::string& key, bool last, const Origin& origin) 
     return existing != nullptr ? *existing : node.set(key, {Value::table(), origin});
 }
 
+using KeyParts = std::span<const std::string>;
+
+std::string dotted_key(KeyParts parts) {
+    return fmt::to_string(fmt::join(parts, "."));
+}
+
+/// How many of the first parts spell a key that this table has, since a grid's keys hold dots; 0 if none do.
+std::size_t parts_in_key(const Node& table, KeyParts parts) {
+    std::size_t count = parts.size();
+    while (count > 0 && table.find(dotted_key(parts.first(count))) == nullptr) --count;
+    return count;
+}
+
+/// Whether a grid sets this key, or the table that holds it.
+bool is_varied(const Node& grid, KeyParts parts) {
+    const std::size_t count = parts_in_key(grid, parts);
+    if (count == 0) return false;
+    const Node& found = *grid.find(dotted_key(parts.first(count)));
+    return found.value.is_list() || is_varied(found, parts.subspan(count));
+}
+
 constexpr const char* quote_it = "\nif it holds spaces, quotes or braces, put the whole override in single quotes";
 
 /// What is no TOML is text, or a list of bare words: a shell makes [a,b] of ["a","b"].
@@ -80,14 +105,34 @@ void assign(Node& config, const std::string& assignment, const std::string& plac
     Node value = parsed ? std::move(*parsed) : bare_value(text, origin);
     if (!value.value.is_text()) value.typed = text;
 
-    const std::vector<std::string> keys = split_key(assignment.substr(0, equals), origin);
-    if (as_index(keys.front())) throw origin.error("a key cannot start with a number");
-    Node* node = &config;
-    for (const std::string& key : keys) node = &step(*node, key, &key == &keys.back(), origin);
-    *node = std::move(value);
+    const std::string key = assignment.substr(0, equals);
+    if (const Node* grid = config.find(grid_section); grid != nullptr && is_varied(*grid, split_key(key, origin)))
+        throw origin.error(fmt::format("[grid] sets this key, so no run would get this value\ngive it to the grid, as "
+                                       "in grid.{}=[VALUE]",
+                                       key));
+    set_key(config, key, std::move(value));
 }
 
 } // namespace
+
+void set_key(Node& config, const std::string& dotted, Node value, OtherType other_type) {
+    const std::vector<std::string> keys = split_key(dotted, value.origin);
+    if (as_index(keys.front())) throw value.origin.error("a key cannot start with a number");
+    Node* node = &config;
+    for (KeyParts rest = keys; !rest.empty();) {
+        std::size_t count = parts_in_key(*node, rest);
+        if (count == 0) count = node == config.find(grid_section) ? rest.size() : 1;
+        const std::string key = dotted_key(rest.first(count));
+        rest = rest.subspan(count);
+        if (other_type == OtherType::starts_anew && key == "type" && rest.empty()) {
+            Node& table = node->value.is_list() && node->items.size() == 1 ? node->items.front() : *node;
+            const Node* type = table.find(key);
+            if (type != nullptr && type->value != value.value) table = {Value::table(), value.origin};
+        }
+        node = &step(*node, key, rest.empty(), value.origin);
+    }
+    *node = std::move(value);
+}
 
 void apply_override(Node& config, const std::string& assignment) {
     assign(config, assignment, assignment);
@@ -98,7 +143,7 @@ void apply_overrides_in(Node& config, const std::filesystem::path& file) {
     if (lines.view().size() > largest_config) throw InputError("a config may be at most 1 MB");
     std::size_t number = 1;
     for (std::string line; std::getline(lines, line); ++number)
-        if (!line.empty()) assign(config, line, fmt::format("{}:{}", file.string(), number));
+        if (!line.empty() && !line.starts_with('#')) assign(config, line, fmt::format("{}:{}", file.string(), number));
 }
 
 } // namespace fovea::kernel

@@ -73,16 +73,12 @@ const Entry& Resolver::entry_for_weights(std::string_view kind, const Node& tabl
 
 Value Resolver::plugin(const std::string& kind, const Node& table, const std::string& sweep) {
     const Entry& entry = entry_for(kind, table);
-    Node options{Value::table(), table.origin};
-    for (std::size_t i = 0; i < table.keys.size(); ++i)
-        if (table.keys[i] != "type") options.set(table.keys[i], table.items[i]);
-
     Value parameters = entry.manifest["parameters"];
     const Node* swept = table.find(sweep);
     if (swept != nullptr && swept->value.is_list()) parameters = as_sweep(parameters, sweep);
 
     Value resolved = Value::table({{"type", entry.name}});
-    resolved.update(this->table(parameters, options, fmt::format("{} \"{}\"", kind, entry.name),
+    resolved.update(this->table(parameters, table.without("type"), fmt::format("{} \"{}\"", kind, entry.name),
                                 fmt::format("`fovea describe {}` lists them all", entry.name)));
     placements_.push_back({kind, resolved, table.origin});
     return resolved;

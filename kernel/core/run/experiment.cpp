@@ -46,7 +46,8 @@ Outcome Experiment::run(const std::filesystem::path& folder, bool fresh, std::op
     const std::optional<Reporter> reporter = reporter_of(config_, services_->host());
 
     Directory directory(folder);
-    if (!fresh && directory.started()) refuse_another_config(directory.path(), config_, services_->catalogue());
+    if (!fresh && directory.started())
+        refuse_another_config(directory.path(), config_, services_->catalogue(), elsewhere_or_fresh, !shard);
     make_room(directory, config_, services_->protected_paths(), fresh);
     bind_to_shard(directory, shard);
     directory.write("config.toml", config_text(config_));

@@ -1,6 +1,8 @@
 #include "kernel/core/run/gates.hpp"
 
 #include "kernel/core/config/spelling.hpp"
+#include "kernel/core/config/toml.hpp"
+#include "kernel/core/store/directory.hpp"
 
 #include <fmt/ranges.h>
 
@@ -112,8 +114,7 @@ std::string in_words(const Requirement& requirement) {
                        fmt::join(limits, " and "));
 }
 
-} // namespace
-
+/// The config's, and then those of the task's summary that it does not state already.
 std::vector<Requirement> with_task_requirements(std::vector<Requirement> written, const Value& of_task) {
     for (const Value& table : of_task.items()) {
         const auto own = detail::option_from<Requirement>(table);
@@ -122,12 +123,17 @@ std::vector<Requirement> with_task_requirements(std::vector<Requirement> written
     return written;
 }
 
-std::vector<std::string> missed_requirements(const std::vector<Requirement>& requirements, const Value& summary) {
-    std::vector<std::string> misses;
-    for (const Requirement& requirement : requirements)
-        std::ranges::move(judge(requirement, summary).misses, std::back_inserter(misses));
-    return misses;
+/// In a stored summary, the task's own gates follow those of the config that it then had.
+Value gates_of(const GridRun& run, const std::filesystem::path& folder) {
+    const Value summary = read_summary(folder);
+    Value gates = judge_requirements(run.requirements, summary);
+    if (!summary.has("gates")) return gates;
+    const std::size_t written = read_toml(folder / "config.toml").plain()["require"].size();
+    for (std::size_t i = written; i < summary["gates"].size(); ++i) gates.push(summary["gates"].at(i));
+    return gates;
 }
+
+} // namespace
 
 Value judge_requirements(const std::vector<Requirement>& requirements, const Value& summary) {
     Value gates = Value::list();
@@ -139,6 +145,24 @@ Value judge_requirements(const std::vector<Requirement>& requirements, const Val
                                  {"misses", check.misses}}));
     }
     return gates;
+}
+
+Value judge_run(const Config& config, const std::filesystem::path& folder, const Value& summary, const Value& of_task) {
+    Value gates = judge_requirements(with_task_requirements(config.requirements, of_task), summary);
+    for (const GridRun& run : config.grid)
+        for (const Value own = gates_of(run, folder / run.folder); Value gate : own.items()) {
+            auto misses = gate["misses"].as<std::vector<std::string>>();
+            for (std::string& miss : misses) miss.insert(0, run.folder + ": ");
+            gates.push(gate.set("requirement", run.folder + ": " + gate["requirement"].text()).set("misses", misses));
+        }
+    return gates;
+}
+
+std::vector<std::string> misses_of(const Value& gates) {
+    std::vector<std::string> misses;
+    for (const Value& gate : gates.items())
+        std::ranges::transform(gate["misses"].items(), std::back_inserter(misses), &Value::text);
+    return misses;
 }
 
 } // namespace fovea::kernel

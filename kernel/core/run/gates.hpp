@@ -1,16 +1,18 @@
 #pragma once
 
-#include "kernel/core/config/requirement.hpp"
+#include "kernel/core/config/config.hpp"
 
 namespace fovea::kernel {
 
-/// The config's, and then those of the task's summary that it does not state already.
-std::vector<Requirement> with_task_requirements(std::vector<Requirement> written, const Value& of_task);
-
-/// A line for each miss. A figure that is undefined or unknown misses, and so does a gate that selects nothing.
-std::vector<std::string> missed_requirements(const std::vector<Requirement>& requirements, const Value& summary);
-
 /// `gates` of summary.json: each `requirement` in words, whether it `passed`, the `values` judged, and its `misses`.
+/// A figure that is undefined or unknown misses, and so does a gate that selects nothing.
 Value judge_requirements(const std::vector<Requirement>& requirements, const Value& summary);
+
+/// The same for the run in `folder`: the gates of its config and of its task, and those of each run of its grid.
+Value judge_run(const Config& config, const std::filesystem::path& folder, const Value& summary,
+                const Value& of_task = {});
+
+/// A line for each miss of these gates.
+std::vector<std::string> misses_of(const Value& gates);
 
 } // namespace fovea::kernel

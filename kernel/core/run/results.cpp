@@ -89,15 +89,14 @@ Outcome write_results(Services& services, const Config& config, const Task& task
     summary.update(report["figures"]).set("timing", timing.update(report["figures"]["timing"]));
     summary.set("warnings", warned);
     const bool judged = attempts.complete && !open.shard();
-    const std::vector<Requirement> requirements = with_task_requirements(config.requirements, report["require"]);
-    if (judged && !requirements.empty()) {
-        summary.set("gates", judge_requirements(requirements, summary));
-        show_gates(report, summary["gates"]);
+    const Value gates = judged ? judge_run(config, open.run().directory(), summary, report["require"]) : Value();
+    if (gates.size() > 0) {
+        summary.set("gates", gates);
+        show_gates(report, gates);
     }
     open.run().write("summary.json", write_json(summary, 2) + '\n');
 
-    Outcome outcome{summary, report["table"], {}, attempts.complete};
-    if (judged) outcome.misses = missed_requirements(requirements, summary);
+    Outcome outcome{summary, report["table"], {}, attempts.complete, misses_of(gates)};
     if (!open.shard()) outcome.closing_note = config.closing_note;
     if (reporter)
         outcome.report =

@@ -3,6 +3,8 @@
 #include "kernel/core/store/directory.hpp"
 #include "kernel/core/store/migration.hpp"
 
+#include <fovea/grid.hpp>
+
 #include <fmt/format.h>
 
 namespace fovea::kernel {
@@ -30,6 +32,10 @@ Value with_sorted_keys(const Value& value) {
     return sorted;
 }
 
+bool holds_run(const fs::path& folder) {
+    return fs::exists(folder / "config.toml") && fs::exists(folder / "records.jsonl");
+}
+
 } // namespace
 
 ReadableRun::ReadableRun(fs::path folder, bool writable)
@@ -55,20 +61,25 @@ ReadableRun::ReadableRun(fs::path folder, bool writable)
     };
 }
 
-Value open_finished_run(const fs::path& folder, const fovea_run** run) {
-    if (!fs::exists(folder / "config.toml") || !fs::exists(folder / "records.jsonl")) {
-        if (run != nullptr) throw InputError(folder.string() + " holds no run\ngive a folder that `fovea run` wrote");
-        return {};
-    }
-    Value files = Value::table({{"config", with_sorted_keys(read_config_file(folder / "config.toml").plain())}});
-    if (run == nullptr) return files;
-    const Value summary = read_summary(folder);
+Value finished_summary(const fs::path& folder) {
+    if (!holds_run(folder)) throw InputError(folder.string() + " holds no run\ngive a folder that `fovea run` wrote");
+    Value summary = read_summary(folder);
     if (summary.has("shard"))
         throw InputError(folder.string() + " is one shard of a run\njoin the shards with `fovea merge`, and name only "
                                            "the folder that it writes");
     if (summary["complete"] != true)
         throw InputError(
             fmt::format("{0} is not finished\nthis resumes it: fovea run {0}/config.toml --out {0}", folder.string()));
+    return summary;
+}
+
+Value open_finished_run(const fs::path& folder, const fovea_run** run) {
+    const Value summary = run != nullptr ? finished_summary(folder) : Value();
+    if (!holds_run(folder)) return {};
+    Value files = Value::table({{"config", with_sorted_keys(read_config_file(folder / "config.toml").plain())}});
+    if (run == nullptr) return files;
+    if (files["config"].has(grid_section) && summary.has(grid_section))
+        throw InputError(fmt::format("{0} is a grid of runs\nname the runs in it, as in {0}/*", folder.string()));
     *run = (new ReadableRun(fs::absolute(folder), false))->run().get();
     return files.set("summary", summary);
 }

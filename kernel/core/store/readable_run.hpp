@@ -27,6 +27,9 @@ private:
     fovea_run functions_{};
 };
 
+/// The summary of a whole, finished run. Throws an InputError if the folder holds anything else.
+Value finished_summary(const std::filesystem::path& folder);
+
 /// `open_run` and `close_run` of `fovea_host`: the one way in which a plugin reads another run.
 Value open_finished_run(const std::filesystem::path& folder, const fovea_run** run);
 void close_finished_run(const fovea_run* run);

@@ -13,7 +13,8 @@ Config read_run_config(const std::filesystem::path& folder, const Catalogue& cat
 std::optional<std::string> changed_setting(const Config& before, const Config& now);
 
 /// Throws an InputError if the run in `folder` cannot go on under `config`. `remedy` ends the message.
+/// With `grid_may_grow`, the lists of its grid may have more values at their ends. A shard's runs would then be others.
 void refuse_another_config(const std::filesystem::path& folder, const Config& config, const Catalogue& catalogue,
-                           std::string_view remedy = elsewhere_or_fresh);
+                           std::string_view remedy = elsewhere_or_fresh, bool grid_may_grow = false);
 
 } // namespace fovea::kernel

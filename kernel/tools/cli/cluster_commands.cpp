@@ -99,7 +99,7 @@ int submit_command(const Arguments& arguments, const Catalogue& catalogue, Conso
     const Submission submission(order, catalogue, settled_queue(order, console));
     if (submission.done()) {
         std::cout << "The run in " << printable(arguments.out) << " is finished; there is nothing to submit.\n";
-        return report_misses(missed_requirements(order.config.requirements, read_summary(order.out)), console);
+        return report_misses(misses_of(judge_run(order.config, order.out, read_summary(order.out))), console);
     }
     for (const std::string& line : submission.send(folder)) std::cout << line << '\n';
     std::cout << "The results will be in " << printable(arguments.out) << ", and the jobs' logs in its folder slurm.\n";

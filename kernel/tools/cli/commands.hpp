@@ -23,6 +23,7 @@ struct Arguments {
     std::vector<std::string> merge_options;
     std::string out;
     std::string config;
+    std::string format = "markdown";
     std::optional<std::string> shard;
     int shards = 0;
     int at_once = 0;

@@ -4,6 +4,7 @@
 #include "kernel/core/run/experiment.hpp"
 #include "kernel/core/store/migration.hpp"
 #include "kernel/tools/cli/conclusion.hpp"
+#include "kernel/tools/cli/table_command.hpp"
 #include "kernel/tools/installation.hpp"
 #include "kernel/tools/process.hpp"
 
@@ -48,7 +49,7 @@ int check_command(const Arguments& arguments, const Catalogue& catalogue, Consol
     Services services(catalogue, console, arguments.threads);
     const Experiment experiment(services, resolve_config(written, catalogue, services.host()));
     console.clear();
-    std::cout << "task: " << experiment.config().task["type"].text() << '\n';
+    std::cout << "task: " << experiment.config().document["task"]["type"].value_or("several") << '\n';
     for (const std::string& line : experiment.plan()) std::cout << printable(line) << '\n';
     std::cout.flush();
     const std::vector<std::string> findings = experiment.inspect();
@@ -70,27 +71,29 @@ Node read_config(const Arguments& arguments) {
 }
 
 std::vector<Command> experiment_commands() {
-    return {{"quickstart",
-             "[key=value ...]",
-             "Test a toy model on one photograph, or yours on yours",
-             {"out", "threads", "fresh", "quiet", "json"},
-             0,
-             Command::any,
-             quickstart_command},
-            {"run",
-             "CONFIG [key=value ...]",
-             "Run an experiment, or resume it",
-             {"out", "threads", "shard", "fresh", "quiet", "json"},
-             1,
-             Command::any,
-             run_command},
-            {"check",
-             "CONFIG [key=value ...]",
-             "Test a config and say what would run",
-             {"no-data", "threads", "quiet"},
-             1,
-             Command::any,
-             check_command}};
+    return {
+        {"quickstart",
+         "[key=value ...]",
+         "Test a toy model on one photograph, or yours on yours",
+         {"out", "threads", "fresh", "quiet", "json"},
+         0,
+         Command::any,
+         quickstart_command},
+        {"run",
+         "CONFIG [key=value ...]",
+         "Run an experiment, or resume it",
+         {"out", "threads", "shard", "fresh", "quiet", "json"},
+         1,
+         Command::any,
+         run_command},
+        {"check",
+         "CONFIG [key=value ...]",
+         "Test a config and say what would run",
+         {"no-data", "threads", "quiet"},
+         1,
+         Command::any,
+         check_command},
+        {"table", "RUN", "Print a run's main table for a paper", {"format", "threads", "quiet"}, 1, 1, table_command}};
 }
 
 } // namespace fovea::kernel

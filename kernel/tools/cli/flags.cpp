@@ -34,6 +34,7 @@ po::options_description flags_of(const Command& command, Arguments& arguments) {
           "for the merge job alone, as in --merge-option=--partition=cpu");
     offer("config", po::value(&arguments.config)->value_name("FILE"),
           "take the gates from this config, not the shards'");
+    offer("format", po::value(&arguments.format)->value_name("NAME"), "markdown (the default), latex or csv");
     offer("threads", po::value(&arguments.threads)->value_name("N"), "threads to use (default: all allowed)");
     offer("fresh", po::bool_switch(&arguments.fresh), "first remove what Fovea wrote in the run directory");
     offer("dry-run", po::bool_switch(&arguments.dry_run), "print the scripts; send and write nothing");

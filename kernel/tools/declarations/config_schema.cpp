@@ -5,6 +5,8 @@
 #include "kernel/tools/declarations/parameters.hpp"
 #include "kernel/tools/declarations/schemas.hpp"
 
+#include <fovea/grid.hpp>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -72,8 +74,11 @@ public:
         Value properties = Value::table({{"task", kind("task", "")}}).update(top["properties"]);
         for (const auto& [key, schemas] : variants)
             if (!properties.has(key)) properties.set(key, offered(schemas));
+        if (properties.has(grid_section)) properties.set(grid_section, grid());
         top.set("properties", properties).update(needs("task"));
-        if (by_task.size() > 0) top.set("if", needs("task")).set("then", Value::table({{"allOf", by_task}}));
+        // A grid may give what a section lacks, so only `fovea check` can judge the sections beside one.
+        const Value whole = needs("task").set("not", needs(grid_section));
+        if (by_task.size() > 0) top.set("if", whole).set("then", Value::table({{"allOf", by_task}}));
         return Value::table({{"$schema", schema_dialect}, {"title", "A Fovea config"}})
             .update(top)
             .set("definitions", definitions_);
@@ -86,6 +91,17 @@ private:
             name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-' && c != '.'; }, '_');
         if (definitions_.try_emplace(name).second) definitions_[name] = make();
         return Value::table({{"$ref", "#/definitions/" + name}});
+    }
+
+    /// A dotted key without quotes is a table within it.
+    Value grid() {
+        return define(grid_section, [&] {
+            const Value values =
+                Value::table({{"if", of_type("array")}, {"then", Value::table({{"minItems", 1}})}, {"else", grid()}});
+            return of_type("object")
+                .set("description", "Dotted keys, each with a list of values; every combination is a run")
+                .set("additionalProperties", values);
+        });
     }
 
     Value value(const Value& type, const Value& parameter) {

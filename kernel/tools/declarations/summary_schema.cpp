@@ -35,6 +35,13 @@ constexpr const char* layout = R"({
                 "properties": {"image": {"type": "string"}, "reason": {"type": "string"}}}},
     "forward_passes": {"description": "Images that the model saw; null if they were not counted",
                        "type": ["integer", "null"], "minimum": 0},
+    "grid": {
+      "description": "The finished runs of a [grid]", "type": "array",
+      "items": {"type": "object", "required": ["run", "settings"],
+                "properties": {"run": {"description": "Its sub-folder", "type": "string"},
+                               "settings": {"type": "object"}}}},
+    "means": {"description": "The results of a [grid], averaged over its seeds", "type": "array",
+              "items": {"type": "object", "required": ["settings", "seeds", "intervals", "standard_deviations"]}},
     "results": {
       "description": "An entry for each thing that the run compares", "type": "array",
       "items": {"allOf": [{"$ref": "#/definitions/figures"}],

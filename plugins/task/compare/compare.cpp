@@ -1,3 +1,6 @@
+#include "grid/plan.hpp"
+#include "grid/report.hpp"
+#include "grid/results.hpp"
 #include "runs/changes.hpp"
 #include "runs/gathering.hpp"
 #include "runs/release.hpp"
@@ -42,7 +45,8 @@ void warn_of_training_keys(Host host, const Options& options) {
             host.warn("task." + key + " is not used, because finished runs are not trained again\nleave it out");
 }
 
-/// variants/ trains several recipes over the same folds; runs/ sets finished runs side by side.
+/// grid/ runs any config that has a [grid]; variants/ trains a grid of recipes by folds, and tests them in pairs; runs/
+/// sets finished runs side by side.
 class Compare {
 public:
     using Options = compare::Options;
@@ -76,34 +80,52 @@ public:
                                                          "trained_on"}));
         params.add("runs", &Options::runs, "The folders of finished runs; * and ? match any name");
         params.add("run", &Options::run, "More runs, or names for some of them").top_level();
-        params.add("variant", &Options::variant, "A `name`, and the keys of the config that it changes").top_level();
+        params.add("variant", &Options::variant, "A `name`, and the keys of the config that it changes")
+            .top_level()
+            .sweep(any_key);
+        params
+            .add(grid_section, &Options::grid,
+                 "In a config of any task: dotted keys, each with a list of values. Every combination is a run")
+            .top_level()
+            .sweep(any_key);
         params.add("baseline", &Options::baseline,
                    "Test the others against this variant, group or model alone, not every pair");
         params
             .add("tolerance", &Options::tolerance,
                  "Sets the release gate: the loss of sensitivity or specificity that it allows, such as 0.02")
             .range(1e-4, 0.5);
-        params.add("paths_from", &Options::paths_from, "The folder from which a variant's relative `weights` start");
+        params.add(paths_from_key, &Options::paths_from, "The folder from which a variant's relative paths start");
         recipe::Options::declare(params, true);
     }
 
-    Compare(Options options, Host host) : options_(std::move(options)), host_(host) {
+    Compare(Options options, Host host)
+        : options_(std::move(options)), host_(host), grid_(options_.grid.as<std::vector<Combination>>()) {
+        if (!grid_.empty()) return;
         check_mode(options_);
         if (!options_.of_runs()) variants_ = read_variants(options_);
     }
 
     std::vector<std::string> prepare() {
+        if (!grid_.empty()) return with_count(plan_of(host_, grid_), "runs", grid_.size());
         if (!options_.of_runs()) return prepare_variants(host_, options_, variants_);
         warn_of_training_keys(host_, options_);
         gathered_ = gather(host_, options_);
         if (options_.tolerance) check_gateable(gathered_.entries);
-        const Grid grid(gathered_.entries, options_.baseline);
+        const Comparison comparison(gathered_.entries, options_.baseline);
         for (const std::string& note : gathered_.notes) host_.warn(note);
-        for (const std::string& note : grid.notes()) host_.warn(note);
+        for (const std::string& note : comparison.notes()) host_.warn(note);
         return gathered_.plan();
     }
 
+    std::vector<std::string> inspect() const {
+        return grid_.empty() ? std::vector<std::string>() : plan_of(host_, grid_, Look::inspect);
+    }
+
     void run(Run run) {
+        if (!grid_.empty()) {
+            run_grid(host_, run, grid_);
+            return;
+        }
         if (!options_.of_runs()) {
             train_variants(host_, run, options_, variants_);
             return;
@@ -113,12 +135,14 @@ public:
     }
 
     Summary summarise(Run run) const {
+        if (!grid_.empty()) return report_grid(run, grid_);
         return options_.of_runs() ? report_runs(run, options_) : report_variants(run, options_, variants_);
     }
 
 private:
     Options options_;
     Host host_;
+    std::vector<Combination> grid_;
     std::vector<Variant> variants_;
     Gathered gathered_;
 };

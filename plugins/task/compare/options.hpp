@@ -24,6 +24,7 @@ struct RunOptions {
 };
 
 struct Options : recipe::Options {
+    Value grid; ///< this and the next hold the host's Combinations
     std::vector<Value> variant;
     std::filesystem::path paths_from = ".";
     std::vector<std::filesystem::path> runs;

@@ -4,6 +4,8 @@
 #include "tasks/pipeline/records/image_recorder.hpp"
 #include "tasks/results/tables.hpp"
 
+#include <fovea/grid.hpp>
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -11,15 +13,15 @@
 namespace fovea::train {
 
 void run_folds(Host host, Run run, const recipe::Options& options) {
-    for (int fold = 0; fold < *options.folds; ++fold) {
-        if (!run.owns(fold)) continue;
-        host.note(fmt::format("fold {} of 0 to {}", fold, *options.folds - 1));
-        // A finished fold is resumed too, which checks that its images are still the same.
-        const Value summary = run.run_config(fmt::format("fold-{}", fold), options.config_of_fold(fold));
+    std::vector<Combination> folds;
+    folds.reserve(*options.folds);
+    for (int fold = 0; fold < *options.folds; ++fold)
+        folds.push_back({fmt::format("fold-{}", fold), options.config_of_fold(fold)});
+    run_each(host, run, folds, [&](std::size_t fold, const Value& summary) {
         pipeline::record_once(run, "data", summary["hashes"]["data"], "the data");
         const std::string key = fmt::format("fold/{:03}", fold);
         if (run.find(key).is_null()) run.append(key, Value::table({{"fold", fold}}).update(summary["test"]));
-    }
+    });
 }
 
 Summary report_folds(Run run, const recipe::Options& options) {

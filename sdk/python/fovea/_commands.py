@@ -109,5 +109,5 @@ def _call(
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FoveaWarning)  # the command itself gives them
             resolved = parse_toml(call("check", "--no-data").printed)
-        arguments.add(camera_stages(resolved.get("perturbation", [])))
+        arguments.add(camera_stages(resolved))
     return call(*command)

@@ -55,7 +55,9 @@ class Arguments:
         self._assignments: list[tuple[str, str]] = []
         for live in using:
             self._register(live)
-        self.add(config.items() if isinstance(config, Mapping) else ())
+        # The grid goes last, since the engine refuses a later override of one of its keys.
+        settings = config.items() if isinstance(config, Mapping) else ()
+        self.add(sorted(settings, key=lambda setting: setting[0].split(".")[0] == "grid"))
         self.add(overrides.items())
 
     def add(self, overrides: Iterable[tuple[str, Any]]) -> None:

@@ -24,6 +24,7 @@ class Run:
         directory: an ordinary run directory, which the command line takes too.
         summary: summary.json.
         images: images.csv; empty for a task that writes none.
+        grid: grid.csv, whose column `run` names each sub-folder; empty without a `grid` in the config.
         missed: a line for each `require` of the config that the results miss.
     """
 
@@ -32,7 +33,8 @@ class Run:
     def __init__(self, directory: str | os.PathLike[str], objects: Iterable[Live] = ()) -> None:
         self.directory: Path = Path(directory).expanduser().absolute()
         self.summary: dict[str, Any] = _read_summary(self.directory / "summary.json")
-        self.images: pd.DataFrame = _read_images(self.directory / "images.csv", self.summary)
+        self.images: pd.DataFrame = _read_table(self.directory / "images.csv", self.summary)
+        self.grid: pd.DataFrame = _read_table(self.directory / "grid.csv", self.summary)
         self.missed: list[str] = _missed(self.directory, self.summary)
         # Only what `failures` needs, since a network may hold much of a GPU's memory.
         self._objects = [live for live in objects if live._makes_pixels and self.summary["task"] == "robustness"]
@@ -65,6 +67,8 @@ class Run:
         Raises:
             InputError: for another kind of run, or if a photograph is missing or has changed.
         """
+        if "grid" in self.summary:
+            raise InputError(f"{self.directory} is a grid of runs\nopen one of the runs in it with fovea.open")
         if self.summary["task"] != "robustness":
             raise InputError(
                 f'{self.directory} is a run of "{self.summary["task"]}"\nonly a run of "robustness" has failures'
@@ -109,7 +113,7 @@ def _missed(directory: Path, summary: dict[str, Any]) -> list[str]:
     return [miss for gate in summary.get("gates", []) for miss in gate["misses"]]
 
 
-def _read_images(file: Path, summary: dict[str, Any]) -> "pd.DataFrame":
+def _read_table(file: Path, summary: dict[str, Any]) -> "pd.DataFrame":
     import pandas as pd  # here, so that the command `fovea` starts without it
 
     release = summary.get("versions", {}).get("fovea", "")

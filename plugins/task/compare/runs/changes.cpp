@@ -40,15 +40,15 @@ void add_changes_in(std::vector<Change>& changes, const Cell& baseline, const Ce
 }
 
 /// Diseased eyes come first, and of each kind the photographs as taken.
-std::vector<Change> changes_of(const Grid& grid, bool regressions) {
+std::vector<Change> changes_of(const Comparison& comparison, bool regressions) {
     std::vector<Change> changes;
-    for (const auto& [baselines, models] : grid.pairs())
+    for (const auto& [baselines, models] : comparison.pairs())
         for (const std::size_t baseline : baselines.models)
             for (const std::size_t model : models.models)
-                for (std::size_t data = 0; data < grid.data().size(); ++data)
-                    for (std::size_t i = 0; i < grid.cases().size(); ++i)
-                        add_changes_in(changes, grid.cell(baseline, data, i), grid.cell(model, data, i),
-                                       grid.cases()[i], regressions);
+                for (std::size_t data = 0; data < comparison.data().size(); ++data)
+                    for (std::size_t i = 0; i < comparison.cases().size(); ++i)
+                        add_changes_in(changes, comparison.cell(baseline, data, i), comparison.cell(model, data, i),
+                                       comparison.cases()[i], regressions);
     std::ranges::stable_sort(changes, {}, [](const Change& change) {
         return std::tuple(!change.after.taken.diseased, change.where, std::string_view(change.eye().item.name));
     });
@@ -76,8 +76,8 @@ void save_from(Host host, Run run, const ComparedRun& entry, const std::vector<C
     }
 }
 
-void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) {
-    const std::vector<Change> changes = changes_of(grid, regressions);
+void add_section(Summary& summary, const Comparison& comparison, Run run, bool regressions) {
+    const std::vector<Change> changes = changes_of(comparison, regressions);
     const std::string name = regressions ? "regressions" : "fixes";
     files::CsvWriter csv({"image", "label", "group", "data", "perturbation", "strength", "baseline", "model",
                           "baseline_answer", "answer"});
@@ -117,10 +117,10 @@ void add_section(Summary& summary, const Grid& grid, Run run, bool regressions) 
 
 } // namespace
 
-void save_changed_pictures(Host host, Run run, const Grid& grid) {
+void save_changed_pictures(Host host, Run run, const Comparison& comparison) {
     std::map<const ComparedRun*, std::vector<Change>> wanted;
     for (const bool regressions : {true, false})
-        for (const Change& change : pictured(changes_of(grid, regressions)))
+        for (const Change& change : pictured(changes_of(comparison, regressions)))
             if (!std::filesystem::exists(run.directory() / change.picture()))
                 wanted[change.after.entry].push_back(change);
     for (const auto& [entry, changes] : wanted) {
@@ -132,8 +132,8 @@ void save_changed_pictures(Host host, Run run, const Grid& grid) {
     }
 }
 
-void add_changes(Summary& summary, const Grid& grid, Run run) {
-    for (const bool regressions : {true, false}) add_section(summary, grid, run, regressions);
+void add_changes(Summary& summary, const Comparison& comparison, Run run) {
+    for (const bool regressions : {true, false}) add_section(summary, comparison, run, regressions);
 }
 
 } // namespace fovea::compare

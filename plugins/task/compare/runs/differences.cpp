@@ -14,21 +14,21 @@ struct SharedRows {
     Rows second;
 };
 
-std::vector<SharedRows> shared_rows(const Grid& grid) {
+std::vector<SharedRows> shared_rows(const Comparison& comparison) {
     std::vector<SharedRows> all;
-    for (const auto& [baseline, model] : grid.pairs())
-        for (std::size_t data = 0; data < grid.data().size() && baseline.models.size() + model.models.size() == 2;
+    for (const auto& [baseline, model] : comparison.pairs())
+        for (std::size_t data = 0; data < comparison.data().size() && baseline.models.size() + model.models.size() == 2;
              ++data) {
-            const Cell& others = grid.cell(model.models.front(), data, 0);
+            const Cell& others = comparison.cell(model.models.front(), data, 0);
             Cell first;
             Cell second;
-            for (const auto& [key, seen] : grid.cell(baseline.models.front(), data, 0))
+            for (const auto& [key, seen] : comparison.cell(baseline.models.front(), data, 0))
                 if (others.contains(key) && comparable(seen, others.at(key))) {
                     first.emplace(key, seen);
                     second.emplace(key, others.at(key));
                 }
             const Value keys =
-                Value::table({{"baseline", baseline.name}, {"model", model.name}, {"data", grid.data()[data]}});
+                Value::table({{"baseline", baseline.name}, {"model", model.name}, {"data", comparison.data()[data]}});
             if (!first.empty()) all.push_back({keys, rows_of(first), rows_of(second)});
         }
     return all;
@@ -92,11 +92,11 @@ private:
 
 } // namespace
 
-void add_differences(Summary& summary, const Grid& grid, std::uint64_t seed) {
-    if (grid.attacked()) return;
+void add_differences(Summary& summary, const Comparison& comparison, std::uint64_t seed) {
+    if (comparison.attacked()) return;
     TestFamily aucs;
     TestFamily others;
-    for (const SharedRows& rows : shared_rows(grid)) {
+    for (const SharedRows& rows : shared_rows(comparison)) {
         aucs.add("auc", rows, auc_of_disease(rows));
         const std::set<std::string> tested{"accuracy", "sensitivity",
                                            rows.first.question.of_disease() ? "auc" : "disease_auc"};

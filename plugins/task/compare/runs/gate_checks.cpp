@@ -19,12 +19,13 @@ struct Photograph {
     bool patient_diseased = false;
 };
 
-std::vector<Photograph> photographs_of(const Grid& grid, const std::vector<std::size_t>& models, std::size_t of_case) {
+std::vector<Photograph> photographs_of(const Comparison& comparison, const std::vector<std::size_t>& models,
+                                       std::size_t of_case) {
     std::vector<Photograph> photographs;
-    for (std::size_t data = 0; data < grid.data().size(); ++data) {
+    for (std::size_t data = 0; data < comparison.data().size(); ++data) {
         std::map<std::string_view, Photograph> by_key;
         for (std::size_t i = 0; i < models.size(); ++i)
-            for (const auto& [key, seen] : grid.cell(models[i], data, of_case)) {
+            for (const auto& [key, seen] : comparison.cell(models[i], data, of_case)) {
                 Photograph& photograph =
                     by_key.try_emplace(key, Photograph{&seen, {}, seen.taken.patient}).first->second;
                 photograph.answers.resize(models.size());
@@ -119,21 +120,21 @@ Check measured(Check check, const std::vector<Photograph>& photographs, double t
 
 } // namespace
 
-std::vector<Check> checks_of(const Grid& grid, double tolerance) {
+std::vector<Check> checks_of(const Comparison& comparison, double tolerance) {
     std::vector<Check> checks;
-    for (const auto& pair : grid.pairs())
-        for (std::size_t of_case = 0; of_case < grid.cases().size(); ++of_case) {
-            if (photographs_of(grid, pair.first.models, of_case).empty()) continue;
+    for (const auto& pair : comparison.pairs())
+        for (std::size_t of_case = 0; of_case < comparison.cases().size(); ++of_case) {
+            if (photographs_of(comparison, pair.first.models, of_case).empty()) continue;
             std::vector<std::size_t> models = pair.first.models;
             models.insert(models.end(), pair.second.models.begin(), pair.second.models.end());
-            const std::vector<Photograph> photographs = photographs_of(grid, models, of_case);
+            const std::vector<Photograph> photographs = photographs_of(comparison, models, of_case);
             std::set<int> patients;
             for (const Photograph& each : photographs) patients.insert(each.patient);
             for (const bool by_patient : {false, true})
                 for (const bool of_diseased : {true, false})
                     if (!by_patient || patients.size() < photographs.size())
-                        checks.push_back(
-                            measured({&pair, &grid.cases()[of_case], of_diseased, by_patient}, photographs, tolerance));
+                        checks.push_back(measured({&pair, &comparison.cases()[of_case], of_diseased, by_patient},
+                                                  photographs, tolerance));
         }
 
     std::vector<double> p(checks.size());

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "numerics/metrics/noninferiority.hpp"
-#include "runs/grid.hpp"
+#include "runs/comparison.hpp"
 
 namespace fovea::compare {
 
@@ -25,6 +25,6 @@ struct Check {
 };
 
 /// A case that only the model met has nothing to be held against, and gets none.
-std::vector<Check> checks_of(const Grid& grid, double tolerance);
+std::vector<Check> checks_of(const Comparison& comparison, double tolerance);
 
 } // namespace fovea::compare

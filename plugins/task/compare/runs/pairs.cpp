@@ -11,10 +11,11 @@ namespace {
 
 using Cells = std::vector<const Cell*>;
 
-Cells cells_of(const Grid& grid, const Side& side, std::size_t data, const std::vector<std::size_t>& cases) {
+Cells cells_of(const Comparison& comparison, const Side& side, std::size_t data,
+               const std::vector<std::size_t>& cases) {
     Cells cells;
     for (const std::size_t model : side.models)
-        for (const std::size_t each : cases) cells.push_back(&grid.cell(model, data, each));
+        for (const std::size_t each : cases) cells.push_back(&comparison.cell(model, data, each));
     return cells;
 }
 
@@ -32,9 +33,9 @@ double mean_of(const Cells& cells, const std::string& key, const ImageResult& li
 }
 
 /// Adds nothing if the pair shares no image that counts.
-bool add_test(std::vector<PairTest>& tests, const Grid& grid, PairTest test, std::uint64_t seed) {
-    const Cells of_first = cells_of(grid, grid.pairs()[test.pair].first, test.data, test.cases);
-    const Cells of_second = cells_of(grid, grid.pairs()[test.pair].second, test.data, test.cases);
+bool add_test(std::vector<PairTest>& tests, const Comparison& comparison, PairTest test, std::uint64_t seed) {
+    const Cells of_first = cells_of(comparison, comparison.pairs()[test.pair].first, test.data, test.cases);
+    const Cells of_second = cells_of(comparison, comparison.pairs()[test.pair].second, test.data, test.cases);
     std::vector<double> first;
     std::vector<double> second;
     std::vector<int> patients;
@@ -55,9 +56,10 @@ bool add_test(std::vector<PairTest>& tests, const Grid& grid, PairTest test, std
     return true;
 }
 
-void test_pair(std::vector<PairTest>& tests, const Grid& grid, std::size_t pair, std::size_t data, std::uint64_t seed) {
+void test_pair(std::vector<PairTest>& tests, const Comparison& comparison, std::size_t pair, std::size_t data,
+               std::uint64_t seed) {
     const auto add = [&](const std::vector<std::size_t>& cases, const char* key) {
-        return add_test(tests, grid, {pair, data, cases, key}, seed);
+        return add_test(tests, comparison, {pair, data, cases, key}, seed);
     };
     const auto add_attacked = [&](const std::vector<std::size_t>& cases) {
         const bool shared = add(cases, "attacked_accuracy");
@@ -65,20 +67,21 @@ void test_pair(std::vector<PairTest>& tests, const Grid& grid, std::size_t pair,
         add(cases, "diseased_turned_healthy");
         return shared;
     };
-    add({0}, grid.attacked() ? "clean_accuracy" : "accuracy");
-    if (!grid.attacked()) add({0}, "type_ii_error");
+    add({0}, comparison.attacked() ? "clean_accuracy" : "accuracy");
+    if (!comparison.attacked()) add({0}, "type_ii_error");
     std::vector<std::size_t> shared;
-    for (std::size_t each = 1; each < grid.cases().size(); ++each)
+    for (std::size_t each = 1; each < comparison.cases().size(); ++each)
         if (add_attacked({each})) shared.push_back(each);
     if (shared.size() > 1) add_attacked(shared);
 }
 
 } // namespace
 
-std::vector<PairTest> test_pairs(const Grid& grid, std::uint64_t seed) {
+std::vector<PairTest> test_pairs(const Comparison& comparison, std::uint64_t seed) {
     std::vector<PairTest> tests;
-    for (std::size_t pair = 0; pair < grid.pairs().size(); ++pair)
-        for (std::size_t data = 0; data < grid.data().size(); ++data) test_pair(tests, grid, pair, data, seed);
+    for (std::size_t pair = 0; pair < comparison.pairs().size(); ++pair)
+        for (std::size_t data = 0; data < comparison.data().size(); ++data)
+            test_pair(tests, comparison, pair, data, seed);
     std::vector<double> p(tests.size());
     std::ranges::transform(tests, p.begin(), [](const PairTest& test) { return test.shares.p; });
     p = metrics::holm(p);
@@ -86,7 +89,7 @@ std::vector<PairTest> test_pairs(const Grid& grid, std::uint64_t seed) {
     return tests;
 }
 
-void Grid::note_overlap(const Side& first, const Side& second) {
+void Comparison::note_overlap(const Side& first, const Side& second) {
     Side both = first;
     both.models.insert(both.models.end(), second.models.begin(), second.models.end());
     std::size_t met = 0;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "numerics/metrics/paired.hpp"
-#include "runs/grid.hpp"
+#include "runs/comparison.hpp"
 
 namespace fovea::compare {
 
-/// One of the grid's pairs on one figure, over the images that all its models met.
+/// One of the comparison's pairs on one figure, over the images that all its models met.
 struct PairTest {
     std::size_t pair = 0;
     std::size_t data = 0;
@@ -18,12 +18,12 @@ struct PairTest {
 
     const results::Figure& figure() const { return *results::NamedFigure(key).figure; }
     bool of_errors() const { return figure().better == results::Better::lower; }
-    ComparedCase where(const Grid& grid) const {
-        return cases.size() == 1 ? grid.cases()[cases.front()] : ComparedCase{"mean"};
+    ComparedCase where(const Comparison& comparison) const {
+        return cases.size() == 1 ? comparison.cases()[cases.front()] : ComparedCase{"mean"};
     }
 };
 
 /// Holm's adjustment runs over them all.
-std::vector<PairTest> test_pairs(const Grid& grid, std::uint64_t seed);
+std::vector<PairTest> test_pairs(const Comparison& comparison, std::uint64_t seed);
 
 } // namespace fovea::compare

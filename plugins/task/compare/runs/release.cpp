@@ -101,14 +101,14 @@ void check_gateable(const std::vector<ComparedRun>& entries) {
     }
 }
 
-std::string add_release_gate(Summary& summary, const Grid& grid, double tolerance) {
-    const std::vector<Check> checks = checks_of(grid, tolerance);
+std::string add_release_gate(Summary& summary, const Comparison& comparison, double tolerance) {
+    const std::vector<Check> checks = checks_of(comparison, tolerance);
     Value entries = Value::list();
     for (const Check& check : checks) entries.push(entry_of(check));
     const bool shown =
         !checks.empty() && std::ranges::all_of(checks, [](const Check& each) { return each.found.shown; });
     const bool better =
-        shown && std::ranges::all_of(grid.pairs(), [&](const auto& pair) {
+        shown && std::ranges::all_of(comparison.pairs(), [&](const auto& pair) {
             return std::ranges::any_of(checks, [&](const Check& each) { return each.pair == &pair && each.better; });
         });
     const std::string verdict = verdict_in_words(checks, tolerance);

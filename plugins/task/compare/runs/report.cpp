@@ -8,12 +8,14 @@
 namespace fovea::compare {
 namespace {
 
-Value test_figures(const Grid& grid, const PairTest& test) {
-    const auto& [baseline, model] = grid.pairs()[test.pair];
+Value test_figures(const Comparison& comparison, const PairTest& test) {
+    const auto& [baseline, model] = comparison.pairs()[test.pair];
     const metrics::PairedShares& shares = test.shares;
-    Value entry = Value::table(
-        {{"figure", test.key}, {"baseline", baseline.name}, {"model", model.name}, {"data", grid.data()[test.data]}});
-    entry.update(test.where(grid).keys())
+    Value entry = Value::table({{"figure", test.key},
+                                {"baseline", baseline.name},
+                                {"model", model.name},
+                                {"data", comparison.data()[test.data]}});
+    entry.update(test.where(comparison).keys())
         .update(Value::table({{"images", test.images},
                               {"baseline_value", shares.first},
                               {"value", shares.second},
@@ -33,9 +35,9 @@ Value test_figures(const Grid& grid, const PairTest& test) {
 }
 
 /// Of the tests of one pair on one figure. The tests of clean accuracy go with those of attacked accuracy.
-blocks::Table table_of_tests(const Grid& grid, const std::vector<PairTest>& tests, std::size_t pair,
+blocks::Table table_of_tests(const Comparison& comparison, const std::vector<PairTest>& tests, std::size_t pair,
                              const results::Figure& figure) {
-    const auto& [baseline, model] = grid.pairs()[pair];
+    const auto& [baseline, model] = comparison.pairs()[pair];
     const bool errors = figure.better == results::Better::lower;
     blocks::Table table{figure.column.title,
                         {{"Data"},
@@ -50,18 +52,18 @@ blocks::Table table_of_tests(const Grid& grid, const std::vector<PairTest>& test
         table.caption = "Among the diseased eyes that both get right as taken.";
     for (const PairTest& test : tests) {
         if (test.pair != pair || &test.figure() != &figure) continue;
-        table.rows.push_back({grid.data()[test.data], test.where(grid).title(), test.images, test.shares.first,
-                              test.shares.second, errors ? test.shares.reduction : test.shares.difference,
-                              test.shares.p, test.p_holm});
-        if (!grid.attacked()) table.rows.back().erase(table.rows.back().begin() + 1);
+        table.rows.push_back({comparison.data()[test.data], test.where(comparison).title(), test.images,
+                              test.shares.first, test.shares.second,
+                              errors ? test.shares.reduction : test.shares.difference, test.shares.p, test.p_holm});
+        if (!comparison.attacked()) table.rows.back().erase(table.rows.back().begin() + 1);
     }
-    if (!grid.attacked()) table.columns.erase(table.columns.begin() + 1);
+    if (!comparison.attacked()) table.columns.erase(table.columns.begin() + 1);
     return table;
 }
 
-void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& tests) {
+void add_tests(Summary& summary, const Comparison& comparison, const std::vector<PairTest>& tests) {
     Value entries = Value::list();
-    for (const PairTest& test : tests) entries.push(test_figures(grid, test));
+    for (const PairTest& test : tests) entries.push(test_figures(comparison, test));
     summary.figures.set("tests", entries);
     if (tests.empty()) return;
 
@@ -71,12 +73,12 @@ void add_tests(Summary& summary, const Grid& grid, const std::vector<PairTest>& 
     if (std::ranges::any_of(tests, &PairTest::clustered))
         method += " Both count patients: p is the sign test of those who do better against those who do worse.";
     summary.blocks.insert(summary.blocks.end(), {blocks::Heading{"Paired tests"}, blocks::Text{method, "note"}});
-    for (std::size_t pair = 0; pair < grid.pairs().size(); ++pair) {
+    for (std::size_t pair = 0; pair < comparison.pairs().size(); ++pair) {
         if (std::ranges::find(tests, pair, &PairTest::pair) == tests.end()) continue;
-        const auto& [baseline, model] = grid.pairs()[pair];
+        const auto& [baseline, model] = comparison.pairs()[pair];
         summary.blocks.emplace_back(blocks::Heading{model.name + " against " + baseline.name, 2});
         for (const char* key : {"accuracy", "type_ii_error", "diseased_turned_healthy"})
-            if (const blocks::Table table = table_of_tests(grid, tests, pair, *results::NamedFigure(key).figure);
+            if (const blocks::Table table = table_of_tests(comparison, tests, pair, *results::NamedFigure(key).figure);
                 !table.rows.empty())
                 summary.blocks.emplace_back(table);
     }
@@ -114,10 +116,10 @@ void list_runs(Summary& summary, const std::vector<ComparedRun>& entries) {
 
 Summary report_runs(Run run, const Options& options) {
     auto [entries, notes] = Gathered::recorded(run);
-    const Grid grid(entries, options.baseline);
-    const std::vector<PairTest> tests = test_pairs(grid, options.seed);
-    const std::string finding = finding_of(grid, tests);
-    notes.insert(notes.end(), grid.notes().begin(), grid.notes().end());
+    const Comparison comparison(entries, options.baseline);
+    const std::vector<PairTest> tests = test_pairs(comparison, options.seed);
+    const std::string finding = finding_of(comparison, tests);
+    notes.insert(notes.end(), comparison.notes().begin(), comparison.notes().end());
 
     Summary summary{"Comparison of runs",
                     Value::table({{"compared", "runs"}, {"notes", notes}}),
@@ -126,16 +128,16 @@ Summary report_runs(Run run, const Options& options) {
     add_own_warnings(summary, entries);
     std::string caption = finding;
     if (options.tolerance) {
-        const std::string verdict = add_release_gate(summary, grid, *options.tolerance);
+        const std::string verdict = add_release_gate(summary, comparison, *options.tolerance);
         summary.blocks.insert(summary.blocks.begin(), blocks::Text{verdict, "finding"});
         caption += '\n' + verdict;
     }
-    if (options.has_baselines()) add_changes(summary, grid, run);
-    add_results(summary, grid, options.seed);
-    add_tests(summary, grid, tests);
-    add_differences(summary, grid, options.seed);
-    add_transitions(summary, grid);
-    add_each_image(summary, grid, run);
+    if (options.has_baselines()) add_changes(summary, comparison, run);
+    add_results(summary, comparison, options.seed);
+    add_tests(summary, comparison, tests);
+    add_differences(summary, comparison, options.seed);
+    add_transitions(summary, comparison);
+    add_each_image(summary, comparison, run);
     list_runs(summary, entries);
     summary.table.caption = caption;
     return summary;

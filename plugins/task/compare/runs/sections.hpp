@@ -11,14 +11,14 @@ namespace fovea::compare {
 Summary report_runs(Run run, const Options& options);
 
 /// Two or three sentences on the pair that differs most.
-std::string finding_of(const Grid& grid, const std::vector<PairTest>& tests);
+std::string finding_of(const Comparison& comparison, const std::vector<PairTest>& tests);
 
 /// Each model's own figures, as plots and then as tables.
-void add_results(Summary& summary, const Grid& grid, std::uint64_t seed);
+void add_results(Summary& summary, const Comparison& comparison, std::uint64_t seed);
 /// For each pair of single models, as taken: the AUC of disease, and each usual figure that has no other test.
-void add_differences(Summary& summary, const Grid& grid, std::uint64_t seed);
-void add_transitions(Summary& summary, const Grid& grid);
+void add_differences(Summary& summary, const Comparison& comparison, std::uint64_t seed);
+void add_transitions(Summary& summary, const Comparison& comparison);
 /// Also writes images.csv.
-void add_each_image(Summary& summary, const Grid& grid, Run run);
+void add_each_image(Summary& summary, const Comparison& comparison, Run run);
 
 } // namespace fovea::compare

@@ -32,39 +32,41 @@ blocks::Matrix summed_shares(const std::vector<blocks::Matrix>& matrices) {
 }
 
 /// One for each of the group's models that gave answers there.
-std::vector<blocks::Matrix> matrices_of(const Grid& grid, const Side& group, std::size_t data, std::size_t of_case) {
+std::vector<blocks::Matrix> matrices_of(const Comparison& comparison, const Side& group, std::size_t data,
+                                        std::size_t of_case) {
     std::vector<blocks::Matrix> matrices;
     for (const std::size_t model : group.models)
-        if (const results::Rows rows = rows_of(grid.cell(model, data, of_case)); !rows.empty() && rows.question.decides)
+        if (const results::Rows rows = rows_of(comparison.cell(model, data, of_case));
+            !rows.empty() && rows.question.decides)
             matrices.push_back(confusion_matrix(rows.at(results::Stage::attacked), group.name));
     return matrices;
 }
 
 } // namespace
 
-void add_transitions(Summary& summary, const Grid& grid) {
+void add_transitions(Summary& summary, const Comparison& comparison) {
     Value entries = Value::list();
     const auto add = [&](std::size_t data, std::size_t of_case) {
-        const ComparedCase& where = grid.cases()[of_case];
+        const ComparedCase& where = comparison.cases()[of_case];
         bool headed = false;
-        for (const Side& group : grid.groups()) {
-            const std::vector<blocks::Matrix> matrices = matrices_of(grid, group, data, of_case);
+        for (const Side& group : comparison.groups()) {
+            const std::vector<blocks::Matrix> matrices = matrices_of(comparison, group, data, of_case);
             if (matrices.empty()) continue;
             if (entries.size() == 0) summary.blocks.emplace_back(blocks::Heading{"Where the answers go"});
             if (!std::exchange(headed, true))
-                summary.blocks.emplace_back(blocks::Heading{grid.data()[data] + ", " + where.title(), 2});
+                summary.blocks.emplace_back(blocks::Heading{comparison.data()[data] + ", " + where.title(), 2});
             blocks::Matrix matrix = matrices.size() > 1 ? summed_shares(matrices) : matrices.front();
-            if (grid.attacked()) matrix.column_label = "Answer at the worst case";
+            if (comparison.attacked()) matrix.column_label = "Answer at the worst case";
             summary.blocks.emplace_back(matrix);
-            entries.push(Value::table({{"group", group.name}, {"data", grid.data()[data]}})
+            entries.push(Value::table({{"group", group.name}, {"data", comparison.data()[data]}})
                              .update(where.keys())
                              .set("models", matrices.size())
                              .set("answers", matrix.rows)
                              .set("shares", results::shares_of(matrix)));
         }
     };
-    for (std::size_t data = 0; data < grid.data().size(); ++data)
-        for (std::size_t i = grid.attacked() ? 1 : 0; i < grid.cases().size(); ++i) add(data, i);
+    for (std::size_t data = 0; data < comparison.data().size(); ++data)
+        for (std::size_t i = comparison.attacked() ? 1 : 0; i < comparison.cases().size(); ++i) add(data, i);
     summary.figures.set("transitions", entries);
 }
 

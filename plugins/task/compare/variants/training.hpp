@@ -1,6 +1,6 @@
 #pragma once
 
-#include "variants/overrides.hpp"
+#include "variants/variant.hpp"
 
 #include <fovea/host.hpp>
 #include <fovea/run.hpp>

@@ -84,6 +84,8 @@ TEST_CASE("classifiers are trained in shards, and their folds can then be compar
     const Value test = pick(pooled["tests"], "figure = 'accuracy', images = 24");
     // The folds are of one size, so the mean of their accuracies is the accuracy of them all.
     CHECK(test["value"].number() == Approx(pick(merged["results"], "variant = 'other'")["accuracy"].number()));
+    CHECK(pick(pooled["results"], "model = 'other'")["auc"].number() ==
+          Approx(pick(merged["results"], "variant = 'other'")["auc"].number()));
 }
 
 TEST_CASE("the manual's variants pass `fovea check`") {
@@ -114,9 +116,10 @@ TEST_CASE("a faulty variant is refused before any training") {
         return result.err;
     };
     CHECK(refusal("task.learning_rat = 1") == contains("did you mean \"learning_rate\""));
-    CHECK(refusal("'model.widht' = 8") == contains("variant \"other\": model \"ganomaly\" has no parameter \"widht\""));
-    CHECK(refusal("epochs = 2") == contains("as in task.epochs"));
-    CHECK(refusal("'augmentation.3.strength' = 0.2") == contains("no such place"));
+    CHECK(refusal("'model.widht' = 8") == contains("test.toml:12: model \"ganomaly\" has no parameter \"widht\""));
+    CHECK(refusal("epochs = 2") == contains("a config has no key \"epochs\""));
+    CHECK(refusal("task.baseline = 'plain'") == contains("a variant has no such key"));
+    CHECK(refusal("'augmentation.3.strength' = 0.2") == contains("no place in this list"));
     CHECK(refusal("task.epochs = 2\n'task.epochs' = 3") == contains("given twice"));
     for (const char* line : {"seed = 1", "data.count = 30", "task.split = [0.5, 0.5, 0]", "'task.folds' = 3"})
         CHECK(refusal(line) == contains("the same folds"));

@@ -35,10 +35,10 @@ struct Side {
 };
 
 /// Models by data sets by cases.
-class Grid {
+class Comparison {
 public:
     /// Refers to `entries`. Throws an InputError at names that contradict each other.
-    Grid(const std::vector<ComparedRun>& entries, const std::string& baseline);
+    Comparison(const std::vector<ComparedRun>& entries, const std::string& baseline);
 
     const std::vector<std::string>& models() const { return models_; }
     const std::vector<std::string>& data() const { return data_; }

@@ -1,4 +1,4 @@
-#include "runs/grid.hpp"
+#include "runs/comparison.hpp"
 
 #include "pairing.hpp"
 #include "tasks/pipeline/names.hpp"
@@ -61,14 +61,14 @@ bool comparable(const ImageResult& a, const ImageResult& b) {
     return pipeline::same_name(a.name_of(a.taken.truth), b.name_of(b.taken.truth));
 }
 
-std::string Grid::indifference(std::size_t model, std::size_t data) const {
+std::string Comparison::indifference(std::size_t model, std::size_t data) const {
     const results::Rows rows = rows_of(cell(model, data, 0));
     if (!rows.question.decides || !labels_differ(rows) || !gives_one_answer(rows)) return {};
     return fmt::format("“{}” answers “{}” for every photograph of {}, so its figures show no skill.", models_[model],
                        rows.question.answers[rows.all.front().predicted], data_[data]);
 }
 
-Grid::Grid(const std::vector<ComparedRun>& entries, const std::string& baseline) {
+Comparison::Comparison(const std::vector<ComparedRun>& entries, const std::string& baseline) {
     const bool by_optimizer = std::ranges::any_of(entries, [](const ComparedRun& entry) {
         return !entry.cases.empty() && entry.cases.front().optimizer != entry.cases.back().optimizer;
     });
@@ -99,13 +99,13 @@ Grid::Grid(const std::vector<ComparedRun>& entries, const std::string& baseline)
                " does not say which answer is healthy, so it has no Type II errors. Add decision.healthy.");
 }
 
-const Cell& Grid::cell(std::size_t model, std::size_t data, std::size_t of_case) const {
+const Cell& Comparison::cell(std::size_t model, std::size_t data, std::size_t of_case) const {
     static const Cell none;
     const auto found = cells_.find({model, data, of_case});
     return found == cells_.end() ? none : found->second;
 }
 
-std::size_t Grid::place_of(ComparedCase wanted, bool by_optimizer, const ComparedRun& entry) {
+std::size_t Comparison::place_of(ComparedCase wanted, bool by_optimizer, const ComparedRun& entry) {
     if (!by_optimizer) wanted.optimizer.clear();
     const std::size_t place = std::ranges::find(cases_as_run_, wanted) - cases_as_run_.begin();
     if (place < cases_.size()) return place;
@@ -119,7 +119,7 @@ std::size_t Grid::place_of(ComparedCase wanted, bool by_optimizer, const Compare
     return place;
 }
 
-void Grid::add(const ComparedRun& entry, bool by_optimizer) {
+void Comparison::add(const ComparedRun& entry, bool by_optimizer) {
     const std::size_t model = place_in(models_, entry.model);
     results::Rows rows = entry.rows();
     std::vector<std::pair<std::size_t, std::string>> places; // the data set and the key of each
@@ -148,7 +148,7 @@ void Grid::add(const ComparedRun& entry, bool by_optimizer) {
         put(place_of(entry.cases[i], by_optimizer, entry), rows.under(i), entry.bounded.at(i), false);
 }
 
-void Grid::form_pairs(const std::vector<ComparedRun>& entries, const std::string& baseline) {
+void Comparison::form_pairs(const std::vector<ComparedRun>& entries, const std::string& baseline) {
     std::vector<std::string> names;
     std::vector<std::pair<Side, Side>> of_models;
     for (std::size_t model = 0; model < models_.size(); ++model) {
