@@ -103,9 +103,9 @@ def test_a_pretrained_vit_b_learns_in_three_dozen_steps(tmp_path):
     fives = program.real("data/fives/train") or pytest.skip("it needs data/fives/train below FOVEA_DATA")
     keys = [f"data.path={fives}", "data.sample=144", "model.size=112", "task.split=[0.667, 0.333, 0]"]
     keys += ["task.epochs=3", "task.warmup=0.5", "task.batch_size=8", "task.learning_rate=5e-5"]
-    summary = program.run(
-        (program.ROOT / "configs/training/full-scale/vit-plain.toml").read_text(), tmp_path / "o", *keys
-    )
+    config = """task = { type = "train", solver = "adam", schedule = "cosine" }
+        model = { weights = "hf://google/vit-base-patch16-224", fit = "center-crop" }"""
+    summary = program.run(config, tmp_path / "o", *keys)
     losses = [epoch["losses"]["loss"] for epoch in summary["epochs"]]
     print("training losses", losses, "validation", summary["validation"])
     assert losses[-1] < 0.75 * losses[0]
