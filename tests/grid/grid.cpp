@@ -92,6 +92,12 @@ TEST_CASE("the mean over seeds has Student's interval, within the figure's range
     CHECK(mean["intervals"]["accuracy"] == toml("[0.0, 1.0]"));
 }
 
+TEST_CASE("a warning that several runs give is listed once") {
+    const Value warnings = summary_of(Scratch(), greys + "grid.seed = [0, 1, 2]", {"model.biases=[50, 0]"})["warnings"];
+    REQUIRE(warnings.size() == 1);
+    CHECK(warnings.at(0).text().c_str() == contains("seed-0 and 2 more: the model gives the same answer"));
+}
+
 TEST_CASE("the sample stays the same over seeds, unless its own seed changes") {
     const Scratch scratch;
     const auto samples = [&](const std::string& grid) {
@@ -138,6 +144,13 @@ TEST_CASE("a variant sets several keys under one name, and overrides reach into 
     CHECK(column(scratch / "out/grid.csv", "sum") == Words{"3", "15", "3", "15"});
     CHECK(read(scratch / "out/pause-1_size-small/small.txt") == "3");
     CHECK(summary_of(scratch, sums + variants, {"grid={}", "--fresh"})["sum"] == 6);
+}
+
+TEST_CASE("a file of overrides may have comments, blank lines and any line ends") {
+    const Scratch scratch;
+    scratch.write("small.txt", "# Two runs.\r\n  \r\ngrid.task.to=[2, 4]\rtask.write=sum.txt\r\n");
+    summary_of(scratch, sums, {"@small.txt"});
+    CHECK(read(scratch / "out/to-4/sum.txt") == "10");
 }
 
 TEST_CASE("an interrupted grid reports what is done and resumes, and its lists may grow") {

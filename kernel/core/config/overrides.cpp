@@ -139,11 +139,15 @@ void apply_override(Node& config, const std::string& assignment) {
 }
 
 void apply_overrides_in(Node& config, const std::filesystem::path& file) {
-    std::istringstream lines(read_file(file, largest_config + 1));
-    if (lines.view().size() > largest_config) throw InputError("a config may be at most 1 MB");
-    std::size_t number = 1;
-    for (std::string line; std::getline(lines, line); ++number)
-        if (!line.empty() && !line.starts_with('#')) assign(config, line, fmt::format("{}:{}", file.string(), number));
+    const std::string text = read_file(file, largest_config + 1);
+    if (text.size() > largest_config) throw InputError("a config may be at most 1 MB");
+    for (std::size_t start = 0, number = 1; start < text.size(); ++number) {
+        const std::size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+        const std::string line = text.substr(start, end - start);
+        if (const std::size_t first = line.find_first_not_of(" \t"); first != std::string::npos && line[first] != '#')
+            assign(config, line, fmt::format("{}:{}", file.string(), number));
+        start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
+    }
 }
 
 } // namespace fovea::kernel

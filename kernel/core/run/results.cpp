@@ -22,6 +22,21 @@ void label_as_part(Value& report, Shard shard) {
         .set("table", Value(report["table"]).set("caption", caption.empty() ? warning : caption + '\n' + warning));
 }
 
+/// A warning that several runs of a grid gave is listed once, under the first of them.
+std::set<std::string> without_repeats(std::set<std::string> warnings, const std::vector<GridRun>& grid) {
+    std::map<std::string, std::vector<std::string>> given_by;
+    for (const GridRun& run : grid) {
+        const std::string lead = run.folder + ": ";
+        for (auto at = warnings.lower_bound(lead); at != warnings.end() && at->starts_with(lead);
+             at = warnings.erase(at))
+            given_by[at->substr(lead.size())].push_back(run.folder);
+    }
+    for (const auto& [text, runs] : given_by)
+        warnings.insert(runs.size() == 1 ? fmt::format("{}: {}", runs[0], text)
+                                         : fmt::format("{} and {} more: {}", runs[0], runs.size() - 1, text));
+    return warnings;
+}
+
 /// Moves the report's warnings to right below its finding, with the `others` after them, and returns them all. Those
 /// that open the report stay above the finding.
 std::vector<std::string> gather_warnings(Value& report, const std::set<std::string>& others) {
@@ -74,7 +89,7 @@ Outcome write_results(Services& services, const Config& config, const Task& task
                       Warnings& warnings) {
     const Services::Listener listener(services, [&](const std::string& text) { warnings.add(text); });
     Value report = task.summarise(open.run());
-    const std::vector<std::string> warned = gather_warnings(report, warnings.all());
+    const std::vector<std::string> warned = gather_warnings(report, without_repeats(warnings.all(), config.grid));
     for (const std::string& text : warned) services.observer().warn(text);
     if (open.shard()) label_as_part(report, *open.shard());
 

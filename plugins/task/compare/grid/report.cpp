@@ -35,8 +35,12 @@ std::vector<std::pair<std::string, std::vector<Value>>> heads_of(const GridRows&
                                cell_of);
     };
     if (rows.empty()) return columns;
-    for (const Value first = of_run(*rows.front().run); const std::string& key : first.keys())
-        add(subjects.has(key) ? "grid." + key : key, [&](const GridResult& row) { return of_run(*row.run)[key]; });
+    for (const Value first = of_run(*rows.front().run); const std::string& key : first.keys()) {
+        const auto own = [&](const GridResult& row) { return of_run(*row.run)[key]; };
+        if (!subjects.has(key)) add(key, own);
+        else if (std::ranges::any_of(rows, [&](const GridResult& row) { return row.subject[key] != own(row); }))
+            add("grid." + key, own);
+    }
     for (const std::string& key : subjects.keys()) add(key, [&](const GridResult& row) { return row.subject[key]; });
     return columns;
 }

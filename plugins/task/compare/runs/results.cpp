@@ -70,7 +70,8 @@ Value figures_of(const Comparison& comparison, const Cell& cell, std::uint64_t s
         Value figures = measure(rows, keys, seed);
         if (!comparison.attacked() && !rows.question.ranks) {
             const auto [auc, low, high] = pooled_auc(cell, rows, seed);
-            figures.set("auc", auc).set("intervals", Value(figures["intervals"]).set("auc", Range{low, high}));
+            if (!std::isnan(auc))
+                figures.set("auc", auc).set("intervals", Value(figures["intervals"]).set("auc", Range{low, high}));
         }
         return figures.update(labelled ? measure_patients(rows, by_patient, seed) : Value());
     });
