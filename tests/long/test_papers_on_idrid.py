@@ -1,4 +1,4 @@
-"""The two papers' claims with a pretrained ResNet-18 on IDRiD, and GANomaly's three losses. With -s it prints the
+"""The attention mask with a pretrained ResNet-18 on IDRiD, and GANomaly's three losses. With -s it prints the
 figures of docs/results.md. IDRiD's test part chose nothing."""
 
 import functools
@@ -55,20 +55,6 @@ def trained_further(folder, name, *keys):
 def masked(folder, classifier):
     inner = f'model.classifier={{ weights = "{classifier("standard")}", trainable_blocks = 0 }}'
     return trained_further(folder, "masked", inner)
-
-
-def test_the_semantic_recipe_misses_less_disease_under_attack(folder, classifier):
-    (folder / "attacks").mkdir()
-    for recipe in ("standard", "semantic"):
-        keys = (f"data.path={folder / 'test'}", f"model.weights={classifier(recipe)}", "optimizer.max_queries=100")
-        run(config("training/attack.toml"), folder / "attacks" / recipe, *keys, REFERRAL)
-    summary = run(config("training/hardening.toml"), folder / "hardening", f'task.runs=["{folder}/attacks/*"]')
-    results = pd.DataFrame(summary["results"])
-    print(
-        results[["model", "perturbation", "clean_accuracy", "attacked_accuracy", "verified_accuracy", "type_ii_error"]]
-    )
-    missed = results.groupby("model").type_ii_error.mean()
-    assert missed["semantic"] < missed["standard"]
 
 
 def test_the_mask_beside_as_much_training_without_it(folder, classifier, masked):

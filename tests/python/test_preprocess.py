@@ -229,3 +229,17 @@ def test_a_fault_of_light_comes_before_a_function_that_adapts_to_the_light(prepr
 def test_a_function_that_scales_by_constants_stays_before_the_perturbation(photos, name):
     model = fovea.Model(small_network().eval(), classes=CLASSES, preprocess=PREPROCESSORS[name][0])
     assert "camera" not in fovea.check(config("robustness", photos, model, perturbation={"type": "geometric"}))
+
+
+def test_a_grids_perturbations_also_come_before_a_preprocess_that_adapts(photos):
+    def stretched(image):
+        pixels = transforms.ToTensor()(image.resize((8, 8)))
+        return (pixels - pixels.min()) / (pixels.max() - pixels.min())
+
+    model = fovea.Model(lambda batch: batch.mean((1, 2, 3))[:, None], output="logits", preprocess=stretched)
+    light = {"type": "illumination"}
+    lists = {"perturbation": [light, {"type": "geometric"}]}, {"case": [{"name": "a", "perturbation": light}]}
+    for grid in lists:
+        settings = config("robustness", next(photos.glob("*/*")), model, optimizer={"max_queries": 2}, grid=grid)
+        run = fovea.run(settings, fresh=True)
+        assert all('stage = "camera"' in (run.directory / name / "config.toml").read_text() for name in run.grid.run)
