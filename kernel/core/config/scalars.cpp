@@ -100,8 +100,9 @@ Value resolve_scalar(const std::string& type, const Value& parameter, const Node
     if (type == "integer") return integer(parameter, node, subject);
     if (type == "range") return range(parameter, node, subject);
     if (type == "text" || type == "path") {
-        const Value read = type == "text" ? text(parameter, node, subject) : path(node, subject);
-        return node.resolved ? *node.resolved = read : read;
+        Value read = type == "text" ? text(parameter, node, subject) : path(node, subject);
+        if (node.resolved) *node.resolved = read;
+        return read;
     }
     if (type == "boolean" && node.value.type() != FOVEA_BOOLEAN) throw mismatch(node, subject, "true or false");
     return node.plain();

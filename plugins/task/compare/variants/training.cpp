@@ -30,6 +30,7 @@ std::vector<std::string> prepare_variants(Host host, const Options& options, con
 void train_variants(Host host, Run run, const Options& options, const std::vector<Variant>& variants) {
     // Fold by fold, so that an interrupted run already has pairs to test.
     std::vector<Combination> trainings;
+    trainings.reserve(variants.size() * *options.folds);
     for (int fold = 0; fold < *options.folds; ++fold)
         for (const Variant& variant : variants) trainings.push_back(variant.in_fold(fold));
     run_each(host, run, trainings, [&](std::size_t index, const Value& summary) {
