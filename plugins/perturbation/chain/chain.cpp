@@ -65,28 +65,64 @@ public:
     }
 
     void apply(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
-        apply_steps(0, steps_.size(), &Perturbation::apply, in, theta, seed, out);
+        apply_part("", in, theta, seed, out);
     }
     void apply_at_camera(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
-        apply_steps(0, at_camera_, &Perturbation::apply_at_camera, in, theta, seed, out);
+        apply_part("camera", in, theta, seed, out);
     }
     void apply_at_model(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
-        apply_steps(first_at_model_, steps_.size(), &Perturbation::apply_at_model, in, theta, seed, out);
+        apply_part("model", in, theta, seed, out);
+    }
+
+    bool moves() const { return std::ranges::any_of(steps_, &Perturbation::moves); }
+
+    /// Each step that moves pixels is shown the image as the steps before it left it.
+    void move(const Motion& motion, Image out) const {
+        std::vector<Step> steps = steps_of(motion.part, motion.theta, motion.seed);
+        while (!steps.empty() && !steps.back().perturbation->moves()) steps.pop_back();
+        std::ranges::copy(motion.planes.values(), out.data);
+        Picture image(motion.in);
+        for (const Step& step : steps) {
+            if (step.perturbation->moves())
+                step.perturbation->move({Picture(out), image, step.theta, step.seed, motion.part}, out);
+            if (&step != &steps.back()) step.apply(motion.part, Picture(image), image);
+        }
     }
 
 private:
-    void apply_steps(std::size_t first, std::size_t end, decltype(&Perturbation::apply) part, ConstImage in,
-                     std::span<const double> theta, std::uint64_t seed, Image out) const {
-        // The steps write to `out` and `spare` in turn, so that the last one writes to `out`.
-        Picture spare(end - first > 1 ? in.extent() : Extent{});
+    /// One step at a point of the chain's box.
+    struct Step {
+        const Perturbation* perturbation;
+        std::span<const double> theta;
+        std::uint64_t seed;
+
+        void apply(std::string_view part, ConstImage in, Image out) const {
+            if (part == "camera") perturbation->apply_at_camera(in, theta, seed, out);
+            else if (part == "model") perturbation->apply_at_model(in, theta, seed, out);
+            else perturbation->apply(in, theta, seed, out);
+        }
+    };
+
+    /// Those that act at the "camera" or at the "model", or else all.
+    std::vector<Step> steps_of(std::string_view part, std::span<const double> theta, std::uint64_t seed) const {
+        std::vector<Step> steps;
         Random seeds(seed);
-        for (std::size_t i = 0; i < end; ++i) {
-            const std::span own = theta.first(steps_[i].box().size());
-            const std::uint64_t own_seed = seeds.bits();
-            theta = theta.subspan(own.size());
-            if (i < first) continue;
-            const Image target = (end - i) % 2 == 1 ? out : spare.view();
-            (steps_[i].*part)(in, own, own_seed, target);
+        for (std::size_t i = 0; i < (part == "camera" ? at_camera_ : steps_.size()); ++i) {
+            const Step step{&steps_[i], theta.first(steps_[i].box().size()), seeds.bits()};
+            theta = theta.subspan(step.theta.size());
+            if (part != "model" || i >= first_at_model_) steps.push_back(step);
+        }
+        return steps;
+    }
+
+    void apply_part(std::string_view part, ConstImage in, std::span<const double> theta, std::uint64_t seed,
+                    Image out) const {
+        const std::vector<Step> steps = steps_of(part, theta, seed);
+        // The steps write to `out` and `spare` in turn, so that the last one writes to `out`.
+        Picture spare(steps.size() > 1 ? in.extent() : Extent{});
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            const Image target = (steps.size() - i) % 2 == 1 ? out : spare.view();
+            steps[i].apply(part, in, target);
             in = target;
         }
     }

@@ -32,6 +32,8 @@ struct Flip {
         }
     }
 
+    void move(const Motion& motion, Image out) const { apply(motion.planes, motion.theta, out); }
+
     Options options;
 };
 

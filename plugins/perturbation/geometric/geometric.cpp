@@ -71,6 +71,8 @@ public:
         optics::warp(in, {theta[0], theta[1], theta[2], scaled ? theta[3] : 1, scaled ? theta.back() : 1}, out);
     }
 
+    void move(const Motion& motion, Image out) const { apply(motion.planes, motion.theta, out); }
+
 private:
     Options options_;
 };

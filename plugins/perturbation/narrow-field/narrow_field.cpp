@@ -8,8 +8,8 @@ namespace {
 /// The width of the stop's edge, as a share of the radius.
 constexpr float softness = 0.02F;
 
-FOVEA_VECTORISED void apply(ConstImage in, std::span<const double> theta, std::uint64_t /*seed*/, Image out) {
-    Disc disc(in);
+FOVEA_VECTORISED void hide(ConstImage photograph, std::span<const double> theta, ConstImage in, Image out) {
+    Disc disc(photograph);
     const auto radius = static_cast<float>(1 - theta[0]);
     const auto right = static_cast<float>(2 * theta[1]);
     const auto down = static_cast<float>(2 * theta[2]);
@@ -19,6 +19,10 @@ FOVEA_VECTORISED void apply(ConstImage in, std::span<const double> theta, std::u
         const float gain = 1 - smoothstep((length(disc.u[x] - right, disc.v[y] - down) - radius) * (1 / softness));
         return Colour{gain * colour.red, gain * colour.green, gain * colour.blue};
     });
+}
+
+void apply(ConstImage in, std::span<const double> theta, std::uint64_t /*seed*/, Image out) {
+    hide(in, theta, in, out);
 }
 
 std::string in_words(std::span<const double> most) {
@@ -37,6 +41,8 @@ const Fault fault{"narrow-field",
                     {-1, 1}},
                    {"offset_y", "Likewise, downwards", {-0.1, 0.1}, {-1, 1}}},
                   in_words,
-                  apply};
+                  apply,
+                  true,
+                  hide};
 
 } // namespace fovea::optics

@@ -25,7 +25,8 @@ public:
     }
 
     Onnx(const Options& options, Host host)
-        : box_(options.scaled()), smooth_(options.smooth), graph_(options.path, centre_of(box_)) {
+        : box_(options.scaled()), smooth_(options.smooth), moves_(options.moves == true),
+          graph_(options.path, centre_of(box_)) {
         for (const auto& file : weights::external_data_of(options.path)) host.depend_on(file);
     }
 
@@ -35,9 +36,13 @@ public:
 
     void apply(ConstImage in, std::span<const double> theta, Image out) const { graph_.apply(in, theta, out); }
 
+    bool moves() const { return moves_; }
+    void move(const Motion& motion, Image out) const { apply(motion.planes, motion.theta, out); }
+
 private:
     Box box_;
     bool smooth_;
+    bool moves_;
     ImageGraph graph_;
 };
 

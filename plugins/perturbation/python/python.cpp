@@ -26,7 +26,7 @@ public:
     }
 
     LivePerturbation(const Options& options, Host host)
-        : host_(host), box_(options.scaled()), smooth_(options.smooth),
+        : host_(host), box_(options.scaled()), smooth_(options.smooth), moves_(options.moves == true),
           handle_(channel().call(
               host, "open", Value::table({{"object", options.object}, {"behaviour", options.behaviour}}))["handle"]) {}
 
@@ -43,10 +43,14 @@ public:
         channel().call(host_, "apply", arguments, {in}, {out});
     }
 
+    bool moves() const { return moves_; }
+    void move(const Motion& motion, Image out) const { apply(motion.planes, motion.theta, motion.seed, out); }
+
 private:
     Host host_;
     Box box_;
     bool smooth_;
+    bool moves_;
     Value handle_;
 };
 

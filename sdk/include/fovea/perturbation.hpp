@@ -7,6 +7,10 @@
 // `bool nested() const` (false without), `bool smooth() const` (true without), `std::string default_stage() const`
 // ("model" without) and `std::string in_words() const`; see abi/perturbation.h. One whose stage is "both" also has
 // `apply_at_camera` and `apply_at_model`, which take what `apply` does, with the seed.
+//
+// One that moves or hides pixels says where they go, and with `bool moves() const` may deny that for an instance:
+//
+//   void move(const fovea::Motion& motion, fovea::Image out) const { apply(motion.planes, motion.theta, out); }
 #pragma once
 
 #include <fovea/abi/perturbation.h>
@@ -60,6 +64,15 @@ inline std::string changed_by(const std::string& name, const Value& strength) {
     return "changed by " + name + " at strength " + std::string(digits.data(), end);
 }
 
+/// What `move` is given; see `fovea_motion`.
+struct Motion {
+    ConstImage planes; ///< to be moved as `in` is
+    ConstImage in;
+    std::span<const double> theta;
+    std::uint64_t seed = 0;
+    std::string part = {}; ///< "camera" or "model" for one part of a perturbation that acts at both
+};
+
 /// A perturbation, as its user sees it.
 class Perturbation : public Instance {
 public:
@@ -99,6 +112,16 @@ public:
     }
     void apply_at_model(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out) const {
         apply_with(stages_ != nullptr ? stages_->apply_at_model : functions_->apply, in, theta, seed, out);
+    }
+
+    /// Whether it moves or hides pixels, and so has `move`.
+    bool moves() const { return find<fovea_motion>(FOVEA_MOTION_ID) != nullptr; }
+    /// Many threads may call this at once. `out` must not overlap the motion's images.
+    void move(const Motion& motion, Image out) const {
+        call(need<fovea_motion>(FOVEA_MOTION_ID, "account of where its pixels go")->move,
+             detail::Tensor(motion.in).get(), motion.theta.data(), motion.theta.size(), motion.seed,
+             stages_ != nullptr ? motion.part.c_str() : "", detail::Tensor(motion.planes).get(),
+             detail::Tensor(out).get());
     }
 
 private:
@@ -164,7 +187,24 @@ template <class Plugin> struct PerturbationExport {
         return guard(reply, [&] { (self_as<Plugin>(self).*Part)(image_of(in), {values, count}, seed, image_of(out)); });
     }
 
-    static const void* functions(void* /*self*/, const char* id) {
+    static fovea_status move(void* self, const fovea_tensor* in, const double* values, std::size_t count,
+                             std::uint64_t seed, const char* part, const fovea_tensor* planes, const fovea_tensor* out,
+                             const fovea_reply* reply) {
+        return guard(reply, [&] {
+            self_as<Plugin>(self).move({image_of(planes), image_of(in), {values, count}, seed, part}, image_of(out));
+        });
+    }
+
+    static bool moves([[maybe_unused]] void* self) {
+        if constexpr (requires { &Plugin::moves; }) return self == nullptr || self_as<Plugin>(self).moves();
+        else return true;
+    }
+
+    static const void* functions([[maybe_unused]] void* self, const char* id) {
+        if constexpr (requires(const Plugin& plugin, const Motion& motion) { plugin.move(motion, Image{}); }) {
+            static constexpr fovea_motion motion{sizeof(fovea_motion), move};
+            if (std::string_view(id) == FOVEA_MOTION_ID) return moves(self) ? &motion : nullptr;
+        }
         if constexpr (requires { &Plugin::apply_at_camera; }) {
             static constexpr fovea_stages stages{sizeof(fovea_stages), apply_part<&Plugin::apply_at_camera>,
                                                  apply_part<&Plugin::apply_at_model>};

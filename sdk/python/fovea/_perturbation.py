@@ -22,6 +22,7 @@ class Perturbation(Live):
             Without any, the function is a filter.
         strength: scales each range about its `neutral` value. A list makes a sweep.
         smooth: False if the image can jump as a parameter moves. No verdict is `robust` then.
+        moves: True if it only moves pixels or blacks them out. A reference mask is then moved likewise.
         name: what the results call it, if not by the function's name.
         probability: as an augmentation, the share of images that get it.
         stage: "camera" to get the photograph, reduced, before it is cropped and resized. With "model" the function
@@ -37,6 +38,7 @@ class Perturbation(Live):
         *,
         strength: float | Sequence[float] | None = None,
         smooth: bool = True,
+        moves: bool = False,
         name: str | None = None,
         probability: float | None = None,
         stage: str | None = None,
@@ -48,6 +50,8 @@ class Perturbation(Live):
         self.name = name or name_of(function)
         self._box = [_side(key, side) for key, side in (box or {}).items()]
         self._keys: Table = {"strength": strength, "smooth": smooth, "probability": probability, "stage": stage}
+        if moves:
+            self._keys["moves"] = True
         signature = inspect.signature(getattr(function, "forward", function))
         self._takes_seed = "seed" in signature.parameters
         try:

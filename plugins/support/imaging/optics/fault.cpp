@@ -56,6 +56,12 @@ public:
         else fault.apply(in, theta, seed, out);
     }
 
+    bool moves() const { return fault.hide != nullptr; }
+    void move(const Motion& motion, Image out) const {
+        if (is_neutral(motion.theta)) std::ranges::copy(motion.planes.values(), out.data);
+        else fault.hide(motion.in, motion.theta, motion.planes, out);
+    }
+
 private:
     static constexpr std::array given{&Options::first, &Options::second, &Options::third, &Options::fourth};
 

@@ -30,6 +30,8 @@ struct Fault {
     /// It is not called where every parameter is neutral.
     void (*apply)(ConstImage in, std::span<const double> theta, std::uint64_t seed, Image out);
     bool smooth = true;
+    /// For a fault that hides a part of the photograph: blacks out that part of other planes.
+    void (*hide)(ConstImage photograph, std::span<const double> theta, ConstImage planes, Image out) = nullptr;
 };
 
 extern const Fault fault;

@@ -20,12 +20,14 @@ struct GivenBox {
     std::vector<Side> box;
     std::optional<double> strength;
     bool smooth = true;
+    std::optional<bool> moves;
 
     template <class Options> static void declare_box(Params<Options>& params) {
         params.add("box", &GivenBox::box, "Its parameters, in the order that it takes them; none for a filter");
         params.add("strength", &GivenBox::strength, "Scales each range about its neutral value").min(0);
         params.add("smooth", &GivenBox::smooth,
                    "False if the image can jump as a parameter moves; then none is robust");
+        params.add("moves", &GivenBox::moves, "True if it only moves or blacks out pixels; then a mask moves likewise");
     }
 
     /// The box at its strength.

@@ -38,6 +38,18 @@ typedef struct fovea_stages {
                                    const fovea_tensor* out, const fovea_reply* reply);
 } fovea_stages;
 
+/* For a perturbation that moves pixels or hides them: it says where they go, so that a mask can follow the picture. */
+#define FOVEA_MOTION_ID "fovea.perturbation.motion/1"
+typedef struct fovea_motion {
+    uint32_t size;
+    /* `planes` lie on the image `in`, have its shape, and hold numbers in 0..1. Writes them to `out`, moved as `apply`
+     * moves `in`: without rounding, with no change of light, and 0 where a pixel is hidden or comes from outside.
+     * `part` is empty, or for a `fovea_stages` "camera" or "model". Many threads call this at once. */
+    fovea_status (*move)(void* self, const fovea_tensor* in, const double* theta, size_t count, uint64_t seed,
+                         const char* part, const fovea_tensor* planes, const fovea_tensor* out,
+                         const fovea_reply* reply);
+} fovea_motion;
+
 #ifdef __cplusplus
 }
 #endif
