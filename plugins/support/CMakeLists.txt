@@ -48,9 +48,11 @@ fovea_add_support(partition FOLDER numerics/partition)
 # imaging
 find_package(OpenCV CONFIG REQUIRED QUIET GLOBAL COMPONENTS core imgcodecs imgproc)
 find_package(JPEG REQUIRED GLOBAL)
-fovea_add_support(imaging FOLDER imaging PRIVATE opencv_core opencv_imgcodecs opencv_imgproc Eigen3::Eigen)
-# Each query with a camera fault runs these, and their loops vectorise only at this level.
-set_source_files_properties(imaging/lit_disc.cpp imaging/resample.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+fovea_add_support(imaging FOLDER imaging imaging/segmentation
+                  PRIVATE opencv_core opencv_imgcodecs opencv_imgproc Eigen3::Eigen)
+# Each query with a camera fault or a mask runs these, and their loops vectorise only at this level.
+set_source_files_properties(imaging/lit_disc.cpp imaging/resample.cpp imaging/segmentation/mask.cpp
+                            PROPERTIES SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)
 fovea_add_support(decoding FOLDER imaging/decoding PRIVATE JPEG::JPEG)
 fovea_add_support(maps FOLDER imaging/maps PUBLIC support::imaging PRIVATE support::metrics)
@@ -89,10 +91,10 @@ fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::n
 # tasks
 fovea_add_support(pipeline HEADERS light
                   FOLDER tasks/images tasks/decision tasks/identity tasks/pipeline tasks/pipeline/records tasks/search
-                  PUBLIC support::files support::imaging PRIVATE support::metrics Eigen3::Eigen)
+                  PUBLIC support::files support::imaging PRIVATE support::maps support::metrics Eigen3::Eigen)
 # Their loops run for every query or draw, and so must vectorise.
-set_source_files_properties(tasks/images/augmenter.cpp tasks/images/stages.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                            COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(tasks/decision/mask_form.cpp tasks/images/augmenter.cpp tasks/images/stages.cpp
+                            PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-O3;-fno-trapping-math")
 fovea_add_support(tasks FOLDER tasks tasks/results tasks/figures tasks/stored tasks/home tasks/expectation HEADERS light
                   PUBLIC support::pipeline support::metrics PRIVATE support::tables Boost::headers Eigen3::Eigen)
 # Each file of tasks/figures defines a function of its own name, so that a new figure touches nothing else.

@@ -59,7 +59,8 @@ InputLayout::InputLayout(const Shape& shape, const std::string& layout, const st
 
 Graph::Graph(Host host, std::unique_ptr<const Session> session, const InputLayout& layout, const ModelInfo& info,
              std::string file)
-    : host_(host), session_(std::move(session)), layout_(layout), size_(info.size), file_(std::move(file)) {
+    : host_(host), session_(std::move(session)), layout_(layout), size_(info.size), file_(std::move(file)),
+      gives_masks_(info.output == "mask") {
     const auto differs = [](int needed, int given) { return needed != 0 && needed != given; };
     if (differs(layout.size.height, size_.height) || differs(layout.size.width, size_.width))
         throw InputError(fmt::format("{} takes images of {} by {} pixels, but the model's size is {} by {}\n"
@@ -133,16 +134,21 @@ void Graph::try_out(ConstBatch images) {
         throw InputError(fmt::format("{}\ncheck model.size and model.layout", error.what()));
     }
 
+    outputs_ = static_cast<int>(output.values.size() / count);
+    trial_ = output.values;
+    if (gives_masks_) {
+        mask_shape_.emplace(output.shape, count, size_).copy_as_planes(output.values, trial_.data());
+        return;
+    }
     const bool batched = !output.shape.empty() && output.shape.front() == count;
     const auto long_axes = std::count_if(output.shape.begin() + (batched ? 1 : 0), output.shape.end(),
                                          [](std::int64_t length) { return length != 1; });
     if ((!batched && count != 1) || long_axes > 1 || output.values.empty())
         throw InputError(
             fmt::format("{} gives an output of shape {} for a batch of {}, not one row of numbers an image\n"
-                        "export the model with its classifier, or choose another by model.output_name",
+                        "export the model with its classifier, or choose another by model.output_name; for a "
+                        "segmenter, set model.output = \"mask\"",
                         file_, output.shape, count));
-    outputs_ = static_cast<int>(output.values.size() / count);
-    trial_ = std::move(output.values);
 }
 
 void Graph::answer(const Compiled* compiled, ConstBatch images, std::span<float> outputs) const {
@@ -154,7 +160,9 @@ void Graph::answer(const Compiled* compiled, ConstBatch images, std::span<float>
         const Session::Output output = run(compiled, {images[first].data, count, images.height, images.width});
         if (std::ssize(output.values) != std::ptrdiff_t{step} * outputs_)
             throw Error(fmt::format("{} gives {} numbers for a batch of {}", file_, output.values.size(), step));
-        std::copy_n(output.values.begin(), count * outputs_, outputs.begin() + first * outputs_);
+        const std::span rows = std::span(output.values).first(count * outputs_);
+        if (mask_shape_) mask_shape_->copy_as_planes(rows, &outputs[first * outputs_]);
+        else std::ranges::copy(rows, &outputs[first * outputs_]);
     });
 }
 

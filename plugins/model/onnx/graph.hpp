@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiled.hpp"
+#include "weights/mask_shape.hpp"
 
 #include <fovea/host.hpp>
 #include <fovea/model_info.hpp>
@@ -27,7 +28,7 @@ inline constexpr int most_lanes = 16;
 /// Feeds a session with Fovea's batches: normalised, in the graph's order of axes, and in its batch size.
 class Graph {
 public:
-    /// Takes `size`, `mean` and `std` from `info`, and runs the graph to see what it gives.
+    /// Takes `size`, `output`, `mean` and `std` from `info`, and runs the graph to see what it gives.
     Graph(Host host, std::unique_ptr<const Session> session, const InputLayout& layout, const ModelInfo& info,
           std::string file);
 
@@ -62,6 +63,8 @@ private:
     std::array<float, 3> mean_{};
     std::array<float, 3> scale_{};
     std::string file_;
+    bool gives_masks_;
+    std::optional<weights::MaskShape> mask_shape_;
     int outputs_ = 0;
     std::vector<float> patterns_;
     std::vector<float> trial_;

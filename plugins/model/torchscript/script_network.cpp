@@ -1,5 +1,7 @@
 #include "script_network.hpp"
 
+#include "weights/mask_shape.hpp"
+
 #include <ATen/ops/cat.h>
 #include <c10/core/GradMode.h>
 #include <fmt/ranges.h>
@@ -22,14 +24,15 @@ bool is_rows(const at::Tensor& tensor, std::int64_t count) {
 } // namespace
 
 ScriptNetwork::ScriptNetwork(const std::filesystem::path& file, const Settings& settings, const at::Tensor& images)
-    : file_(file), output_name_(settings.output_name), script_(file, images.device(), true) {
+    : file_(file), output_name_(settings.output_name), masks_(settings.masks), script_(file, images.device(), true) {
     const c10::NoGradGuard no_gradient;
     // float32 is the faster on a CPU and the more exact anywhere, but a module may have its own precision built in.
     if (!find_call(settings, images, at::kFloat)) {
         script_ = Script(file, images.device(), false);
         if (!find_call(settings, images, script_.precision() == at::kFloat ? at::kHalf : script_.precision()))
             throw InputError(fmt::format("{} fails on images of {} by {} pixels: {}\n"
-                                         "check model.size, model.layout and model.batch_size",
+                                         "check model.size, model.layout and model.batch_size; for a segmenter, set "
+                                         "model.output = \"mask\"",
                                          file_, images.size(2), images.size(3), failure_));
     }
 }
@@ -71,8 +74,10 @@ bool ScriptNetwork::works(const Call& call, const at::Tensor& images) {
 }
 
 at::Tensor ScriptNetwork::run(at::Tensor x, const networks::Probe& /*probe*/) const {
+    // A segmenter's activations are so large that even one image's keep every thread busy.
+    const std::int64_t free_batch = masks_ && x.is_cpu() ? 1 : usual_batch;
     std::vector<at::Tensor> rows;
-    for (const at::Tensor& part : x.split(call_.batch > 0 ? call_.batch : usual_batch)) {
+    for (const at::Tensor& part : x.split(call_.batch > 0 ? call_.batch : free_batch)) {
         const std::int64_t spare = call_.batch - part.size(0);
         // A copy in either case, since the module may change its input in place.
         const at::Tensor whole =
@@ -84,11 +89,18 @@ at::Tensor ScriptNetwork::run(at::Tensor x, const networks::Probe& /*probe*/) co
 
 at::Tensor ScriptNetwork::run_batch(at::Tensor x, bool planar) const {
     const std::int64_t count = x.size(0);
+    const Extent size{static_cast<int>(x.size(2)), static_cast<int>(x.size(3))};
     x = x.to(call_.precision);
     if (call_.layout == Layout::nhwc) x = x.permute({0, 2, 3, 1});
     x = x.contiguous(call_.layout == Layout::channels_last && !planar ? at::MemoryFormat::ChannelsLast
                                                                       : at::MemoryFormat::Contiguous);
     const at::Tensor output = choose(script_(x), count);
+    if (masks_) {
+        if (!output.is_floating_point())
+            throw InputError(file_ + " gives whole numbers for the pixels\nexport it without its argmax or threshold");
+        const weights::MaskShape shape(output.sizes().vec(), count, size);
+        return (shape.channels_last ? output.permute({0, 3, 1, 2}) : output).reshape({count, -1}).to(at::kFloat);
+    }
     if (!is_rows(output, count))
         throw Error(fmt::format("it gives a {} tensor of shape {} for a batch of {}, not one row of numbers an image",
                                 c10::toString(output.scalar_type()), output.sizes().vec(), count));
@@ -101,7 +113,7 @@ at::Tensor ScriptNetwork::choose(const Script::Outputs& outputs, std::int64_t co
     std::vector<at::Tensor> candidates;
     for (const auto& [name, tensor] : outputs) {
         if (name == (output_name_.empty() ? "logits" : output_name_)) return tensor;
-        if (is_rows(tensor, count)) candidates.push_back(tensor);
+        if (masks_ ? tensor.dim() > 2 : is_rows(tensor, count)) candidates.push_back(tensor);
         names.push_back(name);
     }
     if (output_name_.empty() && candidates.size() <= 1) return candidates.empty() ? outputs[0].second : candidates[0];

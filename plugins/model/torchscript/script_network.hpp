@@ -9,6 +9,7 @@ struct Settings {
     std::string layout; ///< auto, nchw or nhwc
     std::optional<int> batch_size;
     std::string output_name;
+    bool masks = false; ///< whether it gives one for each image, in place of a row
 };
 
 /// A module, and the way to call it. TorchScript keeps no shapes, so that way is found by trial.
@@ -47,6 +48,7 @@ private:
 
     std::string file_;
     std::string output_name_;
+    bool masks_;
     Script script_;
     Call call_;
     at::Tensor trial_;

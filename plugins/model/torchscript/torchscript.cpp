@@ -28,7 +28,7 @@ at::Tensor trial_images(const ModelInfo& info, c10::Device device) {
                                 device);
 }
 
-/// Any image classifier that `torch.jit.save` wrote. Its input is the normalised image.
+/// Any classifier or segmenter that `torch.jit.save` wrote. Its input is the normalised image.
 class TorchScript : public learning::Classifier {
 public:
     struct Options : ModelOptions {
@@ -70,7 +70,8 @@ private:
         const weights::Source source = weights::locate(host, options.weights, extensions());
         weights::refuse_exported_program(source.file);
         const weights::ModelConfig config(source.folder, options);
-        const Settings settings{options.layout, options.batch_size, options.output_name};
+        const Settings settings{options.layout, options.batch_size, options.output_name,
+                                config.info().output == "mask"};
         const at::Tensor images = trial_images(config.finish({}), device);
         const auto network = std::make_shared<ScriptNetwork>(source.file, settings, images);
 
@@ -86,7 +87,10 @@ private:
             networks::NetworkModel({info, device, network}).forward(batch, out);
         });
         auto learner = std::make_unique<Learner>(network, images, architecture);
-        const TrainingInfo training{.learning_rate = 1e-3, .obstacle = learner->obstacle(source.file.string())};
+        const TrainingInfo training{
+            .learning_rate = 1e-3,
+            .obstacle = settings.masks ? "Fovea does not train a model that gives masks\ntrain it in PyTorch"
+                                       : learner->obstacle(source.file.string())};
         return {info, training, device, std::move(learner), options.arithmetic};
     }
 };

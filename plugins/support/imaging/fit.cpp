@@ -2,6 +2,7 @@
 
 #include "imaging/lit_disc.hpp"
 #include "imaging/resample.hpp"
+#include "imaging/segmentation/landmarks.hpp"
 
 #include <fmt/format.h>
 
@@ -87,13 +88,28 @@ Window window_of(const Pixels<Sample>& pixels, const Fit& how, std::vector<std::
     return {0, 0, pixels.extent};
 }
 
-template <class Sample> Picture fit_cropped(const Pixels<Sample>& source, const Fit& how) {
-    Extent frame = source.extent;
+/// Of the rows, and of the columns.
+std::pair<Axis, Axis> axes_of(Extent source, const Fit& how) {
+    Extent frame = source;
     if (how.mode == "fundus") frame.height = frame.width = std::max(frame.height, frame.width);
     const Extent resized = resized_extent(frame, how);
     const Resizer& resizer = resizer_of(how);
-    const Axis rows = centred(source.extent.height, frame.height, resized.height, how.size.height, resizer);
-    const Axis columns = centred(source.extent.width, frame.width, resized.width, how.size.width, resizer);
+    return {centred(source.height, frame.height, resized.height, how.size.height, resizer),
+            centred(source.width, frame.width, resized.width, how.size.width, resizer)};
+}
+
+Placement placement_of(const Window& window, const Fit& how) {
+    const auto scaling = [](const Axis& axis, int cropped) {
+        const double scale = static_cast<double>(axis.resized) / axis.length;
+        return Scaling{scale, scale * (0.5 - cropped - axis.start) - 0.5 - axis.first};
+    };
+    const auto [rows, columns] = axes_of(window.extent, how);
+    return {scaling(rows, window.top), scaling(columns, window.left)};
+}
+
+template <class Sample> Picture fit_cropped(const Pixels<Sample>& source, const Fit& how) {
+    const auto [rows, columns] = axes_of(source.extent, how);
+    const Resizer& resizer = resizer_of(how);
     if (resizer.method == Method::opencv || resizer.method == Method::torch_floats)
         return opencv_resample(source, rows, columns, kernel_of(how), resizer.method == Method::torch_floats);
     return resample(source, rows, columns, kernel_of(how), resizer.method == Method::torch_bytes);
@@ -132,6 +148,20 @@ template Picture fit(const Pixels<std::uint16_t>&, const Fit&, std::vector<std::
 
 Picture fit(ConstImage image, const Fit& how, std::vector<std::string>& warnings) {
     return fit(pixels_of(image), how, warnings);
+}
+
+bool may_crop_by_content(const Fit& how) {
+    return how.preprocess || how.mode == "fundus";
+}
+
+Placement placement_of(Extent image, const Fit& how) {
+    return placement_of(Window{0, 0, image}, how);
+}
+
+std::optional<Placement> placement_of(ConstImage image, const Fit& how) {
+    if (how.preprocess) return placement_by_landmarks(image, how.preprocess);
+    std::vector<std::string> warnings;
+    return placement_of(window_of(pixels_of(image), how, warnings), how);
 }
 
 std::vector<float> fit_along(std::span<const float> plane, ConstImage image, const Fit& how) {

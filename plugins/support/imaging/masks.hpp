@@ -4,13 +4,13 @@
 
 namespace fovea::imaging {
 
-/// The keys of a dataset whose images may have lesion masks.
+/// The keys of a dataset whose images may have masks.
 struct MaskOptions {
     std::filesystem::path masks;
     std::string mask_name;
 
     template <class Options> static void declare_mask_keys(Params<Options>& params) {
-        params.add("masks", &MaskOptions::masks, "A folder of lesion masks, named like the images");
+        params.add("masks", &MaskOptions::masks, "A folder of true masks, named like the images");
         params.add("mask_name", &MaskOptions::mask_name,
                    "Makes a mask's name from its image's, which stands for {}, if several could be: \"{}_EX\"");
     }

@@ -153,8 +153,8 @@ ModelInfo ModelConfig::finish(const ModelInfo& found) const {
     spread_over_channels(info.std, "std");
 
     // One output may stand for two classes, or for any number between cuts, and ordinal outputs for one grade more.
-    // The decision step checks that.
-    const bool one_each = info.outputs > 1 && info.problem != "ordinal";
+    // A mask has a class for each channel. The decision step checks that.
+    const bool one_each = info.outputs > 1 && info.problem != "ordinal" && info.output != "mask";
     if (one_each && !info.classes.empty() && std::ssize(info.classes) != info.outputs)
         throw InputError(
             fmt::format("the model has {} outputs, but {} names {} classes\n"

@@ -99,8 +99,11 @@ void require_logits(Trials& trials, const ModelInfo& info, const Forward& forwar
 
 std::string output_kind(Host host, const ModelInfo& info, std::span<const float> trial, const Forward& forward) {
     const std::string& declared = info.output;
+    if (declared == "mask" && std::ranges::any_of(trial, [](float value) { return value > 1; }) &&
+        std::ranges::all_of(trial, [](float value) { return value >= 0 && value == std::floor(value); }))
+        throw InputError("the model gives whole numbers for the pixels\nexport it without its argmax or threshold");
     // The decision step asks what a single output is.
-    if (declared == "score" || (declared.empty() && info.outputs == 1)) return declared;
+    if (declared == "score" || declared == "mask" || (declared.empty() && info.outputs == 1)) return declared;
     Trials trials(info, trial);
     for (const float whole : {100.0F, 255.0F}) {
         if (!trials.share_out(whole)) continue;

@@ -1,1 +1,2 @@
-fovea_add_plugin(task-evaluate SOURCES baseline.cpp evaluate.cpp mistakes.cpp report.cpp LIBRARIES support::tasks)
+fovea_add_plugin(task-evaluate SOURCES baseline.cpp evaluate.cpp mistakes.cpp report.cpp worst_masks.cpp
+  LIBRARIES support::tasks)

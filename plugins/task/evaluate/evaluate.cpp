@@ -5,7 +5,9 @@
 #include "tasks/expectation/expectation.hpp"
 #include "tasks/home/home.hpp"
 #include "tasks/images/inspection.hpp"
+#include "tasks/pipeline/records/mask_recorder.hpp"
 #include "tasks/results/quality_report.hpp"
+#include "worst_masks.hpp"
 
 namespace fovea::evaluate {
 namespace {
@@ -20,7 +22,7 @@ public:
     };
 
     static void declare(Params<Options>& params) {
-        params.about("Accuracy, F1, MCC, AUC and more against the labels, with intervals");
+        params.about("Accuracy, AUC, Dice, the mean error and more against the labels or masks, with intervals");
         params.shardable();
         params.figures(results::with_common_keys(
             results::usual_keys({"classes", "labels", "confusion", "expect", "threshold", "threshold_log_odds",
@@ -38,8 +40,11 @@ public:
     Evaluate(Options options, Host host) : options_(std::move(options)), host_(host) {}
 
     std::vector<std::string> prepare() {
-        const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::required, options_);
-        if (setup.decision.answers().empty())
+        const pipeline::Setup& setup =
+            setup_.emplace(host_, options_, pipeline::Labels::required, options_, pipeline::Quantities::judged);
+        if (measures(setup.decision, options_.decision, setup.predictor.info(), setup.data.labels()))
+            pipeline::refuse_other_than_numbers(setup.data);
+        else if (setup.decision.scores() && setup.decision.answers().empty())
             pipeline::refuse_unknown_labels(setup.data,
                                             pipeline::healthy_or_not(options_.decision, setup.predictor.info()));
         if (options_.prevalence && !setup.decision.knows_health())
@@ -56,10 +61,12 @@ public:
     std::vector<std::string> inspect() { return pipeline::inspect(host_, *setup_, options_.batch_size); }
 
     void run(Run run) {
-        pipeline::predict_images(host_, run, *setup_, options_.batch_size, home::appearance_recorder(record_baseline_));
+        pipeline::predict_images(host_, run, *setup_, options_.batch_size,
+                                 pipeline::mask_recorder(run, *setup_, home::appearance_recorder(record_baseline_)));
         expectation_.compare(host_, run, *setup_);
         results::save_rejected(run, *setup_, options_.decision);
         save_mistakes(*setup_, {run, options_.decision, pipeline::Labels::required});
+        save_worst_masks(*setup_, {run, options_.decision, pipeline::Labels::required});
     }
 
     Summary summarise(Run run) const {
@@ -74,6 +81,7 @@ public:
         add_rejected(summary, answers, options_.seed);
         add_strata(summary, answers.answered());
         add_mistakes(summary, answers);
+        add_worst_masks(summary, answers);
         add_each_image(summary, answers.answered());
         expectation::add_outcome(run, summary);
         answers.complete(summary);

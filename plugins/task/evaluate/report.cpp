@@ -15,7 +15,7 @@ using namespace blocks;
 using namespace results;
 
 Keys class_keys() {
-    return {"sensitivity", "specificity", "precision", "auc", "average_precision"};
+    return {"sensitivity", "specificity", "precision", "auc", "average_precision", "dice"};
 }
 
 Keys label_keys() {
@@ -35,6 +35,8 @@ Value figures_of(const Rows& rows, std::uint64_t seed) {
         classes.append(rows.question.answers[answer],
                        measure(own, class_keys(), seed).set("images", own.count(&Row::diseased)));
     }
+    for (std::size_t i = 0; i < rows.question.structures.size(); ++i)
+        classes.append(rows.question.structures[i], measure(rows.of_structure(i), {"dice"}, seed));
     Value labels;
     if (rows.question.knows_health())
         for (const auto& [label, own] : rows.by([](const Row& row) { return row.item().label; }))
@@ -51,6 +53,13 @@ bool has_both_rates(const Value& figures) {
 std::string finding(const Value& figures) {
     const auto defined = [&](const char* key) { return !std::isnan(figures[key].number()); };
     const std::string photographs = pipeline::counted(figures["images"].as<std::size_t>(), "photograph");
+    if (defined("dice")) return fmt::format("Over {}, the mean Dice is {}.", photographs, in_words(figures, "dice"));
+    if (defined("mae"))
+        return fmt::format(
+            "Over {}, the mean absolute error is {}. The bias is {:.3g}, and the limits of agreement are "
+            "{:.3g} and {:.3g}.",
+            photographs, in_words(figures, "mae"), figures["bias"].number(),
+            figures["lower_limit_of_agreement"].number(), figures["upper_limit_of_agreement"].number());
     std::string text = defined("accuracy")
                            ? fmt::format("Of {}, the model is right on {}.", photographs, in_words(figures, "accuracy"))
                            : fmt::format("The model scored {}.", photographs);
@@ -90,7 +99,7 @@ Summary report(const RecordedAnswers& answers, std::uint64_t seed) {
         "Source",
         Value::table({{"all", figures}}).update(figures["sources"].size() > 1 ? figures["sources"] : Value()));
     Summary summary{"Evaluation", figures, {Text{finding(figures), "finding"}}, sources.of(main_keys())};
-    if (!rows.question.decides)
+    if (!rows.question.decides && !rows.question.quantity)
         add(summary, {Text{"The score has no threshold, so only its ranking is measured. A fitted calibrator, or "
                            "decision.cuts, gives it one.",
                            "note"}});
@@ -99,13 +108,14 @@ Summary report(const RecordedAnswers& answers, std::uint64_t seed) {
     add(summary, {sources.of(main_keys(), "Main figures",
                              "Below each figure is its 95% interval, which counts a patient's eyes together where "
                              "patients are known. A blank is undefined.")});
-    if (figures.has("classes"))
+    if (figures["classes"].size() > (rows.question.decides ? 0 : 1))
         add(summary,
             {rows_named("Class", figures["classes"]).of(after_images(class_keys()), "Each class against the rest")});
     if (figures.has("labels"))
         add(summary,
             {rows_named("Label", figures["labels"]).of(after_images(label_keys()), "How diseased each label looks")});
-    add(summary, {sources.of(further_keys(), "Further figures")});
+    if (const Table further = sources.of(further_keys(), "Further figures"); further.columns.size() > 1)
+        add(summary, {further});
     if (rows.question.refers()) add_operating_point(summary, answers.decision(), rows.question);
     return summary;
 }
@@ -113,6 +123,7 @@ Summary report(const RecordedAnswers& answers, std::uint64_t seed) {
 void add_rejected(Summary& summary, const RecordedAnswers& answers, std::uint64_t seed) {
     if (!answers.recorded.checked()) return;
     add_quality_check(summary, answers, seed, "The figures are for those that pass.");
+    if (answers.table.question.quantity) return;
     add(summary, {Heading{"With the rejected photographs referred", 2}});
     Rows rows = answers.assessed();
     if (!rows.question.refers()) {
@@ -141,7 +152,8 @@ void add_rejected(Summary& summary, const RecordedAnswers& answers, std::uint64_
 void add_strata(Summary& summary, const Rows& rows) {
     if (!summary.figures.has("strata")) return;
     add(summary, {Heading{"Strata"}});
-    if (const Value gaps = worst_strata(rows, {"accuracy", "sensitivity", "specificity"}); !gaps.is_null()) {
+    if (const Value gaps = worst_strata(rows, {"accuracy", "sensitivity", "specificity", "above_min_dice"});
+        !gaps.is_null()) {
         summary.figures.set("worst_strata", gaps);
         add(summary, {Text{clearest_gap(gaps)}});
         add_caption(summary, clearest_gap(gaps));
@@ -150,15 +162,16 @@ void add_strata(Summary& summary, const Rows& rows) {
 }
 
 void add_each_image(Summary& summary, const Rows& rows) {
-    const bool scores = !rows.empty() && !std::isnan(rows.all.front().of->score);
+    const bool scores = !rows.empty() && !std::isnan(rows.all.front().of->value());
     Table table{.columns = {{"Image"},
                             {"Label"},
-                            scores ? Column{"Score", "number"} : Column{"Probability of the label", "percent"}},
+                            scores ? Column{rows.question.measures("dice") ? "Dice" : "Score", "number"}
+                                   : Column{"Probability of the label", "percent"}},
                 .caption = "images.csv holds every output."};
     if (rows.question.decides) table.columns.insert(table.columns.begin() + 2, {{"Answer"}, {"Outcome"}});
     for (const Row& each : rows) {
         std::vector<Value>& row = table.rows.emplace_back(std::vector<Value>{
-            each.item().name, each.item().label, scores ? each.of->score : each.of->probabilities[each.truth]});
+            each.item().name, each.item().label, scores ? each.of->value() : each.of->probabilities[each.truth]});
         if (rows.question.decides)
             row.insert(row.begin() + 2, {rows.question.answers[each.predicted], each.right ? "right" : "wrong"});
     }

@@ -5,6 +5,7 @@
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/growth.hpp"
 #include "tasks/pipeline/records/latest.hpp"
+#include "tasks/pipeline/records/mask_recorder.hpp"
 #include "tasks/results/plots.hpp"
 #include "tasks/results/quality_report.hpp"
 #include "tasks/results/tables.hpp"
@@ -45,7 +46,18 @@ std::string finding(const Rows& rows) {
                        ranked.size() > most_named ? ", and otherwise for the rest" : "");
 }
 
+blocks::Table each_mask(const results::RecordedAnswers& answers) {
+    blocks::Table table{.columns = {{"Image"}},
+                        .caption = "The share of each photograph that is marked. The masks are in masks/."};
+    for (const std::string& structure : answers.decision().structures())
+        table.columns.push_back({structure, "percent"});
+    for (const Row& row : answers.answered())
+        std::ranges::copy(row.of->segmentation.areas, std::back_inserter(table.rows.emplace_back(1, row.item().name)));
+    return table;
+}
+
 blocks::Table each_image(const results::RecordedAnswers& answers) {
+    if (answers.decision().segments()) return each_mask(answers);
     const bool scores = answers.decision().scores();
     blocks::Table table{.columns = {{"Image"}, {"Label"}, {"Answer"}}, .caption = "images.csv holds every output."};
     table.columns.push_back(scores ? blocks::Column{"Score", "number"} : blocks::Column{"Its probability", "percent"});
@@ -85,10 +97,17 @@ public:
         if (!options_.perturbation.empty()) plan_.emplace(host_, options_);
         else if (!options_.optimizer.empty())
             throw InputError("[[optimizer]] has nothing to search\nadd a [[perturbation]], or leave it out");
-        const pipeline::Setup& setup = setup_.emplace(host_, options_, pipeline::Labels::any, options_);
-        if ((plan_ || setup.quality || !options_.home.empty()) && setup.decision.answers().empty())
+        const pipeline::Setup& setup =
+            setup_.emplace(host_, options_, pipeline::Labels::any, options_, pipeline::Quantities::judged);
+        if ((plan_ || setup.quality || !options_.home.empty()) && setup.decision.answers().empty() &&
+            !setup.decision.quantity())
             throw InputError("the model gives a score, so it has no answer to trust\nsay where the score is cut, with "
                              "decision.cuts or a fitted [calibrator]");
+        if (!options_.home.empty() && setup.decision.quantity())
+            throw InputError("task.home is for a model that gives classes\nleave it out");
+        if (plan_) plan_->require_suited(setup);
+        else if (options_.decision.min_dice || options_.decision.max_change)
+            host_.warn("decision.min_dice and decision.max_change are not used without a [[perturbation]]");
         if (!setup.decision.answers().empty()) home_ = home::find_home(host_, options_.home, setup);
         expectation_ = {host_, options_, setup};
         std::vector<std::string> lines = setup.plan();
@@ -103,7 +122,7 @@ public:
 
     void run(Run run) {
         pipeline::admit_new_images(run, setup_->data);
-        pipeline::Annotate notes = predict::map_writer(run, *setup_);
+        pipeline::Annotate notes = pipeline::mask_recorder(run, *setup_, predict::map_writer(run, *setup_));
         if (home_) {
             pipeline::record_latest(run, predict::home_prefix, *home_);
             notes = home::appearance_recorder(notes);
@@ -133,9 +152,16 @@ public:
             summary.table = as_table(matrix);
             results::add(summary, {matrix});
         } else {
-            summary.table = {.columns = {{"images scored", "integer"}}, .rows = {{rows.size()}}};
+            summary.table = {
+                .columns = {{answers.decision().segments() ? "images segmented" : "images scored", "integer"}},
+                .rows = {{rows.size()}}};
         }
-        predict::add_trust(summary, trust, !pipeline::latest_record(run, predict::home_prefix).is_null());
+        const bool knows_home = !pipeline::latest_record(run, predict::home_prefix).is_null();
+        if (!knows_home && !rows.question.quantity)
+            results::add(summary, {blocks::Text{"Whether the photographs are unfamiliar to the model was not checked, "
+                                                "since no home is known. Name an evaluation in task.home.",
+                                                "note"}});
+        predict::add_trust(summary, trust, knows_home);
         if (answers.recorded.calibrator() || !trust.empty()) predict::add_worklist(summary, answers, trust);
         else results::add(summary, {blocks::Heading{"Each photograph"}, each_image(answers)});
         results::add_quality_check(summary, answers, options_.seed, "");

@@ -38,6 +38,7 @@ struct SearchedFault {
 /// Why the answer is unsure as it stands; empty if it is not.
 std::string why_unsure(const results::RecordedAnswers& answers, const results::Answer& answer) {
     const pipeline::Decision& decision = answers.decision();
+    if (decision.quantity()) return "";
     const double margin = decision.judge(answer.outputs, answer.predicted).margin;
     if (margin <= (decision.scores() ? 0 : close_margin)) return "the answer is close to another as taken";
     const auto& calibrator = answers.recorded.calibrator();
@@ -60,9 +61,9 @@ Trust judge(const results::RecordedAnswers& answers, const results::Answer& answ
     const std::vector<pipeline::Finding>& findings = answer.findings;
     for (std::size_t i = 0; i < findings.size(); ++i)
         if (findings[i].verdict == Verdict::broken)
-            return {Level::fragile,
-                    fmt::format("the answer can turn to {} if the photograph is {}",
-                                answers.table.question.answers.at(findings[i].answer), searches.at(i).words)};
+            return {Level::fragile, fmt::format("the answer can turn to {} if the photograph is {}",
+                                                answers.table.question.in_words(findings[i].answer, findings[i].value),
+                                                searches.at(i).words)};
     if (std::string why = why_unsure(answers, answer); !why.empty()) return {Level::unsure, std::move(why)};
     // A fault that is not smooth never gives a bound, so there a search that found nothing is all that can be had.
     for (std::size_t i = 0; i < findings.size(); ++i)
@@ -107,11 +108,6 @@ std::vector<results::RecordedAnswers::Column> trust_columns(const Trusts& trust)
 }
 
 void add_trust(Summary& summary, const Trusts& trust, bool knows_home) {
-    if (!knows_home)
-        summary.blocks.emplace_back(
-            blocks::Text{"Whether the photographs are unfamiliar to the model was not checked, since no home is "
-                         "known. Name an evaluation in task.home.",
-                         "note"});
     if (trust.empty()) return;
     blocks::Table table{.columns = {{"Trust"}, {"Photographs", "integer"}, {"Meaning"}}};
     Value counts;

@@ -91,8 +91,9 @@ Source::Source(Host host, const fs::path& run) : folder(run), config(read_config
     system = stored.summary()["hashes"]["system"].as<std::optional<std::string>>();
     const auto searches = recorded.details()["cases"].as<Searches>();
     sweeps = sweeps_of(searches);
-    const std::vector<std::string> answers =
-        recorded.decision(detail::option_from<pipeline::DecisionOptions>(config["decision"])).answers();
+    const pipeline::Decision decision =
+        recorded.decision(detail::option_from<pipeline::DecisionOptions>(config["decision"]));
+    const std::vector<std::string> answers = decision.quantity() ? pipeline::Quantity::answers() : decision.answers();
 
     for (const pipeline::ImageRecord& record : images) {
         const auto image = record.all.as<pipeline::SearchedImage>();

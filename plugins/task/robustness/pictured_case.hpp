@@ -33,8 +33,9 @@ struct PicturedCase {
     std::string before = {}; ///< files in the run directory
     std::string after = {};
     std::optional<MarginMap> map = {};
+    std::optional<std::string> masks = {}; ///< the file that shows the clean and the worst mask
 
-    FOVEA_RECORD(PicturedCase, image, stored_as("case", case_index), before, after, map)
+    FOVEA_RECORD(PicturedCase, image, stored_as("case", case_index), before, after, map, masks)
 };
 
 /// Lower is more alarming: a break before a near miss; a diseased eye called healthy before any other; a break at

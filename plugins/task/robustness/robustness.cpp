@@ -71,10 +71,9 @@ public:
 
     std::vector<std::string> prepare() {
         const std::vector<std::string> searches = plan_.emplace(host_, options_).description();
-        std::vector<std::string> lines = setup_.emplace(host_, options_, pipeline::Labels::known, options_).plan();
-        if (setup_->decision.answers().empty())
-            throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with "
-                             "decision.cuts or a fitted [calibrator]");
+        std::vector<std::string> lines =
+            setup_.emplace(host_, options_, pipeline::Labels::known, options_, pipeline::Quantities::judged).plan();
+        plan_->require_suited(*setup_);
         lines.insert(lines.end(), searches.begin(), searches.end());
         return lines;
     }

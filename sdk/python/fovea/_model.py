@@ -26,7 +26,7 @@ class Model(Live):
             may take a PIL image, an RGB array of bytes, `image=` as albumentations does, or a tensor. If it adapts to
             each photograph's light, perturbations act before it.
         layout: the order of a batch's axes. By default a module gets "nchw", and a function what `preprocess` gives.
-        output: what the outputs are, if not logits.
+        output: what the outputs are, if not logits. A "mask" is (images, channels, height, width), at the input's size.
         output_key: their place or name, if `net` returns several things and `classes` does not tell which one decides.
         problem: "multi-label" for a sigmoid for each class, or "ordinal" for one for each grade that is reached.
         filter: perturbations without parameters, applied to every image just before `net`.
@@ -50,7 +50,7 @@ class Model(Live):
         crop: float | None = None,
         preprocess: Callable[..., Any] | None = None,
         layout: Literal["nchw", "nhwc"] | None = None,
-        output: Literal["logits", "probabilities", "score"] | None = None,
+        output: Literal["logits", "probabilities", "score", "mask"] | None = None,
         output_key: str | int | None = None,
         problem: Literal["multi-class", "multi-label", "ordinal"] | None = None,
         filter: Sequence[Mapping[str, Any] | Perturbation] | None = None,

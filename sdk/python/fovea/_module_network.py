@@ -15,7 +15,7 @@ from fovea._grids import Grid
 from fovea._layers import Layers
 from fovea._live import Array, Table, Warn, to_array
 from fovea._network import InputFormat
-from fovea._outputs import OutputChoice, as_rows
+from fovea._outputs import OutputChoice
 from fovea._signature import COARSE, FINE
 from fovea._torch import BufferGuard, keeping, unwrapped
 
@@ -115,7 +115,7 @@ class ModuleNetwork:
         outputs = self._choice(module(batch.to(self._dtype).contiguous()), len(images))
         if not isinstance(outputs, torch.Tensor):
             raise InputError(f"the module gives a {type(outputs).__name__}\nit must give a tensor of outputs")
-        return as_rows(outputs, len(images))
+        return self._choice.as_rows(outputs, len(images))
 
     @contextmanager
     def _mode(self, gradients: bool) -> Iterator[None]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from fovea._errors import InputError, add_note
 from fovea._live import Array, name_of, to_array
-from fovea._outputs import OutputChoice, as_rows
+from fovea._outputs import OutputChoice
 from fovea._signature import FINE
 
 
@@ -62,4 +62,4 @@ class FunctionNetwork:
         outputs = to_array(self._choice(result, len(images)))
         if outputs.dtype.kind not in "biuf":
             raise InputError(f"the model gives {outputs!r:.80}\nit must give a row of numbers for each image")
-        return np.array(as_rows(outputs, len(images)), np.float32)
+        return np.array(self._choice.as_rows(outputs, len(images)), np.float32)

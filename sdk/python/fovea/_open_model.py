@@ -42,7 +42,8 @@ class OpenModel:
             self._format = preprocessing.input_format(self._format if _is_normalised(table) else None)
         self._format.nhwc = table["layout"] == "nhwc" if table["layout"] or is_module else self._format.nhwc
 
-        choice = OutputChoice(output_key, _suitable_widths(table))
+        self._gives_masks = table["output"] == "mask"
+        choice = OutputChoice(output_key, _suitable_widths(table), self._size if self._gives_masks else None)
         self._module: ModuleNetwork | None = None
         if is_module:
             from fovea import _module_network, _torch
@@ -76,7 +77,7 @@ class OpenModel:
         }
         return {
             "info": info,
-            "trial": trial.ravel().tolist(),
+            "trial": [] if self._gives_masks else trial.ravel().tolist(),
             "gradient": self._module is not None and self._module.has_gradient(images),
             "layers": self._module is not None and self._module.has_layers,
         }
@@ -139,8 +140,8 @@ def _is_normalised(table: Table) -> bool:
 def _suitable_widths(table: Table) -> list[int]:
     """How many outputs the model's keys allow, the likeliest first."""
     count = len(table["classes"])
-    if table["output"] == "score":
-        return [1]
+    if table["output"] in ("score", "mask"):
+        return [1] if table["output"] == "score" else []
     if table["problem"] == "ordinal" and count:
         return [count - 1, count]
     return {0: [], 2: [2, 1]}.get(count, [count])

@@ -20,9 +20,11 @@ class OutputChoice:
     Args:
         key: the part that the user has named, if any.
         widths: how many outputs would suit the model's classes, the likeliest first.
+        mask_size: the height and width of the mask that the network gives for an image, if it gives one.
     """
 
-    def __init__(self, key: Key | None, widths: Sequence[int]) -> None:
+    def __init__(self, key: Key | None, widths: Sequence[int], mask_size: tuple[int, ...] | None = None) -> None:
+        self._mask_size = mask_size
         self._key = key
         self._widths = widths
         self._place: Place | None = None
@@ -36,12 +38,40 @@ class OutputChoice:
             result = _parts(result)[key]
         return result
 
+    def as_rows(self, outputs: Any, count: int) -> Any:
+        """Of an array or a tensor. A mask's row holds one channel after another."""
+        shape = tuple(outputs.shape)
+        if self._mask_size is None:
+            if not _has_rows(shape, count):
+                raise InputError(
+                    f"for {count} images the model gives an array of shape {shape}\n"
+                    'it must give a row of outputs for each; for a segmenter, give output="mask"'
+                )
+        elif not self._is_mask(shape, count):
+            raise InputError(
+                f"for {count} images of {self._mask_size} pixels the model gives an array of shape {shape}\n"
+                f"a mask must have the shape ({count}, channels, {self._mask_size[0]}, {self._mask_size[1]}): "
+                "resize a smaller one within the model"
+            )
+        elif "int" in str(outputs.dtype) and outputs.max() > 1:
+            raise InputError("the model gives whole numbers for the pixels\nlet it give the logits before its argmax")
+        elif shape[-2:] != self._mask_size:
+            outputs = outputs.swapaxes(2, 3).swapaxes(1, 2)
+        return outputs.reshape(count, -1)
+
+    def _is_mask(self, shape: tuple[int, ...], count: int) -> bool:
+        return len(shape) in (3, 4) and shape[0] == count and self._mask_size in (shape[-2:], shape[1:3])
+
     def _choose(self, leaves: Mapping[Place, Any], count: int) -> Place:
         for place in leaves:
             if place == ("logits",) or len(leaves) == 1:
                 return place
         arrays = {place: to_array(leaf) for place, leaf in leaves.items()}
-        rows = {place: each.reshape(count, -1) for place, each in arrays.items() if _may_be_outputs(each, count)}
+        rows = {
+            place: each.reshape(count, -1)
+            for place, each in arrays.items()
+            if (self._is_mask(each.shape, count) if self._mask_size else _may_be_outputs(each, count))
+        }
         width = next((width for width in self._widths if any(each.shape[1] == width for each in rows.values())), None)
         found = [place for place, each in rows.items() if width in (None, each.shape[1])]
         named = [place for place in found if place[-1] == "logits"]
@@ -53,16 +83,6 @@ class OutputChoice:
             f"the model returns several things, as a tuple or a dict does, and it is open which one decides: {parts}\n"
             "give its place or name as output_key=" + ("" if self._widths else ", or give classes=")
         )
-
-
-def as_rows(outputs: Any, count: int) -> Any:
-    """Of an array or a tensor."""
-    shape = tuple(outputs.shape)
-    if not _has_rows(shape, count):
-        raise InputError(
-            f"for {count} images the model gives an array of shape {shape}\nit must give a row of outputs for each"
-        )
-    return outputs.reshape(count, -1)
 
 
 def _may_be_outputs(array: Array, count: int) -> bool:

@@ -1,5 +1,11 @@
 #include "numerics/metrics/noninferiority.hpp"
 
+#include "numerics/metrics/bootstrap.hpp"
+
+#include <boost/math/distributions/students_t.hpp>
+
+#include <map>
+
 #include "numerics/metrics/intervals.hpp"
 #include "numerics/metrics/paired.hpp"
 
@@ -64,6 +70,26 @@ NonInferiority non_inferiority(std::span<const double> first, std::span<const do
     if (found.difference.value > 1e-9 - tolerance)
         found.patients_needed =
             std::ceil(static_cast<double>(found.patients) * std::pow(critical / shares.score(-tolerance), 2));
+    return found;
+}
+
+NonInferiority non_inferiority_of_means(std::span<const double> first, std::span<const double> second,
+                                        std::span<const int> groups, double tolerance) {
+    const double difference = mean(second) - mean(first);
+    std::map<int, double> residuals;
+    for (std::size_t i = 0; i < first.size(); ++i) residuals[groups[i]] += second[i] - first[i] - difference;
+    NonInferiority found{{difference}, residuals.size()};
+    if (found.patients < 2) return found;
+    const auto patients = static_cast<double>(found.patients);
+    double squares = 0;
+    for (const auto& [patient, residual] : residuals) squares += residual * residual;
+    const double reach = boost::math::quantile(boost::math::students_t(patients - 1), 0.975) *
+                         std::sqrt(squares * patients / (patients - 1)) / static_cast<double>(first.size());
+    found.difference = {difference, difference - reach, difference + reach};
+    found.shown = found.difference.low > -tolerance;
+    found.worse = found.difference.high < -tolerance;
+    if (difference > -tolerance)
+        found.patients_needed = std::ceil(patients * std::pow(reach / (difference + tolerance), 2));
     return found;
 }
 

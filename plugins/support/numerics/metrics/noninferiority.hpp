@@ -24,4 +24,8 @@ struct NonInferiority {
 NonInferiority non_inferiority(std::span<const double> first, std::span<const double> second,
                                std::span<const int> groups, double tolerance);
 
+/// The same for a number such as Dice, with Student's interval at the variance between patients.
+NonInferiority non_inferiority_of_means(std::span<const double> first, std::span<const double> second,
+                                        std::span<const int> groups, double tolerance);
+
 } // namespace fovea::metrics

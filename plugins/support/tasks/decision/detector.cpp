@@ -62,12 +62,16 @@ Decision refer_by(const Fitted& calibrator, DecisionOptions options, const Model
 
 Decision decide(DecisionOptions options, const ModelInfo& model, const std::optional<Fitted>& calibrator) {
     if (!calibrator) return {options, model};
+    if (model.output == "mask" || options.max_change)
+        throw InputError("a calibrator decides between healthy and diseased, but this model gives a mask or a "
+                         "measurement\nleave out [calibrator]");
     if (options.healthy.empty()) options.healthy = calibrator->healthy;
     if (calibrator->of_classifier) return refer_by(*calibrator, std::move(options), model);
     return cut_at(calibrator->threshold, std::move(options), model);
 }
 
 Decision healthy_or_not(DecisionOptions options, const ModelInfo& model) {
+    options.max_change.reset();
     return model.output == "score" ? cut_at(0, std::move(options), model) : two_answers(std::move(options), model);
 }
 

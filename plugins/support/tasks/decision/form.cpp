@@ -2,6 +2,7 @@
 
 #include "tasks/decision/calibration.hpp"
 #include "tasks/decision/labels.hpp"
+#include "tasks/decision/mask_form.hpp"
 
 #include <fmt/format.h>
 
@@ -150,8 +151,8 @@ struct Grades : Form {
 } // namespace
 
 Form::Form(const ModelInfo& model)
-    : classes(model.classes.empty() ? indices(model.outputs) : model.classes), scores(model.output == "score"),
-      gives_probabilities(model.output == "probabilities"), ordered(scores) {}
+    : classes(model.classes.empty() && model.output != "mask" ? indices(model.outputs) : model.classes),
+      scores(model.output == "score"), gives_probabilities(model.output == "probabilities"), ordered(scores) {}
 
 Numbers Form::logits(Outputs outputs) const {
     Numbers all(outputs.begin(), outputs.end());
@@ -204,6 +205,7 @@ Numbers Form::sigmoid_logits(Outputs outputs) const {
 }
 
 std::shared_ptr<const Form> form_of(const Options& options, const ModelInfo& model) {
+    if (model.output == "mask") return std::make_shared<MaskForm>(options, model);
     if (model.outputs == 1) return std::make_shared<OneOutput>(options, model);
     if (model.problem == "ordinal") return std::make_shared<Grades>(model);
     if (const auto names = std::ssize(model.classes); names > 0 && names != model.outputs)

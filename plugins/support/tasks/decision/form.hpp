@@ -1,6 +1,8 @@
 // The first part of a decision: how a model's outputs are read.
 #pragma once
 
+#include "imaging/segmentation/mask.hpp"
+
 #include <fovea/model_info.hpp>
 
 #include <memory>
@@ -19,6 +21,9 @@ struct Options {
     std::optional<double> threshold;
     std::string select;
     Numbers cuts;
+    std::optional<double> min_dice = {};
+    std::map<std::string, Names> mask_values = {};
+    std::optional<double> max_change = {};
 
     static void declare(Params<Options>& params);
 };
@@ -39,6 +44,10 @@ struct Form {
     virtual Numbers levels(Outputs outputs) const { return {score(outputs)}; }
     /// A weight for each of so many outputs, such that their sum rises as the model leans to the class.
     virtual std::vector<float> output_weights(std::size_t chosen, std::size_t outputs) const;
+    /// What a record keeps of the outputs.
+    virtual std::vector<float> kept(Outputs outputs) const { return {outputs.begin(), outputs.end()}; }
+    /// Empty unless the form has `structures`.
+    virtual imaging::Mask mask(Outputs /*outputs*/) const { return {}; }
 
     /// One logit for each of `count` groups, from those of their classes.
     Numbers merged(const Numbers& logits, const std::vector<int>& group_of_class, std::size_t count) const;
@@ -46,9 +55,11 @@ struct Form {
     double score(Outputs outputs) const { return outputs[selected.value_or(0)]; }
 
     Names classes;
-    Names sigmoids;  ///< of the outputs, where each of several has a sigmoid of its own
-    Names negatives; ///< further labels of the first of two classes
+    Names structures; ///< that a mask marks, in place of classes
+    Names sigmoids;   ///< of the outputs, where each of several has a sigmoid of its own
+    Names negatives;  ///< further labels of the first of two classes
     std::optional<std::size_t> selected;
+    double mask_cut = 0; ///< the logit above which a pixel is marked
     bool scores;
     bool gives_probabilities;
     bool ordered;

@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <charconv>
+#include <cmath>
 
 namespace fovea::decision {
 namespace {
@@ -37,6 +39,14 @@ Meaning meaning_of(const std::string& label) {
     if (is_among(ungradable_words) || std::ranges::any_of(ungradable_stems, holds)) return Meaning::ungradable;
     if (is_among(gradable_words)) return Meaning::gradable;
     return is_among(healthy_words) ? Meaning::healthy : Meaning::other;
+}
+
+double number_in(std::string label) {
+    std::ranges::replace(label, ',', '.');
+    double number = 0;
+    const char* end = label.data() + label.size();
+    const auto [last, error] = std::from_chars(label.data() + (label.starts_with('+') ? 1 : 0), end, number);
+    return error == std::errc() && last == end && std::isfinite(number) ? number : std::nan("");
 }
 
 std::string listed(const std::vector<std::string>& names) {

@@ -16,6 +16,9 @@ enum class Meaning {
 /// Case, spaces and punctuation make no difference.
 Meaning meaning_of(const std::string& label);
 
+/// The number that a label is, with a decimal point or comma; undefined if it is none.
+double number_in(std::string label);
+
 /// "amd, dr, normal", cut short if it is long.
 std::string listed(const std::vector<std::string>& names);
 

@@ -137,6 +137,8 @@ std::optional<double> Rule::threshold() const {
 }
 
 std::string Rule::in_words() const {
+    if (!form->structures.empty())
+        return "a mask" + (form->structures == Names{"mask"} ? "" : " of " + among(form->structures));
     if (!form->multi_label) return "the most probable of " + among(answers);
     return fmt::format("the one of {} with the largest sigmoid{}", among(answers),
                        form->none_class ? ", and none if none reaches 0.5" : "");
@@ -154,7 +156,8 @@ std::optional<int> Rule::answer_for(const std::string& label) const {
 
 std::shared_ptr<const Rule> rule_of(const Options& options, std::shared_ptr<const Form> form) {
     const auto greatest = std::make_shared<const Rule>(options, std::move(form));
-    if (options.threshold) return with_threshold(*greatest, calibration::logit(*options.threshold));
+    if (options.threshold && !greatest->answers.empty())
+        return with_threshold(*greatest, calibration::logit(*options.threshold));
     return greatest->form->ordered ? std::make_shared<const Cuts>(*greatest) : greatest;
 }
 

@@ -64,6 +64,9 @@ std::string in_words(const Value& outcome) {
 
 Expectation::Expectation(Host host, const ExpectOptions& options, const pipeline::Setup& setup)
     : file_(options.expect.filename().string()) {
+    if (!options.expect.empty() && setup.decision.segments())
+        throw InputError("task.expect holds numbers, but the model gives a mask\n"
+                         "give the masks that you expect as data.masks, and look at their Dice");
     if (!options.expect.empty())
         tolerance_ = options.expect_tolerance.value_or(expected_.emplace(options.expect, setup).usual_tolerance());
     else if (options.expect_tolerance) host.warn("task.expect_tolerance is not used without task.expect\nleave it out");

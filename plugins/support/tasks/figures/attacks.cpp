@@ -11,7 +11,7 @@ double kept_by_chance(const Row& row) {
 }
 
 bool was_sampled(const Rows& rows) {
-    return !rows.empty() && rows.all.front().finding != nullptr && !std::isnan(kept_by_chance(rows.all.front()));
+    return were_searched(rows) && !std::isnan(kept_by_chance(rows.all.front()));
 }
 
 } // namespace

@@ -123,6 +123,7 @@ System system_of(const ModelInfo& model, const Decision& decision, const std::op
         groups.push_back(first_class.try_emplace(*decision.answer_for(name), groups.size()).first->second);
     double threshold = decision.scores() ? 0 : decision.threshold().value_or(0);
     if (threshold != 0 && decision.healthy(*decision.answer_for(decision.classes().back()))) threshold = -threshold;
+    if (decision.segments()) threshold = decision.mask_cut();
     system.decision.set("groups", groups).set("threshold", threshold).set("cuts", decision.cuts());
 
     system.calibrator = Value::table();

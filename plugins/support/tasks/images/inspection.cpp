@@ -5,6 +5,7 @@
 #include "tasks/identity/trained.hpp"
 #include "tasks/images/limited_warnings.hpp"
 #include "tasks/pipeline/names.hpp"
+#include "tasks/pipeline/true_masks.hpp"
 
 #include <fmt/ranges.h>
 
@@ -141,6 +142,7 @@ std::vector<std::string> inspect(Host host, Setup& setup, std::size_t batch_size
     if (setup.quality) preprocessing.add(setup.quality->predictor().model(), "quality");
     Inspection found = inspect_data(host, setup.data, setup.predictor.fit(), preprocessing);
     warn_of_overlaps(host, setup, found);
+    if (setup.mask_coding) check_masks(host, setup.data, *setup.mask_coding);
     const double check = setup.quality ? seconds_per_pass(setup.quality->predictor(), batch_size) : 0;
     const double once = (seconds_per_pass(setup.predictor, batch_size) + check) * static_cast<double>(found.usable);
     std::string time = "time: about " + roughly(found.reading_seconds + passes.usual * once);

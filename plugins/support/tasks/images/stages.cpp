@@ -2,6 +2,7 @@
 
 #include "numerics/vectorised.hpp"
 #include "tasks/images/reader.hpp"
+#include "tasks/images/tracing.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -58,9 +59,11 @@ Picture fit_changed(ConstImage changed, const imaging::Fit& fit, ConstImage clea
 }
 
 Loaded load_pictures(const Reader& read, const Fits& fits, bool reduced) {
+    const bool needs_original = fits.traced && imaging::may_crop_by_content(fits.model);
     Loaded image = read([&](Extent original) {
         std::vector<imaging::Fit> further;
         if (fits.check) further.push_back(*fits.check);
+        if (needs_original) further.push_back({.size = original, .interpolation = "nearest"});
         if (fits.working_copy)
             further.push_back(reduced ? working_fit(original, fits.model) : imaging::Fit{.size = original});
         return further;
@@ -68,10 +71,13 @@ Loaded load_pictures(const Reader& read, const Fits& fits, bool reduced) {
     if (!image.skipped.empty()) return image;
     std::vector<Picture> further = std::exchange(image.further, {});
     if (fits.check) image.for_check = std::move(further.front());
+    if (needs_original) image.placement = required_placement(further[fits.check ? 1 : 0], fits.model);
+    else if (fits.traced) image.placement = imaging::placement_of(image.original, fits.model);
     if (!fits.working_copy) return image;
     image.working = {.photograph = std::move(further.back())};
     image.working.for_model = fit_quietly(image.working.photograph, fits.model);
     if (fits.check) image.working.for_check = fit_quietly(image.working.photograph, *fits.check);
+    if (fits.traced) place_working_copy(image.working, fits.model);
     return image;
 }
 
@@ -97,7 +103,8 @@ Picture fit_working_copy(const Loaded& image, const imaging::Fit& fit, ConstImag
 }
 
 void render(const Loaded& image, const Fits& fits, const Perturbation& perturbation, std::span<const double> theta,
-            std::uint64_t seed, Image for_model, std::optional<Image> for_check) {
+            std::uint64_t seed, Image for_model, std::optional<Image> for_check, Picture* origins) {
+    const bool traced = origins != nullptr && fits.traced;
     const auto finish = [&](ConstImage fitted, Image out) {
         if (perturbation.at_model()) perturbation.apply_at_model(fitted, theta, seed, out);
         else std::ranges::copy(fitted.values(), out.data);
@@ -105,11 +112,16 @@ void render(const Loaded& image, const Fits& fits, const Perturbation& perturbat
     if (!perturbation.at_camera()) {
         finish(image.picture, for_model);
         if (for_check) finish(image.for_check, *for_check);
+        if (traced) *origins = origins_at_model({}, image.picture, perturbation, theta, seed);
         return;
     }
     Picture changed(image.working.photograph.extent());
     perturbation.apply_at_camera(image.working.photograph, theta, seed, changed);
-    finish(fit_working_copy(image, fits.model, changed), for_model);
+    const Picture fitted = fit_working_copy(image, fits.model, changed);
+    finish(fitted, for_model);
+    if (traced)
+        *origins = origins_at_model(origins_at_camera(image.working, changed, fits.model, perturbation, theta, seed),
+                                    fitted, perturbation, theta, seed);
     if (for_check) finish(fit_changed(changed, *fits.check, image.for_check, image.working.for_check), *for_check);
 }
 

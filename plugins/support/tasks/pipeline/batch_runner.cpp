@@ -1,5 +1,6 @@
 #include "tasks/pipeline/batch_runner.hpp"
 
+#include "imaging/segmentation/origins.hpp"
 #include "tasks/pipeline/records/image_record.hpp"
 #include "tasks/pipeline/stopwatch.hpp"
 
@@ -22,7 +23,9 @@ bool same_picture(ConstImage first, ConstImage second) {
 } // namespace
 
 BatchRunner::BatchRunner(Setup& setup, bool at_camera)
-    : setup_(&setup), fits_{.model = setup.predictor.fit(), .working_copy = at_camera}, predictors_{&setup.predictor} {
+    : setup_(&setup),
+      fits_{.model = setup.predictor.fit(), .working_copy = at_camera, .traced = setup.decision.segments()},
+      predictors_{&setup.predictor} {
     if (setup.quality) fits_.check = predictors_.emplace_back(&setup.quality->predictor())->fit();
 }
 
@@ -34,13 +37,14 @@ void BatchRunner::run(std::span<const Query> batch, const std::string& arithmeti
         perturbations_.push_back(query.perturbation);
     }
     while (fits_.check && for_check_.size() < batch.size()) for_check_.emplace_back(fits_.check->size);
+    origins_.assign(batch.size(), {});
 
     const auto fill = [&](std::size_t i, Image out) {
         const auto& [image, perturbation, theta, seed] = batch[i];
         if (perturbation == nullptr) std::ranges::copy(image->picture.view().values(), out.data);
         else
             render(*image, fits_, *perturbation, theta, seed, out,
-                   fits_.check ? std::optional(for_check_[i].view()) : std::nullopt);
+                   fits_.check ? std::optional(for_check_[i].view()) : std::nullopt, &origins_[i]);
     };
     if (arithmetic == float32) setup_->predictor.forward(batch.size(), fill);
     else setup_->predictor.estimate(arithmetic, batch.size(), fill);
@@ -55,11 +59,19 @@ std::span<const float> BatchRunner::outputs(std::size_t place) const {
     return setup_->predictor.outputs(place, *names_[place]);
 }
 
-Outcome BatchRunner::judge(std::size_t place, int truth) const {
-    const Judgement judgement = setup_->decision.judge(outputs(place), truth);
-    if (!setup_->quality) return {judgement.margin, judgement.answer};
+imaging::Mask BatchRunner::moved(std::size_t place, const imaging::Mask& mask) const {
+    return origins_[place].extent().area() == 0 ? mask : imaging::moved(mask, origins_[place]);
+}
+
+Outcome BatchRunner::judge(std::size_t place, const Reference& reference) const {
+    const Judgement judgement =
+        origins_[place].extent().area() == 0
+            ? setup_->decision.judge(outputs(place), reference)
+            : setup_->decision.judge(outputs(place), Reference{.mask = moved(place, reference.mask)});
+    if (!setup_->quality) return {judgement.margin, judgement.answer, false, judgement.value};
     const double rejection = setup_->quality->margin(place, *names_[place]);
-    return {std::max(judgement.margin, rejection), rejection > 0 ? truth : judgement.answer, rejection > 0};
+    return {std::max(judgement.margin, rejection), rejection > 0 ? reference.answer : judgement.answer, rejection > 0,
+            judgement.value};
 }
 
 Value BatchRunner::grading(std::size_t place) const {

@@ -9,8 +9,9 @@ namespace fovea::pipeline {
 /// the check's, so at or below 0 the answer is changed and the check has let that pass.
 struct Outcome {
     double margin = undefined;
-    int answer = 0;        ///< the true one, if `rejected`
-    bool rejected = false; ///< by the check
+    int answer = 0;           ///< the true one, if `rejected`
+    bool rejected = false;    ///< by the check
+    double value = undefined; ///< of the decision's quantity
 };
 
 /// Puts batches of photographs, clean or perturbed, to a setup's model and to its quality check.
@@ -41,7 +42,10 @@ public:
     void run(std::span<const Query> batch, const std::string& arithmetic = float32);
 
     std::span<const float> outputs(std::size_t place) const;
-    Outcome judge(std::size_t place, int truth) const;
+    /// A mask of the reference is moved as the picture was. Many threads may call it at once.
+    Outcome judge(std::size_t place, const Reference& reference) const;
+    /// A mask of the clean picture, on the picture at this place.
+    imaging::Mask moved(std::size_t place, const imaging::Mask& mask) const;
     /// A Grading, for the record of an image. Null without a check.
     Value grading(std::size_t place) const;
 
@@ -59,6 +63,7 @@ private:
     std::vector<const std::string*> names_;
     std::vector<const Perturbation*> perturbations_;
     std::vector<Picture> for_check_;
+    std::vector<Picture> origins_; ///< empty where nothing has moved
 };
 
 } // namespace fovea::pipeline

@@ -11,6 +11,8 @@ struct WorkingCopy {
     Picture photograph = {};
     Picture for_model = {};
     Picture for_check = {};
+    imaging::Placement placement = {}; ///< in `for_model`, if the fits are `traced`
+    bool cropped_by_content = false;   ///< so a fault can change that
 };
 
 /// An image as read, or why it could not be.
@@ -24,6 +26,7 @@ struct Loaded {
     std::vector<Picture> further = {}; ///< one for each further fit
     Picture for_check = {};            ///< fitted to the quality check
     WorkingCopy working = {};
+    imaging::Placement placement = {}; ///< of the original in `picture`, if the fits are `traced`
 };
 
 /// The images of a run: a dataset's list, with the patients that can be inferred, after `label_map`, `split` and

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 void fovea::decision::Options::declare(Params<Options>& params) {
     params.add("healthy", &Options::healthy, "The classes that mean no disease; gives sensitivity and specificity");
     params.add("groups", &Options::groups, R"(Answers made of classes: { refer = ["dr", "amd"], clear = ["normal"] })");
@@ -9,12 +12,39 @@ void fovea::decision::Options::declare(Params<Options>& params) {
         .range(0, 1);
     params.add("select", &Options::select, "The one output of a multi-label model that decides");
     params.add("cuts", &Options::cuts, "Where a score passes from one class to the next");
+    params
+        .add("min_dice", &Options::min_dice,
+             "A mask holds while its Dice, with the truth or else the clean mask, is above this")
+        .range(0, 1);
+    params.add("mask_values", &Options::mask_values,
+               R"(The grey levels or colours of each structure in data.masks: { disc = [0, 128], cup = ["#000000"] })");
+    params.add("max_change", &Options::max_change, "A score holds while it stays nearer than this to its clean value")
+        .min(0);
 }
 
 namespace fovea::pipeline {
 namespace {
 
+void refuse_mismatch_of_quantity(const DecisionOptions& options, const ModelInfo& model) {
+    const bool has_classes = !options.healthy.empty() || !options.groups.empty() || !options.cuts.empty();
+    if (model.output != "mask" && (options.min_dice || !options.mask_values.empty()))
+        throw InputError("decision.min_dice and decision.mask_values are for a model that gives a mask\n"
+                         "set model.output = \"mask\", or leave them out");
+    if (model.output != "score" && options.max_change)
+        throw InputError("decision.max_change is for a model that gives a number\n"
+                         "set model.output = \"score\", or leave it out");
+    if (has_classes && (model.output == "mask" || options.max_change))
+        throw InputError("decision.healthy, decision.groups and decision.cuts are about classes, which a mask and a "
+                         "number with decision.max_change do not have\nleave them out");
+    if (model.output == "mask" && model.problem == "ordinal")
+        throw InputError(
+            "a mask cannot be ordinal\nset model.problem = \"multi-label\" for a sigmoid for each channel");
+    if (options.min_dice == 1) throw InputError("no Dice is above a decision.min_dice of 1\ngive less, such as 0.99");
+    if (options.max_change == 0) throw InputError("no change is less than a decision.max_change of 0\ngive more");
+}
+
 void refuse_mismatch(const DecisionOptions& options, const ModelInfo& model) {
+    refuse_mismatch_of_quantity(options, model);
     const bool scores = model.output == "score";
     if (model.outputs < 1) throw InputError("the model has no head, so it gives features but no answer");
     if (model.outputs == 1 && model.output.empty())
@@ -40,10 +70,27 @@ void refuse_mismatch(const DecisionOptions& options, const ModelInfo& model) {
 
 } // namespace
 
-Decision::Decision(const DecisionOptions& options, const ModelInfo& model)
-    : criterion_(std::make_shared<decision::SameAnswer>()) {
+Decision::Decision(const DecisionOptions& options, const ModelInfo& model) {
     refuse_mismatch(options, model);
     rule_ = rule_of(options, form_of(options, model));
+    criterion_ = criterion_of(options, form());
+}
+
+Reference Decision::reference(Outputs outputs) const {
+    kept(outputs);
+    return {answer(outputs), scores() ? score(outputs) : undefined, mask(outputs)};
+}
+
+void Decision::require_criterion() const {
+    if (!answers().empty() || (quantity() && !std::isnan(quantity()->limit))) return;
+    if (segments()) throw InputError("nothing says how far the mask may change\nset decision.min_dice, such as 0.8");
+    throw InputError("the model gives a score, so it has no answer to change\nsay where the score is cut, with "
+                     "decision.cuts or a fitted [calibrator]; or how far it may move, with decision.max_change");
+}
+
+std::vector<float> Decision::kept(Outputs outputs) const {
+    if (!scores() && !segments()) logits(outputs);
+    return form().kept(outputs);
 }
 
 double Decision::disease_score(Outputs outputs) const {

@@ -6,6 +6,8 @@ namespace fovea::pipeline {
 
 using DecisionOptions = decision::Options;
 using decision::Judgement;
+using decision::Quantity;
+using decision::Reference;
 
 /// Turns a model's outputs into an answer and a margin, through a form, a rule and a criterion (see tasks/decision).
 class Decision {
@@ -26,7 +28,7 @@ public:
     const Names& classes() const { return form().classes; }
     /// The output that `select` picks.
     std::optional<std::size_t> selected() const { return form().selected; }
-    /// Classes, or groups of them. Empty for a score without cuts, which answers nothing.
+    /// Classes, or groups of them. Empty for a mask, and for a score without cuts.
     const Names& answers() const { return rule_->answers; }
     /// The answer that is right for a label; nothing if the model does not know the label.
     std::optional<int> answer_for(const std::string& label) const { return rule_->answer_for(label); }
@@ -36,8 +38,26 @@ public:
     bool knows_health() const { return !rule_->healthy.empty(); }
     bool healthy(int answer) const { return knows_health() && rule_->healthy.at(answer); }
 
-    int answer(Outputs outputs) const { return rule_->answer(outputs); }
-    Judgement judge(Outputs outputs, int truth) const { return criterion_->judge(*rule_, outputs, truth); }
+    int answer(Outputs outputs) const { return answers().empty() ? 0 : rule_->answer(outputs); }
+    Judgement judge(Outputs outputs, const Reference& reference) const {
+        return criterion_->judge(*rule_, outputs, reference);
+    }
+    Judgement judge(Outputs outputs, int truth) const { return judge(outputs, Reference{truth}); }
+    /// What holds other outputs to these.
+    Reference reference(Outputs outputs) const;
+    /// What the criterion holds within a limit, if not the answer.
+    std::optional<Quantity> quantity() const { return criterion_->quantity(); }
+    /// Throws an InputError unless there is something that a perturbation could change.
+    void require_criterion() const;
+    /// What a record keeps of the outputs. Throws an InputError if they do not have the form.
+    std::vector<float> kept(Outputs outputs) const;
+
+    /// What a mask marks; empty unless the model gives one.
+    const Names& structures() const { return form().structures; }
+    bool segments() const { return !structures().empty(); }
+    imaging::Mask mask(Outputs outputs) const { return form().mask(outputs); }
+    /// The logit above which a pixel is marked.
+    double mask_cut() const { return form().mask_cut; }
 
     double score(Outputs outputs) const { return form().score(outputs); }
     /// What a calibrator reads: the score, or a classifier's log odds of disease, for which it must know health.
@@ -67,7 +87,7 @@ public:
     }
 
     /// The rule in words, such as "refer from a probability of 0.2 up".
-    std::string rule() const { return rule_->in_words(); }
+    std::string rule() const { return rule_->in_words() + criterion_->in_words(); }
 
 private:
     const decision::Form& form() const { return *rule_->form; }

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 namespace fovea::pipeline {
 namespace {
 
@@ -57,6 +59,28 @@ void skip_ungraded(Data& data, const Names& named, Ungradable ungradable) {
     for (std::size_t i = 0; i < data.items().size(); ++i)
         if (const Item& item = data.items()[i]; item.skipped.empty() && find_name(ungraded, item.label))
             data.skip(i, fmt::format("its label, \"{}\", means that it has no grade", item.label));
+}
+
+bool measures(const Decision& decision, const DecisionOptions& options, const ModelInfo& model,
+              const std::map<std::string, std::size_t>& labels) {
+    if (!decision.scores() || !decision.answers().empty() || !options.healthy.empty()) return false;
+    std::ptrdiff_t lead = 0; // of the numbers over the words
+    bool classes = !options.max_change;
+    for (const auto& [label, count] : labels) {
+        const bool number = !std::isnan(decision::number_in(label));
+        lead += (number ? 1 : -1) * static_cast<std::ptrdiff_t>(count);
+        classes = classes && (label == "0" || label == "1" || !number || find_name(model.classes, label) ||
+                              meaning_of(label) == Meaning::unknown);
+    }
+    return lead > 0 && !classes;
+}
+
+void refuse_other_than_numbers(const Data& data) {
+    for (const Item& item : data.items())
+        if (item.skipped.empty() && std::isnan(decision::number_in(item.label)))
+            throw InputError(fmt::format("the label of {} is \"{}\", where the others are numbers\ngive a plain "
+                                         "number, or leave it blank",
+                                         item.name, item.label));
 }
 
 void refuse_unknown_labels(const Data& data, const Decision& decision) {

@@ -13,6 +13,13 @@ enum class Ungradable { skipped, kept };
 /// Marks as skipped each image whose label means that it has no grade, unless that label is among the `named`.
 void skip_ungraded(Data& data, const std::vector<std::string>& named, Ungradable ungradable);
 
+/// Whether the labels, each with its count, are true values of the model's score: mostly numbers, and no classes.
+bool measures(const Decision& decision, const DecisionOptions& options, const ModelInfo& model,
+              const std::map<std::string, std::size_t>& labels);
+
+/// Unless each label is a number.
+void refuse_other_than_numbers(const Data& data);
+
 /// Unless the decision has an answer for each label. One such as "No DR" does not pass for an unknown disease.
 void refuse_unknown_labels(const Data& data, const Decision& decision);
 

@@ -33,6 +33,7 @@ std::vector<std::string> passing_classes(const QualityDecision& given, const std
 }
 
 Decision decision_of(const QualityDecision& given, const ModelInfo& model) {
+    if (model.output == "mask") throw InputError("the check gives a mask\nuse one that gives classes or a score");
     DecisionOptions options;
     if (model.output == "score") {
         if (!given.threshold)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tasks/decision/detector.hpp"
+#include "tasks/decision/mask_coding.hpp"
 #include "tasks/pipeline/data.hpp"
 #include "tasks/pipeline/label_checks.hpp"
 #include "tasks/pipeline/predictor.hpp"
@@ -38,9 +39,13 @@ enum class Labels {
     required ///< as `known`, and there must be some
 };
 
+/// Whether a task can judge a mask, or a number by how far it moves.
+enum class Quantities { refused, judged };
+
 /// The data, the model and the decision of a run, created and tested against each other.
 struct Setup {
-    Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check = {});
+    Setup(Host host, const SetupOptions& options, Labels labels, const QualityOptions& check = {},
+          Quantities quantities = Quantities::refused);
 
     /// Notes what a calibrator saw. Throws an InputError that names `file` if it was fitted to another system than
     /// this model under the decision `sides`.
@@ -53,6 +58,7 @@ struct Setup {
     Predictor predictor;
     std::optional<Fitted> calibrator;
     Decision decision;
+    std::optional<decision::MaskCoding> mask_coding; ///< if the model gives masks
     std::optional<QualityCheck> quality;
     Provenance trained_on;
     Provenance calibrated_on;

@@ -6,6 +6,11 @@
 
 namespace fovea::results {
 
+std::string Question::in_words(int answer, double value) const {
+    if (!quantity) return answers.at(answer);
+    return measures("dice") ? fmt::format("a Dice of {:.3f}", value) : fmt::format("{:.4g}", value);
+}
+
 void number_patients(AnswerTable& table) {
     std::unordered_map<std::string, int> numbers;
     for (Answer& answer : table.answers) {

@@ -2,6 +2,8 @@
 // Stored comparisons hold these keys, so they only ever grow.
 #pragma once
 
+#include "tasks/decision/criterion.hpp"
+#include "tasks/pipeline/records/image_record.hpp"
 #include "tasks/search/records.hpp"
 
 #include <fovea/dataset.hpp>
@@ -20,15 +22,21 @@ struct Question {
     bool ranks = false;             ///< the answers have `support`, or with one healthy answer of two, `suspicion`
     bool has_probabilities = false;
     bool names_patients = false;
-    std::optional<double> prevalence = {}; ///< of disease in the clinic, for predictive values
+    std::optional<double> prevalence = {};           ///< of disease in the clinic, for predictive values
+    std::optional<decision::Quantity> quantity = {}; ///< that is measured in place of a class
+    std::vector<std::string> structures = {};        ///< that a mask marks
 
+    bool measures(std::string_view key) const { return quantity && quantity->key == key; }
+    /// The answer's name; or "a Dice of 0.43", if that is measured.
+    std::string in_words(int answer, double value) const;
     bool knows_health() const { return !healthy.empty(); }
     bool refers() const { return decides && knows_health(); }
     /// Whether the answers are just a healthy and a diseased one.
     bool of_disease() const { return healthy.size() == 2; }
     bool is_diseased(int answer) const { return knows_health() && answer >= 0 && !healthy.at(answer); }
 
-    FOVEA_RECORD(Question, answers, healthy, grades, decides, ranks, has_probabilities, names_patients, prevalence)
+    FOVEA_RECORD(Question, answers, healthy, grades, decides, ranks, has_probabilities, names_patients, prevalence,
+                 quantity)
 };
 
 enum class Status { answered, rejected, skipped };
@@ -60,12 +68,21 @@ struct Answer {
     double score = undefined;               ///< of a model that gives one
     double suspicion = undefined;           ///< grows as the model leans to disease
     double probability = undefined;         ///< of disease
+    double true_score = undefined;          ///< the label, if that is a measurement
+
+    double dice = undefined;                   ///< the mean of the structures'; in a search without a true mask, 1
+    std::optional<std::string> mask_hash = {}; ///< of the true mask
+    pipeline::Segmentation segmentation = {};
 
     std::vector<Finding> findings = {}; ///< one for each search
     std::vector<pipeline::Bracket> brackets = {};
 
+    bool has_true_value() const { return mask_hash || !std::isnan(true_score); }
+    /// Of the question's quantity, as taken.
+    double value() const { return std::isnan(dice) ? score : dice; }
+
     FOVEA_RECORD(Answer, stored_as("", item), hash, patient, status, truth, predicted, right, support, probabilities,
-                 score, suspicion, probability, findings)
+                 score, suspicion, probability, true_score, dice, mask_hash, findings)
 };
 
 struct AnswerTable {

@@ -1,11 +1,14 @@
 // A table of answers as answers.csv, and with the model's outputs as images.csv.
 #include "tasks/results/recorded_answers.hpp"
 
+#include <fmt/ranges.h>
+
 namespace fovea::results {
 namespace {
 
 std::vector<std::string> output_columns(const pipeline::Decision& decision) {
     if (decision.scores()) return {"score"};
+    if (decision.segments()) return {};
     std::vector<std::string> columns;
     for (const char* prefix : {"logit_", "p_"})
         for (const std::string& name : decision.sigmoids().empty() ? decision.classes() : decision.sigmoids())
@@ -15,6 +18,7 @@ std::vector<std::string> output_columns(const pipeline::Decision& decision) {
 
 std::vector<double> output_cells(const pipeline::Decision& decision, const Answer& answer) {
     if (decision.scores()) return {answer.score};
+    if (decision.segments()) return {};
     std::vector<double> logits = decision.logits(answer.outputs);
     std::vector<double> probabilities = decision.class_probabilities(answer.outputs);
     if (!decision.sigmoids().empty()) {
@@ -23,6 +27,27 @@ std::vector<double> output_cells(const pipeline::Decision& decision, const Answe
     }
     logits.insert(logits.end(), probabilities.begin(), probabilities.end());
     return logits;
+}
+
+/// `dice` and `area`; for several structures, those of each; and the saved files.
+std::vector<RecordedAnswers::Column> mask_columns(const std::vector<std::string>& structures) {
+    using pipeline::Segmentation;
+    if (structures.empty()) return {};
+    std::vector<RecordedAnswers::Column> columns{{"dice", &Answer::dice}};
+    const auto add = [&](const std::string& name, std::vector<double> Segmentation::* list, std::size_t i) {
+        columns.push_back({name, [list, i](const Answer& answer) {
+                               const std::vector<double>& values = answer.segmentation.*list;
+                               return values.empty() ? undefined : values.at(i);
+                           }});
+    };
+    const bool several = structures.size() > 1;
+    for (std::size_t i = 0; several && i < structures.size(); ++i)
+        add("dice_" + structures[i], &Segmentation::dices, i);
+    for (std::size_t i = 0; i < structures.size(); ++i)
+        add(several ? "area_" + structures[i] : "area", &Segmentation::areas, i);
+    columns.push_back(
+        {"mask", [](const Answer& answer) { return fmt::to_string(fmt::join(answer.segmentation.files, ";")); }});
+    return columns;
 }
 
 } // namespace
@@ -59,6 +84,8 @@ void RecordedAnswers::write_images_csv(std::vector<Column> further) const {
         further.insert(further.begin(), {{"probability", &Answer::probability}, {"outside_support", outside}});
         if (!decision_.scores()) further.insert(further.begin(), {"log_odds", score});
     }
+    const std::vector<Column> of_masks = mask_columns(decision_.structures());
+    further.insert(further.begin(), of_masks.begin(), of_masks.end());
 
     std::vector<std::string> header = output_columns(decision_);
     header.insert(header.begin(), {"image", "label", "predicted"});

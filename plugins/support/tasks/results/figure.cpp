@@ -16,7 +16,7 @@ constexpr std::array<const char*, 3> stage_titles{"Clean ", "Attacked ", "Verifi
 /// "AUC" and "Type II errors" keep their capitals.
 std::string within_a_sentence(std::string title) {
     if (std::islower(static_cast<unsigned char>(title.at(1))) != 0 && !title.starts_with("Type ") &&
-        !title.starts_with("Brier"))
+        !title.starts_with("Brier") && !title.starts_with("Dice"))
         title[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(title[0])));
     return title;
 }

@@ -72,6 +72,10 @@ inline bool has_probabilities(const Rows& rows) {
     return rows.question.has_probabilities;
 }
 
+inline bool were_searched(const Rows& rows) {
+    return !rows.empty() && rows.all.front().finding != nullptr;
+}
+
 inline std::optional<bool> among(bool counts, bool hits) {
     return counts ? std::optional(hits) : std::nullopt;
 }

@@ -8,7 +8,24 @@ template <class Read> bool varies(const Rows& rows, const Read& read) {
 }
 
 std::string answer_of(const Question& question, const Row& row) {
-    return question.decides ? question.answers.at(row.predicted) : fmt::to_string(row.of->score);
+    return question.decides && !question.quantity ? question.answers.at(row.predicted)
+                                                  : fmt::to_string(row.of->value());
+}
+
+void warn_of_one_mask(Summary& summary, const Rows& answered) {
+    const auto all = [&](bool (*holds)(double area)) {
+        return std::ranges::all_of(answered, [&](const Row& row) {
+            return !row.of->segmentation.areas.empty() && std::ranges::all_of(row.of->segmentation.areas, holds);
+        });
+    };
+    if (all([](double area) { return area == 0; }))
+        summary.blocks.emplace_back(blocks::Text{"the model marks nothing in any photograph\ncheck that model.mean, "
+                                                 "model.std and model.fit are those of its training",
+                                                 "warning"});
+    if (all([](double area) { return area > 0.85; }))
+        summary.blocks.emplace_back(blocks::Text{"the model marks nearly all of every photograph\ncheck that it gives "
+                                                 "logits, which are above 0 within the structure alone",
+                                                 "warning"});
 }
 
 } // namespace
@@ -20,6 +37,7 @@ bool gives_one_answer(const Rows& answered) {
 bool labels_differ(const Rows& answered) {
     // A label that the model knows counts as its answer, so that the labels of one group are alike.
     return varies(answered, [](const Row& row) {
+        if (!std::isnan(row.of->true_score)) return fmt::to_string(row.of->true_score);
         const std::string& label = row.item().label;
         return label.empty() || row.truth == Answer::unknown ? label : '\n' + std::to_string(row.truth);
     });
@@ -29,6 +47,10 @@ void warn_of_one_answer(Summary& summary, const Rows& answered) {
     // A few photographs may well get the same answer.
     constexpr std::size_t many = 10;
     if (answered.empty()) return;
+    if (answered.question.measures("dice")) {
+        warn_of_one_mask(summary, answered);
+        return;
+    }
     if (!gives_one_answer(answered)) {
         if (!answered.question.refers()) return;
         const Rows patients =

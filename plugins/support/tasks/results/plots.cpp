@@ -6,6 +6,45 @@
 #include <set>
 
 namespace fovea::results {
+namespace {
+
+blocks::Plot dice_distribution(const Rows& rows) {
+    std::vector<double> dices = rows.column<double>(&Row::dice);
+    std::ranges::sort(dices);
+    blocks::Series curve{"", "steps", {0}, {0}};
+    for (std::size_t i = 0; i < dices.size(); ++i) {
+        curve.x.push_back(dices[i]);
+        curve.y.push_back(static_cast<double>(i + 1) / static_cast<double>(dices.size()));
+    }
+    blocks::Plot plot{"Dice of the photographs",
+                      {"Dice", "number", Range{0, 1}},
+                      {"Share at or below it", "percent", Range{0, 1}},
+                      {curve}};
+    if (const double limit = rows.question.quantity->limit; !std::isnan(limit))
+        plot.series.push_back({"decision.min_dice", "guide", {limit, limit}, {0, 1}});
+    return plot;
+}
+
+blocks::Plot bland_altman(const Rows& rows) {
+    const auto means = rows.column<double>([](const Row& row) { return (row.of->score + row.of->true_score) / 2; });
+    const auto errors = rows.column<double>([](const Row& row) { return row.of->score - row.of->true_score; });
+    blocks::Plot plot{.title = "Bland-Altman plot",
+                      .x = {"Mean of the score and the label"},
+                      .y = {"Score − label"},
+                      .series = {{"Photographs", "points", means, errors}},
+                      .caption =
+                          "The dashed lines are the limits of agreement, which hold about 95% of normal errors."};
+    const Value lines = values_of(rows, {"bias", "lower_limit_of_agreement", "upper_limit_of_agreement"});
+    const auto [low, high] = std::ranges::minmax(means);
+    for (const std::string& key : lines.keys())
+        plot.series.push_back({key == "bias" ? "Bias" : "",
+                               key == "bias" ? "line" : "guide",
+                               {low, high},
+                               std::vector(2, lines[key].number())});
+    return plot;
+}
+
+} // namespace
 
 std::vector<int> shown_answers(const Rows& rows) {
     constexpr int few = 12;
@@ -105,6 +144,8 @@ std::vector<Value> plots_of(const Rows& rows) {
     constexpr std::size_t most_answers = 50;
     const Question& question = rows.question;
     std::vector<Value> plots;
+    if (question.quantity && !rows.empty())
+        plots.emplace_back(question.measures("dice") ? dice_distribution(rows) : bland_altman(rows));
     if (question.decides && shown_answers(rows).size() <= most_answers)
         plots.emplace_back(confusion_matrix(rows, "Confusion matrix"));
     if (const auto curves = question.ranks ? roc_curves(rows) : std::nullopt) plots.emplace_back(*curves);

@@ -26,7 +26,8 @@ std::optional<blocks::Plot> roc_curves(const Rows& rows);
 /// Of the probability of disease, if there is one healthy and one diseased answer; else of the likeliest answer's.
 metrics::Reliability reliability_of(const Rows& rows);
 
-/// The confusion matrix, the ROC curves and the reliability diagram, as far as the rows have them.
+/// The confusion matrix, the ROC curves, the reliability diagram, the spread of Dice and the Bland-Altman plot, as far
+/// as the rows have them.
 std::vector<Value> plots_of(const Rows& rows);
 
 } // namespace fovea::results

@@ -1,6 +1,7 @@
 #include "tasks/results/recorded_answers.hpp"
 
 #include "tasks/decision/class_order.hpp"
+#include "tasks/decision/labels.hpp"
 #include "tasks/pipeline/names.hpp"
 #include "tasks/pipeline/records/figure_keys.hpp"
 #include "tasks/pipeline/records/image_recorder.hpp"
@@ -28,7 +29,10 @@ Answer answer_in(const pipeline::ImageRecord& record) {
                                                : searched.findings.front().verdict != Verdict::wrong,
             .margin = searched.margin,
             .outputs = record.prediction.outputs,
+            .score = searched.value,
             .probability = record.prediction.probability.value_or(undefined),
+            .mask_hash = record.mask_hash,
+            .segmentation = record.segmentation.value_or(pipeline::Segmentation()),
             .findings = searched.findings,
             .brackets = searched.brackets};
 }
@@ -51,6 +55,30 @@ void weigh_disease(Answer& answer, const Decision& decision, const Question& que
     // Where the lowest grade is healthy, the score itself ranks; a margin would fall again between two higher grades.
     const bool rises = !question.is_diseased(decision.answer_for(decision.classes().front()).value_or(0));
     answer.suspicion = rises ? answer.score : nearest;
+}
+
+/// What is measured in place of a class, if anything: a mask always; a score if it was searched, or has true values.
+std::optional<pipeline::Quantity> quantity_of(const RecordedAnswers& answers, const pipeline::DecisionOptions& options,
+                                              pipeline::Labels labels) {
+    if (labels != pipeline::Labels::required || answers.decision().segments()) return answers.decision().quantity();
+    std::map<std::string, std::size_t> counts;
+    for (const Answer& answer : answers.table.answers) ++counts[answer.item.label];
+    if (!measures(answers.decision(), options, answers.recorded.model(), counts)) return std::nullopt;
+    return pipeline::Quantity{"score"};
+}
+
+/// A search has judged the photograph itself, and has left its value in `score`.
+void judge_quantity(Answer& answer, const Decision& decision, const Question& question) {
+    if (question.decides) {
+        if (decision.segments()) answer.dice = std::exchange(answer.score, undefined);
+        return;
+    }
+    answer.score = decision.segments() ? undefined : decision.score(answer.outputs);
+    if (decision.segments()) answer.dice = metrics::mean(answer.segmentation.dices);
+    else answer.true_score = decision::number_in(answer.item.label);
+    answer.truth = std::isnan(answer.dice) && std::isnan(answer.true_score) ? Answer::unknown : 0;
+    answer.right = !(answer.dice <= question.quantity->limit);
+    answer.predicted = answer.right ? 0 : 1;
 }
 
 } // namespace
@@ -117,6 +145,22 @@ RecordedAnswers::RecordedAnswers(Run run, const pipeline::DecisionOptions& optio
     std::ranges::transform(recorded.left_out(), std::back_inserter(table.answers), answer_in);
     std::ranges::inplace_merge(table.answers, table.answers.begin() + std::ssize(recorded.items()), {}, &Answer::index);
 
+    if (const auto quantity = quantity_of(*this, options, labels)) {
+        table.question = {.answers = pipeline::Quantity::answers(),
+                          .decides = recorded.details().has("cases"),
+                          .quantity = quantity,
+                          .structures = decision_.structures()};
+        for (Answer& answer : table.answers) judge_quantity(answer, decision_, table.question);
+    } else {
+        judge_classes(options, labels, clinic);
+    }
+    for (const Item& item : recorded.skipped())
+        table.answers.push_back({.item = item, .status = Status::skipped, .reason = item.skipped});
+    number_patients(table);
+}
+
+void RecordedAnswers::judge_classes(const pipeline::DecisionOptions& options, pipeline::Labels labels,
+                                    const Clinic& clinic) {
     const bool only_ranks = decision_.answers().empty() && labels == pipeline::Labels::required;
     const Decision sides = only_ranks ? pipeline::healthy_or_not(options, recorded.model()) : decision_;
     Question& question = table.question = question_of(sides, clinic.healthy);
@@ -131,10 +175,11 @@ RecordedAnswers::RecordedAnswers(Run run, const pipeline::DecisionOptions& optio
     else
         for (Answer& answer : table.answers)
             judge(answer, sides, question, calibrator ? std::optional(answer.probability) : std::nullopt);
+}
 
-    for (const Item& item : recorded.skipped())
-        table.answers.push_back({.item = item, .status = Status::skipped, .reason = item.skipped});
-    number_patients(table);
+bool RecordedAnswers::has_truth() const {
+    if (!table.question.quantity) return recorded.labelled();
+    return std::ranges::any_of(table.answers, &Answer::has_true_value);
 }
 
 Rows RecordedAnswers::assessed() const {

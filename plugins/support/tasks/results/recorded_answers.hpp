@@ -34,7 +34,8 @@ public:
         std::function<Value(const Answer&)> cell;
     };
 
-    /// With labels `required`, a score that has no threshold is ranked against the healthy labels.
+    /// With labels `required`, a score that has no threshold is ranked against the healthy labels, or
+    /// measured against numbers.
     RecordedAnswers(Run run, const pipeline::DecisionOptions& options, pipeline::Labels labels,
                     const Clinic& clinic = {});
     /// Of another run, which must outlive it. `healthy` names answers, in case its config did not.
@@ -50,6 +51,8 @@ public:
     Rows answered() const { return rows().with(Status::answered); }
     /// Those that the model saw: the answered and the rejected.
     Rows assessed() const;
+    /// Whether the answers were judged by labels or true masks, and not by what the model gave as taken.
+    bool has_truth() const;
     /// Empty if the decision gives none.
     std::string predicted(const Answer& answer) const;
     /// With the fields that only its task knows.
@@ -67,6 +70,8 @@ public:
     pipeline::ImageRecords recorded;
 
 private:
+    void judge_classes(const pipeline::DecisionOptions& options, pipeline::Labels labels, const Clinic& clinic);
+
     Run run_;
     pipeline::Decision decision_;
 };

@@ -17,7 +17,8 @@ Row as_taken(const Answer& answer, const Question& question) {
             .diseased = diseased,
             .referred = judged ? answer.right == diseased : question.is_diseased(answer.predicted),
             .suspicion = answer.suspicion,
-            .probability = answer.probability};
+            .probability = answer.probability,
+            .dice = answer.dice};
 }
 
 } // namespace
@@ -92,6 +93,12 @@ Rows Rows::against(int answer) const {
         if (!row.of->probabilities.empty()) row.probability = row.of->probabilities.at(answer);
     }
     return rows.by_health();
+}
+
+Rows Rows::of_structure(std::size_t structure) const {
+    Rows rows = *this;
+    for (Row& row : rows.all) row.dice = row.of->segmentation.dices.at(structure);
+    return rows;
 }
 
 Rows Rows::by_patient() const {

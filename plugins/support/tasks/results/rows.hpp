@@ -22,6 +22,7 @@ struct Row {
     bool turns = false;    ///< whether that reverses `referred`
     double suspicion = undefined;
     double probability = undefined;
+    double dice = undefined;
 
     const Item& item() const { return of->item; }
     bool searched() const { return finding != nullptr && finding->verdict != Verdict::wrong; }
@@ -57,6 +58,8 @@ struct Rows {
     Rows by_health() const;
     /// One answer against the rest, as if it were the disease.
     Rows against(int answer) const;
+    /// With the Dice of one structure of the masks.
+    Rows of_structure(std::size_t structure) const;
     /// A patient is diseased if any photograph is, and referred if any is; the scores are those of the worse eye. An
     /// attacker has a diseased patient missed by turning every referred photograph, and a healthy one referred by any.
     Rows by_patient() const;

@@ -53,8 +53,11 @@ blocks::Estimate estimate_in(const Value& figures, std::string_view key) {
 }
 
 std::string in_words(const Value& figures, const std::string& key) {
-    const auto text = [percent = column_of(key).format == "percent"](double value) {
-        return percent ? metrics::percent(value) : fmt::format("{:.2f}", value);
+    // A figure in the user's unit may be tiny.
+    const bool tiny = std::abs(estimate_in(figures, key).value) < 0.1 && estimate_in(figures, key).value != 0;
+    const auto text = [tiny, percent = column_of(key).format == "percent"](double value) {
+        if (percent) return metrics::percent(value);
+        return tiny ? fmt::format("{:.2g}", value) : fmt::format("{:.2f}", value);
     };
     const auto [value, low, high] = estimate_in(figures, key);
     return std::isnan(low) ? text(value)
@@ -99,7 +102,22 @@ FigureTable rows_of_searches(const Value& results) {
 }
 
 Keys main_keys() {
-    return {"images", "accuracy", "mcc", "auc", "sensitivity", "specificity"};
+    return {"images",
+            "accuracy",
+            "mcc",
+            "auc",
+            "sensitivity",
+            "specificity",
+            "dice",
+            "above_min_dice",
+            "mae",
+            "bias",
+            "lower_limit_of_agreement",
+            "upper_limit_of_agreement"};
+}
+
+Keys quantity_keys() {
+    return {"dice", "worst_dice", "worst_change", "largest_fall", "largest_rise"};
 }
 
 Keys further_keys() {
@@ -157,6 +175,7 @@ Table attacked_patients_table(const Value& results) {
 std::vector<Value> attacked_strata_tables(const Value& results) {
     Keys keys = staged({"accuracy", "sensitivity", "specificity"}, {Stage::clean, Stage::attacked});
     keys.insert(keys.begin(), "images");
+    std::ranges::copy(quantity_keys(), std::back_inserter(keys));
     std::vector<Value> tables;
     for (const Value& result : results.items()) {
         if (!result.has("strata")) continue;
@@ -182,7 +201,8 @@ Table non_inferiority_table(const Value& entries, double tolerance) {
                  {"Patients needed", "integer", "about how many would show it, if their figures were the same"}},
                 {},
                 fmt::format("A figure is no worse if the whole 95% interval of its difference lies above −{:g}%, and "
-                            "worse if it lies below. Every row must be no worse. The intervals are Tango's, and count "
+                            "worse if it lies below. Every row must be no worse. The intervals are Tango's, or for "
+                            "Dice Student's, and count "
                             "a patient's photographs as one.",
                             100 * tolerance)};
     for (const Value& entry : entries.items())

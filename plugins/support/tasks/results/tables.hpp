@@ -48,6 +48,8 @@ FigureTable rows_of_searches(const Value& results);
 /// What a table of an evaluation shows first, and the usual keys that are left.
 Keys main_keys();
 Keys further_keys();
+/// What a search does to a mask or a number.
+Keys quantity_keys();
 
 /// "geometric 0.05", for an entry of `results`; "as taken" if it has no perturbation.
 std::string case_title(const Value& result);

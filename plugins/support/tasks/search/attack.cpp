@@ -24,6 +24,7 @@ void set_worst_case(Finding& finding, const Theta& theta, const Outcome& outcome
     finding.margin = outcome.margin;
     finding.answer = outcome.answer;
     finding.rejected = outcome.rejected;
+    finding.value = outcome.value;
     finding.theta = theta;
 }
 

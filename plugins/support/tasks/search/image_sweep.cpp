@@ -129,8 +129,11 @@ void ImageSweep::end_step() {
 void ImageSweep::learn_from_memory(Trial& trial) const {
     Finding& finding = trial.finding;
     for (const auto& [theta, judgement] : memory_.used) {
-        const bool lower = std::isnan(finding.margin) || judgement.margin < finding.margin;
-        if (lower && inside(trial.perturbation->box(), theta)) set_worst_case(finding, theta, judgement);
+        if (!inside(trial.perturbation->box(), theta)) continue;
+        if (std::isnan(finding.margin) || judgement.margin < finding.margin) set_worst_case(finding, theta, judgement);
+        if (judgement.rejected) continue;
+        finding.lowest = std::fmin(finding.lowest, judgement.value);
+        finding.highest = std::fmax(finding.highest, judgement.value);
     }
     if (finding.margin <= 0) finding.verdict = Verdict::broken;
     // A check, or the search of another box, may have seen below the estimate.

@@ -1,6 +1,7 @@
 #include "tasks/search/plan.hpp"
 
 #include "numerics/box/steps.hpp"
+#include "tasks/images/tracing.hpp"
 #include "tasks/pipeline/names.hpp"
 
 #include <fmt/ranges.h>
@@ -98,6 +99,13 @@ const Perturbation& Plan::perturbation_of(std::size_t case_index) const {
 
 bool Plan::at_camera() const {
     return std::ranges::any_of(sweeps, [](const Sweep& sweep) { return sweep.listed(0).at_camera(); });
+}
+
+void Plan::require_suited(const Setup& setup) const {
+    setup.decision.require_criterion();
+    if (!setup.decision.segments()) return;
+    for (const Sweep& sweep : sweeps)
+        require_known_motion(sweep.listed(sweep.strengths().size() - 1), setup.predictor.fit().size);
 }
 
 Passes Plan::passes(const SearchOptions& options) const {

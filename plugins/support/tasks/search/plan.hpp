@@ -55,6 +55,8 @@ struct Plan {
     const Perturbation& perturbation_of(std::size_t case_index) const;
     /// Whether any perturbation acts before the fit.
     bool at_camera() const;
+    /// Throws an InputError unless the setup has an answer to change, and any mask can follow each perturbation.
+    void require_suited(const Setup& setup) const;
     /// What one image may cost.
     Passes passes(const SearchOptions& options) const;
     /// A line for each perturbation and optimizer.

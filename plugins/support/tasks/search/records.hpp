@@ -68,9 +68,12 @@ struct Finding {
     double broken_share = undefined; ///< of the uniform samples that `chance` asks for
     bool flat = false;               ///< the margins were tied or clipped, and so gave no bound
     bool rejected = false;           ///< the quality check rejects the image at `theta`, so `answer` is the true one
+    double value = undefined;        ///< of the decision's quantity, at `theta`
+    double lowest = undefined;       ///< of its values at all the points that passed the check
+    double highest = undefined;
 
     FOVEA_RECORD(Finding, verdict, margin, answer, theta, bound, queries, seconds, effects, audit, recheck,
-                 broken_share, flat, rejected)
+                 broken_share, flat, rejected, value, lowest, highest)
 };
 
 /// Where an image's critical strength lies.
@@ -90,9 +93,10 @@ struct SearchedImage {
     std::vector<Finding> findings =
         {}; ///< one for each SearchCase; none if the quality check rejects the image as taken
     std::vector<Bracket> brackets =
-        {}; ///< with `critical`, one for each SearchCase; the strengths of a sweep share theirs
+        {};                   ///< with `critical`, one for each SearchCase; the strengths of a sweep share theirs
+    double value = undefined; ///< of the decision's quantity, as taken
 
-    FOVEA_RECORD(SearchedImage, truth, predicted, margin, findings, brackets)
+    FOVEA_RECORD(SearchedImage, truth, predicted, margin, findings, brackets, value)
 };
 
 } // namespace fovea::pipeline

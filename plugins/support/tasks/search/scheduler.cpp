@@ -1,6 +1,7 @@
 #include "tasks/search/scheduler.hpp"
 
 #include "tasks/images/image_loader.hpp"
+#include "tasks/pipeline/reference.hpp"
 #include "tasks/pipeline/stopwatch.hpp"
 #include "tasks/search/arithmetic.hpp"
 #include "tasks/search/image_sweep.hpp"
@@ -42,6 +43,7 @@ struct OpenImage {
     Loaded image;
     std::uint64_t pattern_seed = 0;
     std::optional<SearchedImage> searched = {}; ///< once the model has seen it clean
+    Reference reference = {};
     std::optional<double> clean_estimate = {};
     Value annotations = {};
     std::deque<OpenSweep> image_sweeps = {}; ///< by sweep, then optimizer
@@ -149,9 +151,10 @@ private:
         std::ranges::transform(batch, queries.begin(), &Query::for_runner);
         runner_.run(queries, arithmetic);
         const double seconds_each = stopwatch.seconds() / static_cast<double>(batch.size());
+        const std::vector<Outcome> outcomes = outcomes_of(batch);
         for (std::size_t i = 0; i < batch.size(); ++i) {
             if (batch[i].repeats_lowest()) runner_.require_same(i, batch[i].image_sweep->lowest->seen);
-            else take(batch[i], i, seconds_each);
+            else take(batch[i], i, outcomes[i], seconds_each);
         }
         for (std::size_t i = 0; i < batch.size(); ++i) {
             if (!batch[i].repeats_lowest()) continue;
@@ -161,16 +164,28 @@ private:
         }
     }
 
+    /// Of the last batch. A clean image first gets its reference.
+    std::vector<Outcome> outcomes_of(const std::vector<Query>& batch) const {
+        std::vector<Outcome> outcomes(batch.size());
+        host_.parallel_for(batch.size(), [&](std::size_t i) {
+            OpenImage& open_image = *batch[i].open_image;
+            if (!open_image.searched)
+                open_image.reference = reference_of(*setup_, open_image.image, runner_.outputs(i),
+                                                    tests_own_answer() ? Truth::own : Truth::known);
+            if (!batch[i].repeats_lowest()) outcomes[i] = runner_.judge(i, open_image.reference);
+        });
+        return outcomes;
+    }
+
     /// `place` is that of the query in the last batch.
-    void take(const Query& query, std::size_t place, double seconds) const {
+    void take(const Query& query, std::size_t place, const Outcome& outcome, double seconds) const {
         const auto& [open_image, image_sweep, request] = query;
         ++open_image->forward_passes;
         open_image->model_seconds += setup_->predictor.seconds_per_image();
         if (!open_image->searched) {
-            begin(*open_image, place);
+            begin(*open_image, place, outcome);
             return;
         }
-        const Outcome outcome = runner_.judge(place, open_image->searched->truth);
         if (image_sweep == nullptr) {
             open_image->clean_estimate = outcome.margin;
             return;
@@ -184,18 +199,17 @@ private:
     bool tests_own_answer() const { return annotate_ != nullptr; }
 
     /// `place` is that of the clean image in the last batch.
-    void begin(OpenImage& open_image, std::size_t place) const {
+    void begin(OpenImage& open_image, std::size_t place, const Outcome& clean) const {
         const Decision& decision = setup_->decision;
-        const std::string& label = item_of(open_image.image).label;
-        const int predicted = decision.answer(runner_.outputs(place));
-        const int truth = label.empty() || tests_own_answer() ? predicted : *decision.answer_for(label);
-        const Outcome clean = runner_.judge(place, truth);
-        open_image.searched = {truth, predicted, clean.margin};
+        const int predicted = decision.answers().empty() ? clean.answer : decision.answer(runner_.outputs(place));
+        open_image.searched = {
+            .truth = open_image.reference.answer, .predicted = predicted, .margin = clean.margin, .value = clean.value};
         if (annotate_) open_image.annotations = annotate_(open_image.image, place);
         open_image.annotations.update(runner_.grading(place));
         if (clean.rejected) return;
-        open_image.searched->findings.assign(
-            plan_->cases.size(), {clean.margin > 0 ? Verdict::undecided : Verdict::wrong, clean.margin, clean.answer});
+        Finding unsearched{clean.margin > 0 ? Verdict::undecided : Verdict::wrong};
+        set_worst_case(unsearched, {}, clean);
+        open_image.searched->findings.assign(plan_->cases.size(), unsearched);
         if (options_->critical) open_image.searched->brackets.resize(plan_->cases.size());
     }
 

@@ -81,10 +81,17 @@ std::string grid_csv(const GridRows& rows) {
 results::Keys leading_keys(const GridRows& rows) {
     const results::Keys given = figure_keys(rows);
     const auto lacking = [&](const std::string& key) { return std::ranges::count(given, key) == 0; };
-    results::Keys keys{"accuracy", "f1_weighted", "mcc", "auc", "sensitivity", "specificity"};
+    results::Keys keys{"accuracy", "f1_weighted", "mcc", "auc", "sensitivity", "specificity", "dice", "mae"};
     if (!lacking("attacked_accuracy"))
-        keys = {"clean_accuracy",      "attacked_accuracy",    "verified_accuracy",
-                "attack_success_rate", "attacked_sensitivity", "attacked_specificity"};
+        keys = {"dice",
+                "worst_dice",
+                "worst_change",
+                "clean_accuracy",
+                "attacked_accuracy",
+                "verified_accuracy",
+                "attack_success_rate",
+                "attacked_sensitivity",
+                "attacked_specificity"};
     std::erase_if(keys, lacking);
     if (keys.empty()) return given;
     if (!lacking("seeds")) keys.insert(keys.begin(), "seeds");

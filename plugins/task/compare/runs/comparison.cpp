@@ -31,6 +31,15 @@ std::string said_of(const std::string& model, const std::vector<ComparedRun>& en
     return said;
 }
 
+/// Searches under other limits give other verdicts.
+bool measure_the_same(const ImageResult& a, const ImageResult& b) {
+    const auto& own = a.entry->question().quantity;
+    const auto& other = b.entry->question().quantity;
+    const auto same = [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); };
+    return own && other && own->key == other->key && (same(own->limit, other->limit) || !a.answered()) &&
+           a.taken.of->mask_hash == b.taken.of->mask_hash && same(a.taken.of->true_score, b.taken.of->true_score);
+}
+
 } // namespace
 
 results::Rows rows_of(const Cell& cell) {
@@ -53,6 +62,7 @@ results::Rows rows_of(const Cell& cell) {
 }
 
 bool comparable(const ImageResult& a, const ImageResult& b) {
+    if (a.entry->question().quantity || b.entry->question().quantity) return measure_the_same(a, b);
     if (a.taken.item().label.empty() || b.taken.item().label.empty())
         return a.taken.item().label == b.taken.item().label;
     // Two answers, of which one is healthy, are the same two whatever they are called.
@@ -63,7 +73,7 @@ bool comparable(const ImageResult& a, const ImageResult& b) {
 
 std::string Comparison::indifference(std::size_t model, std::size_t data) const {
     const results::Rows rows = rows_of(cell(model, data, 0));
-    if (!rows.question.decides || !labels_differ(rows) || !gives_one_answer(rows)) return {};
+    if (!rows.question.decides || rows.question.quantity || !labels_differ(rows) || !gives_one_answer(rows)) return {};
     return fmt::format("“{}” answers “{}” for every photograph of {}, so its figures show no skill.", models_[model],
                        rows.question.answers[rows.all.front().predicted], data_[data]);
 }
@@ -86,7 +96,7 @@ Comparison::Comparison(const std::vector<ComparedRun>& entries, const std::strin
     const ComparedRun& front = entries.front();
     note_first([&](const ComparedRun& entry) { return entry.config["optimizer"] != front.config["optimizer"]; },
                " was searched with other optimizer settings than “" + front.model + "”, which may favour either.");
-    note_first([](const ComparedRun& entry) { return !entry.question().decides; },
+    note_first([](const ComparedRun& entry) { return !entry.question().decides && !entry.question().quantity; },
                " is a detector without a threshold, which has an AUC but no answers to test.");
     note_first([](const ComparedRun& entry) { return entry.part == "validation"; },
                " is judged on its validation part. For the test part, run the task \"evaluate\" on it.");
@@ -95,7 +105,7 @@ Comparison::Comparison(const std::vector<ComparedRun>& entries, const std::strin
     note_first([](const ComparedRun& entry) { return !entry.cases.empty() && entry.question().healthy.size() > 2; },
                " has more than two answers, and a search stops at the first that changes. So its Type II errors are "
                "lower limits; decision.groups measures them exactly.");
-    note_first([](const ComparedRun& entry) { return !entry.question().knows_health(); },
+    note_first([](const ComparedRun& entry) { return !entry.question().knows_health() && !entry.question().quantity; },
                " does not say which answer is healthy, so it has no Type II errors. Add decision.healthy.");
 }
 

@@ -1,5 +1,7 @@
 #include "numerics/metrics/auc_difference.hpp"
+#include "numerics/metrics/wording.hpp"
 #include "runs/sections.hpp"
+#include "tasks/pipeline/names.hpp"
 #include "tasks/results/paired.hpp"
 
 namespace fovea::compare {
@@ -91,6 +93,19 @@ private:
 };
 
 } // namespace
+
+std::string difference_in_words(const Comparison& comparison, std::uint64_t seed) {
+    if (comparison.attacked()) return "";
+    for (const SharedRows& rows : shared_rows(comparison))
+        for (const results::NamedFigure& named : {results::NamedFigure("dice"), results::NamedFigure("mae")})
+            if (const auto [first, second, change, p] = difference(*named.figure, rows.first, rows.second, seed);
+                !std::isnan(first))
+                return fmt::format("On {} of {}, the {} of “{}” is {:.3g} and that of “{}” {:.3g}; the difference {}.",
+                                   pipeline::counted(rows.first.size(), "photograph"), rows.keys["data"].text(),
+                                   named.words(), rows.keys["model"].text(), second, rows.keys["baseline"].text(),
+                                   first, std::isnan(p) ? "is the same for all" : metrics::chance_in_words(p));
+    return "";
+}
 
 void add_differences(Summary& summary, const Comparison& comparison, std::uint64_t seed) {
     if (comparison.attacked()) return;

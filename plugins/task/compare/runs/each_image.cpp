@@ -33,6 +33,8 @@ struct Listing {
             const auto found = cell.find(key);
             if (found == cell.end() || !found->second.answered()) {
                 row.resize(row.size() + (comparison->attacked() ? 3 : 1));
+                if (found != cell.end() && found->second.entry->question().quantity)
+                    row.back() = found->second.taken.of->value();
                 shown.emplace_back();
                 continue;
             }

@@ -53,7 +53,11 @@ struct ComparedRun {
             return row.of->status == results::Status::answered && row.truth != results::Answer::unknown;
         });
     }
-    bool labelled() const { return !rows().all.front().item().label.empty(); }
+    /// Whether it was judged by labels or true masks.
+    bool labelled() const {
+        const results::Answer& first = *rows().all.front().of;
+        return question().quantity ? first.has_true_value() : !first.item.label.empty();
+    }
     const std::string& data_of(const Item& item) const {
         return item.source.empty() || pools_sources ? data : item.source;
     }

@@ -60,6 +60,7 @@ bool searched_alike(const ComparedRun& a, const ComparedRun& b) {
 std::optional<bool> outcome_of(const ImageResult* seen, const ImageResult& reference, bool diseased) {
     if (seen == nullptr) return std::nullopt;
     if (seen->worst.turnable || seen->worst.referred != diseased) return false;
+    if (seen->entry->question().quantity && !seen->worst.right) return false;
     const results::Finding* finding = seen->worst.finding;
     const bool holds =
         finding == nullptr || finding->verdict == Verdict::robust ||
@@ -74,6 +75,10 @@ struct Hits {
     std::vector<int> patients = {};
     std::size_t in_doubt = 0;
 };
+
+double merit_of(const results::Row& row) {
+    return std::isnan(row.dice) ? static_cast<double>(row.right) : row.dice;
+}
 
 Hits hits_of(const Check& check, const std::vector<Photograph>& photographs, bool doubt_favours_baseline) {
     const std::size_t baselines = check.pair->first.models.size();
@@ -90,30 +95,33 @@ Hits hits_of(const Check& check, const std::vector<Photograph>& photographs, boo
             const bool right = outcome.value_or(of_baseline == doubt_favours_baseline);
             rows.all.push_back(
                 {.patient = each.patient, .right = right, .diseased = diseased, .referred = right == diseased});
+            if (check.figure() == "dice" && each.answers[i] != nullptr)
+                rows.all.back().dice = each.answers[i]->taken.dice;
         }
         if (check.by_patient) rows = rows.by_patient();
         hits.patients = rows.patients();
         std::vector<double>& side = of_baseline ? hits.baseline : hits.model;
         side.resize(rows.size());
         for (std::size_t row = 0; row < rows.size(); ++row)
-            if (rows.all[row].right) side[row] += 1.0 / static_cast<double>(of_baseline ? baselines : models);
+            side[row] += merit_of(rows.all[row]) / static_cast<double>(of_baseline ? baselines : models);
     }
     return hits;
 }
 
 Check measured(Check check, const std::vector<Photograph>& photographs, double tolerance) {
+    const auto non_inferiority =
+        check.figure() == "dice" ? metrics::non_inferiority_of_means : metrics::non_inferiority;
     const Hits hits = hits_of(check, photographs, true);
     check.in_doubt = hits.in_doubt;
     check.baseline_value = metrics::mean(hits.baseline);
     check.value = metrics::mean(hits.model);
-    check.found = metrics::non_inferiority(hits.baseline, hits.model, hits.patients, tolerance);
+    check.found = non_inferiority(hits.baseline, hits.model, hits.patients, tolerance);
     const std::vector<double> changes = metrics::changes_by_group(hits.baseline, hits.model, hits.patients);
     check.p = metrics::mcnemar(std::ranges::count_if(changes, [](double change) { return change < 0; }),
                                std::ranges::count_if(changes, [](double change) { return change > 0; }));
     if (check.found.worse && check.in_doubt > 0) {
         const Hits at_best = hits_of(check, photographs, false);
-        check.found.worse =
-            metrics::non_inferiority(at_best.baseline, at_best.model, at_best.patients, tolerance).worse;
+        check.found.worse = non_inferiority(at_best.baseline, at_best.model, at_best.patients, tolerance).worse;
     }
     return check;
 }
@@ -128,6 +136,11 @@ std::vector<Check> checks_of(const Comparison& comparison, double tolerance) {
             std::vector<std::size_t> models = pair.first.models;
             models.insert(models.end(), pair.second.models.begin(), pair.second.models.end());
             const std::vector<Photograph> photographs = photographs_of(comparison, models, of_case);
+            if (photographs.front().reference->entry->question().quantity) {
+                checks.push_back(
+                    measured({&pair, &comparison.cases()[of_case], false, false, true}, photographs, tolerance));
+                continue;
+            }
             std::set<int> patients;
             for (const Photograph& each : photographs) patients.insert(each.patient);
             for (const bool by_patient : {false, true})

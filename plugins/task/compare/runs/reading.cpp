@@ -57,7 +57,7 @@ void read_answers(ComparedRun& entry, const StoredRun& stored, const std::vector
     if (entry.question().answers.empty())
         throw InputError(entry.folder + " holds scores, but no answers\nrun the task \"evaluate\", which gives an AUC");
     for (const results::Row& row : answers.answered()) {
-        if (row.truth == results::Answer::unknown && !row.item().label.empty())
+        if (row.truth == results::Answer::unknown && !row.item().label.empty() && !entry.question().quantity)
             throw InputError(fmt::format("{} has the label \"{}\", which its model does not know\n"
                                          "run it again with a data.label_map that names one of the model's classes",
                                          entry.folder, row.item().label));
@@ -75,7 +75,12 @@ void read_answers(ComparedRun& entry, const StoredRun& stored, const std::vector
     // The comparison needs only how each search ended.
     for (results::Answer& answer : entry.table.answers)
         for (results::Finding& finding : answer.findings)
-            finding = {.verdict = finding.verdict, .answer = finding.answer};
+            finding = {.verdict = finding.verdict,
+                       .answer = finding.answer,
+                       .rejected = finding.rejected,
+                       .value = finding.value,
+                       .lowest = finding.lowest,
+                       .highest = finding.highest};
 }
 
 } // namespace

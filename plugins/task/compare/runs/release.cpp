@@ -38,10 +38,11 @@ std::string points(double share) {
 /// Why a check fails, and what would mend that.
 std::string failure_in_words(const Check& check) {
     const metrics::NonInferiority& found = check.found;
-    const std::string kind = check.of_diseased ? "diseased" : "healthy";
+    const std::string kind = check.of_diseased ? "diseased " : "healthy ";
+    const std::string patient = (check.of_masks ? "" : kind) + "patient";
     std::string text =
         fmt::format("{}{} ({})", check.figure(), check.by_patient ? " by patient" : "", check.where->title());
-    if (found.patients == 0) text = fmt::format("There is no {} patient, so nothing is known of its {}.", kind, text);
+    if (found.patients == 0) text = fmt::format("There is no {}, so nothing is known of its {}.", patient, text);
     else
         text = fmt::format("Its {} goes from {} to {}: {} points (95% interval: {} to {}).", text,
                            metrics::percent(check.baseline_value), metrics::percent(check.value),
@@ -52,8 +53,8 @@ std::string failure_in_words(const Check& check) {
     if (found.worse) return text;
     if (std::isnan(found.patients_needed))
         return text + " That is not within the tolerance, so more patients are unlikely to help.";
-    return text + fmt::format(" There are too few {} patients: {}, where about {:.0f} are needed.", kind,
-                              found.patients, found.patients_needed);
+    return text + fmt::format(" There are too few {}s: {}, where about {:.0f} are needed.", patient, found.patients,
+                              found.patients_needed);
 }
 
 std::string verdict_in_words(const std::vector<Check>& checks, double tolerance) {
@@ -74,11 +75,12 @@ std::string verdict_in_words(const std::vector<Check>& checks, double tolerance)
         return fmt::format("“{}” is not shown to be no worse than “{}” within {}. {}", model, baseline, margin,
                            failure_in_words(worst));
     const auto best = std::ranges::find(checks, true, &Check::better);
-    return fmt::format("{} within {}, in sensitivity and in specificity{}.{}",
+    return fmt::format("{} within {}, in {}{}.{}",
                        checks.front().pair == checks.back().pair
                            ? fmt::format("“{}” is no worse than “{}”", model, baseline)
                            : "Each model is no worse than its baseline",
-                       margin, checks.back().where->perturbation.empty() ? "" : ", as taken and under attack",
+                       margin, worst.of_masks ? "Dice" : "sensitivity and in specificity",
+                       checks.back().where->perturbation.empty() ? "" : ", as taken and under attack",
                        best == checks.end() ? ""
                                             : fmt::format(" “{}” is better in {} ({}).", best->pair->second.name,
                                                           best->figure(), best->where->title()));
@@ -88,6 +90,14 @@ std::string verdict_in_words(const std::vector<Check>& checks, double tolerance)
 
 void check_gateable(const std::vector<ComparedRun>& entries) {
     for (const ComparedRun& entry : entries) {
+        if (entry.question().measures("score"))
+            throw InputError(entry.folder +
+                             " gives a number in a unit of its own, so task.tolerance, a share, cannot hold it\n"
+                             "gate on `mae` or `worst_change` with a [[require]]");
+        if (entry.question().measures("dice") && !entry.labelled())
+            throw InputError(entry.folder + " has no true masks, so it has no Dice for task.tolerance to hold\n"
+                                            "run it with data.masks");
+        if (entry.question().measures("dice")) continue;
         if (!entry.question().decides)
             throw InputError(entry.folder + " has no threshold, so it has no sensitivity for task.tolerance to hold\n"
                                             "run it again with a fitted [calibrator]");

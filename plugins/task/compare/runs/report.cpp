@@ -118,7 +118,8 @@ Summary report_runs(Run run, const Options& options) {
     auto [entries, notes] = Gathered::recorded(run);
     const Comparison comparison(entries, options.baseline);
     const std::vector<PairTest> tests = test_pairs(comparison, options.seed);
-    const std::string finding = finding_of(comparison, tests);
+    std::string finding = difference_in_words(comparison, options.seed);
+    if (finding.empty()) finding = finding_of(comparison, tests);
     notes.insert(notes.end(), comparison.notes().begin(), comparison.notes().end());
 
     Summary summary{"Comparison of runs",

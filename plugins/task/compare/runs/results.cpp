@@ -63,7 +63,12 @@ Value figures_of(const Comparison& comparison, const Cell& cell, std::uint64_t s
                                                    "diseased_turned_healthy",
                                                    "type_i_error",
                                                    "sensitivity",
-                                                   "specificity"}
+                                                   "specificity",
+                                                   "dice",
+                                                   "worst_dice",
+                                                   "worst_change",
+                                                   "largest_fall",
+                                                   "largest_rise"}
                                             : results::usual_keys({"type_ii_error", "type_i_error"});
     const Keys by_patient = comparison.attacked() ? Keys{"sensitivity", "specificity"} : results::usual_keys();
     return with_strata(rows_of(cell), [&](const results::Rows& rows) {
@@ -137,11 +142,14 @@ void add_listings(Summary& summary, bool attacked) {
             strata.push_back(table.set("title", fmt::format("{}: {} on {}, {}", table["title"].text(),
                                                             result["model"].text(), result["data"].text(), where)));
     }
-    summary.table =
-        images.of(attacked ? Keys{"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy", "type_ii_error",
-                                  "type_i_error"}
-                           : Keys{"images", "accuracy", "f1_weighted", "mcc", "auc", "type_ii_error", "type_i_error"});
-    if (!attacked) add(summary, {summary.table, images.of(results::further_keys(), "Further figures")});
+    summary.table = images.of(attacked ? Keys{"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
+                                              "type_ii_error", "type_i_error", "dice", "worst_dice", "worst_change"}
+                                       : Keys{"images", "accuracy", "f1_weighted", "mcc", "auc", "type_ii_error",
+                                              "type_i_error", "dice", "mae", "bias"});
+    for (const blocks::Table& table :
+         attacked ? std::vector{images.of(results::quantity_keys())}
+                  : std::vector{summary.table, images.of(results::further_keys(), "Further figures")})
+        if (table.columns.size() > columns.size()) add(summary, {table});
     if (!patients.empty())
         add(summary, {patients.of({"patients.count", "patients.sensitivity", "patients.specificity"}, "By patient",
                                   "A patient is diseased if any photograph is, and referred if any is. Under attack, a "
@@ -166,7 +174,7 @@ void add_results(Summary& summary, const Comparison& comparison, std::uint64_t s
                                  .update(figures));
             }
         const std::string on = " on " + comparison.data()[data];
-        for (const char* key : {"accuracy", "type_ii_error", "type_i_error", "auc"})
+        for (const char* key : {"accuracy", "type_ii_error", "type_i_error", "auc", "dice", "mae"})
             add_plot(summary, comparison, models, key, on);
         if (!comparison.attacked()) continue;
         add_by_case(tables, comparison, models, "accuracy", "verified_accuracy",

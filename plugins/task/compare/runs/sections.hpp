@@ -17,6 +17,8 @@ std::string finding_of(const Comparison& comparison, const std::vector<PairTest>
 void add_results(Summary& summary, const Comparison& comparison, std::uint64_t seed);
 /// For each pair of single models, as taken: the AUC of disease, and each usual figure that has no other test.
 void add_differences(Summary& summary, const Comparison& comparison, std::uint64_t seed);
+/// A sentence on the first pair's Dice or mean error; empty if it has neither.
+std::string difference_in_words(const Comparison& comparison, std::uint64_t seed);
 void add_transitions(Summary& summary, const Comparison& comparison);
 /// Also writes images.csv.
 void add_each_image(Summary& summary, const Comparison& comparison, Run run);

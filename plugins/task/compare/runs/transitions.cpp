@@ -37,7 +37,7 @@ std::vector<blocks::Matrix> matrices_of(const Comparison& comparison, const Side
     std::vector<blocks::Matrix> matrices;
     for (const std::size_t model : group.models)
         if (const results::Rows rows = rows_of(comparison.cell(model, data, of_case));
-            !rows.empty() && rows.question.decides)
+            !rows.empty() && rows.question.decides && !rows.question.quantity)
             matrices.push_back(confusion_matrix(rows.at(results::Stage::attacked), group.name));
     return matrices;
 }

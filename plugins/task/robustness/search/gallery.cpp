@@ -3,6 +3,7 @@
 #include "pictured_case.hpp"
 #include "tasks/images/preview.hpp"
 #include "tasks/pipeline/batch_runner.hpp"
+#include "tasks/pipeline/reference.hpp"
 #include "tasks/stored/pattern_seeds.hpp"
 
 namespace fovea::robustness {
@@ -14,7 +15,6 @@ constexpr int map_side = 7;
 struct Candidate {
     Severity severity;
     PicturedCase pictured;
-    int truth;
     Finding finding;
     std::uint64_t pattern_seed;
 };
@@ -30,7 +30,6 @@ std::vector<std::vector<Candidate>> choose(Run run, const Plan& plan, const pipe
         for (std::size_t i = 0; i < eye.findings.size() && eye.margin > 0; ++i) {
             const Candidate candidate{severity_of(eye, i, plan.cases[i], decision),
                                       {record["index"].as<std::size_t>(), i},
-                                      eye.truth,
                                       eye.findings[i],
                                       pipeline::pattern_seed_in(record, seed)};
             Candidate& held = worst.try_emplace(plan.cases[i].sweep, candidate).first->second;
@@ -60,13 +59,24 @@ public:
     MarginSampler(Host host, const Options& options, pipeline::Setup& setup, pipeline::BatchRunner& runner)
         : host_(host), options_(&options), setup_(&setup), runner_(&runner) {}
 
+    /// The mask of the worst case, over that of the clean picture.
+    Picture masks(const Perturbation& perturbation, const pipeline::Loaded& image, const Candidate& worst) {
+        run(std::array{pipeline::BatchRunner::Query{&image}});
+        const imaging::Mask clean = setup_->decision.mask(runner_->outputs(0));
+        run(std::array{pipeline::BatchRunner::Query{&image, &perturbation, worst.finding.theta, worst.pattern_seed}});
+        return imaging::overlay(setup_->predictor.image(0), runner_->moved(0, clean),
+                                setup_->decision.mask(runner_->outputs(0)));
+    }
+
     std::optional<MarginMap> map(const Perturbation& perturbation, const pipeline::Loaded& image,
                                  const Candidate& worst) {
         const Box& box = perturbation.box();
         if (dimensions(box) < 2) return std::nullopt;
         const Theta& centre = worst.finding.theta;
+        run(std::array{pipeline::BatchRunner::Query{&image}});
+        const pipeline::Reference reference = reference_of(*setup_, image, runner_->outputs(0), pipeline::Truth::known);
         const auto margins_at = [&](const std::vector<Theta>& points) {
-            return margins(perturbation, image, worst, points);
+            return margins(perturbation, image, worst, reference, points);
         };
 
         std::vector<std::size_t> free;
@@ -104,19 +114,23 @@ public:
     Value cost() const { return Value::table({{"forward_passes", passes_}, {"model_seconds", seconds_}}); }
 
 private:
+    void run(std::span<const pipeline::BatchRunner::Query> batch) {
+        host_.throw_if_cancelled();
+        runner_->run(batch);
+        passes_ += batch.size();
+        seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(batch.size());
+    }
+
     std::vector<double> margins(const Perturbation& perturbation, const pipeline::Loaded& image, const Candidate& worst,
-                                std::span<const Theta> points) {
+                                const pipeline::Reference& reference, std::span<const Theta> points) {
         std::vector<double> margins;
         while (!points.empty()) {
-            host_.throw_if_cancelled();
             const std::size_t count = std::min<std::size_t>(points.size(), options_->batch_size);
             std::vector<pipeline::BatchRunner::Query> batch;
             for (const Theta& theta : points.first(count))
                 batch.push_back({&image, &perturbation, theta, worst.pattern_seed});
-            runner_->run(batch);
-            for (std::size_t i = 0; i < count; ++i) margins.push_back(runner_->judge(i, worst.truth).margin);
-            passes_ += count;
-            seconds_ += setup_->predictor.seconds_per_image() * static_cast<double>(count);
+            run(batch);
+            for (std::size_t i = 0; i < count; ++i) margins.push_back(runner_->judge(i, reference).margin);
             points = points.subspan(count);
         }
         return margins;
@@ -143,11 +157,10 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
     }
 
     pipeline::BatchRunner runner(setup, plan.at_camera());
-    std::vector<pipeline::Loaded> images(candidates.size());
     host.parallel_for(candidates.size(), [&](std::size_t i) {
         host.throw_if_cancelled();
         PicturedCase& pictured = candidates[i].pictured;
-        pipeline::Loaded image = pipeline::load(setup.data, pictured.image, runner.fits());
+        const pipeline::Loaded image = pipeline::load(setup.data, pictured.image, runner.fits());
         if (!image.skipped.empty()) throw InputError(image.skipped);
         Picture perturbed(image.picture.extent());
         pipeline::render(image, runner.fits(), plan.perturbation_of(pictured.case_index), candidates[i].finding.theta,
@@ -156,14 +169,21 @@ void record_gallery(Host host, Run run, const Options& options, pipeline::Setup&
         pictured.after = fmt::format("pictures/{}-{}-after.jpg", pictured.image, pictured.case_index);
         run.write(pictured.before, pipeline::preview(image.picture));
         run.write(pictured.after, pipeline::preview(perturbed));
-        if (mapped[i]) images[i] = std::move(image);
     });
 
     MarginSampler sampler(host, options, setup, runner);
     Value pictured_cases = Value::list();
     for (std::size_t i = 0; i < candidates.size(); ++i) {
         PicturedCase& pictured = candidates[i].pictured;
-        if (mapped[i]) pictured.map = sampler.map(plan.perturbation_of(pictured.case_index), images[i], candidates[i]);
+        if (mapped[i] || setup.decision.segments()) {
+            const Perturbation& perturbation = plan.perturbation_of(pictured.case_index);
+            const pipeline::Loaded image = pipeline::load(setup.data, pictured.image, runner.fits());
+            if (mapped[i]) pictured.map = sampler.map(perturbation, image, candidates[i]);
+            if (setup.decision.segments()) {
+                pictured.masks = fmt::format("pictures/{}-{}-masks.jpg", pictured.image, pictured.case_index);
+                run.write(*pictured.masks, pipeline::preview(sampler.masks(perturbation, image, candidates[i])));
+            }
+        }
         pictured_cases.push(pictured);
     }
     run.append(key, sampler.cost().set("exhibits", pictured_cases).set("descriptions", descriptions_of(plan)));

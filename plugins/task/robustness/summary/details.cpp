@@ -10,13 +10,15 @@ void add_sources(const SectionInputs& inputs, Summary& summary) {
     for (std::size_t i = 0; i < inputs.figures.size(); ++i)
         for (const Value& sources = inputs.figures[i].entry["sources"]; const std::string& source : sources.keys())
             table.add({inputs.findings.title(i), source}, sources[source]);
-    add(summary, {blocks::Heading{"Each source"},
-                  table.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy"})});
+    add(summary,
+        {blocks::Heading{"Each source"}, table.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
+                                                   "dice", "worst_dice", "worst_change"})});
 }
 
 } // namespace
 
 void add_transitions(const SectionInputs& inputs, Summary& summary) {
+    if (inputs.findings.rows().question.quantity) return;
     add(summary,
         {blocks::Heading{"How the answers change"},
          blocks::Text{"Each row sums to 100%. A photograph that is wrong as taken counts with that wrong answer.",
@@ -71,8 +73,8 @@ void add_each_image(const SectionInputs& inputs, Summary& summary) {
         const Answer& eye = findings.eye(row.image);
         const Finding& finding = eye.findings[row.case_index];
         table.rows.push_back({eye.item.name, eye.item.label, findings.title(row.case_index), name_of(finding.verdict),
-                              findings.answer(eye.predicted), findings.worst_answer(finding), eye.margin,
-                              finding.margin, finding.bound, finding.queries});
+                              findings.as_taken(eye), findings.at_worst(finding), eye.margin, finding.margin,
+                              finding.bound, finding.queries});
     }
     add(summary, {blocks::Heading{"Each photograph"}});
     summary.blocks.emplace_back(table);

@@ -77,6 +77,7 @@ Value transition_figures(const blocks::Matrix& matrix) {
 results::Keys figure_keys() {
     results::Keys keys = results::staged({"accuracy", "sensitivity", "specificity"});
     keys.insert(keys.end(), {"attack_success_rate", "chance_accuracy", "diseased_turned_healthy"});
+    std::ranges::copy(results::quantity_keys(), std::back_inserter(keys));
     return keys;
 }
 
@@ -87,7 +88,7 @@ Figures::Figures(const Findings& findings, std::size_t case_index, const Options
     turned_healthy = diseased - detected.count(&Row::referred);
 
     const SearchCase& where = findings.cases()[case_index];
-    const bool labelled = findings.recorded().labelled();
+    const bool labelled = findings.answers().has_truth();
     const results::Keys shares =
         results::staged({"accuracy", "sensitivity", "specificity"}, {Stage::clean, Stage::attacked});
     entry.set("perturbation", where.perturbation)
@@ -108,7 +109,7 @@ blocks::Estimate Figures::estimate(const char* key) const {
 blocks::Matrix transitions(const Findings& findings, std::size_t case_index) {
     blocks::Matrix matrix =
         confusion_matrix(findings.rows().under(case_index).at(Stage::attacked), findings.title(case_index));
-    if (!findings.recorded().labelled()) matrix.row_label = "Answer as taken";
+    if (!findings.answers().has_truth()) matrix.row_label = "Answer as taken";
     matrix.column_label = "Answer at the worst case";
     return matrix;
 }

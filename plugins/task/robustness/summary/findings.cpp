@@ -41,6 +41,10 @@ std::string Findings::worst_answer(const Finding& finding) const {
     return finding.rejected ? "ungradable" : answer(finding.answer);
 }
 
+std::string Findings::at_worst(const Finding& finding) const {
+    return finding.rejected ? "ungradable" : rows_.question.in_words(finding.answer, finding.value);
+}
+
 bool Findings::several_optimizers() const {
     return cases_.front().optimizer != cases_.back().optimizer;
 }
@@ -68,13 +72,17 @@ std::vector<std::vector<std::size_t>> Findings::series() const {
 }
 
 void Findings::write_images_csv() const {
-    const bool grouped = rows_.count([&](const results::Row& row) {
+    const auto& quantity = rows_.question.quantity;
+    const bool grouped = !quantity && rows_.count([&](const results::Row& row) {
         return !row.item().label.empty() && !pipeline::same_name(row.item().label, answer(row.truth));
     }) > 0;
     const std::vector<std::string> parameters = parameter_names(cases_);
     std::vector<std::string> header{"image",       "label",        "perturbation", "strength",     "optimizer",
                                     "predicted",   "clean_margin", "verdict",      "worst_margin", "worst_prediction",
                                     "lower_bound", "queries"};
+    if (quantity)
+        header.insert(header.end(),
+                      {quantity->key, "worst_" + quantity->key, "lowest_" + quantity->key, "highest_" + quantity->key});
     header.insert(header.end(), parameters.begin(), parameters.end());
     if (critical_) header.insert(header.end(), {"critical_low", "critical_high"});
     if (chance_) header.emplace_back("broken_share");
@@ -88,6 +96,7 @@ void Findings::write_images_csv() const {
         const Finding& finding = eye.findings[c];
         std::vector<Value> cells{name_of(finding.verdict), finding.margin, worst_answer(finding), finding.bound,
                                  finding.queries};
+        if (quantity) cells.insert(cells.end(), {eye.value(), finding.value, finding.lowest, finding.highest});
         for (const std::string& name : parameters) cells.push_back(value_of(name, cases_[c].box, finding.theta));
         if (critical_) cells.insert(cells.end(), {eye.brackets[c].low, eye.brackets[c].high});
         if (chance_) cells.emplace_back(finding.broken_share);

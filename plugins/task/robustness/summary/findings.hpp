@@ -23,7 +23,10 @@ public:
     /// Here an exhibit's `image` is its place in `rows`.
     const std::vector<PicturedCase>& pictured_cases() const { return pictured_cases_; }
 
-    const std::string& answer(int index) const { return decision().answers().at(index); }
+    const std::string& answer(int index) const { return rows_.question.answers.at(index); }
+    /// These give the value of a quantity in place of the answer.
+    std::string as_taken(const Answer& eye) const { return rows_.question.in_words(eye.predicted, eye.value()); }
+    std::string at_worst(const Finding& finding) const;
     /// "ungradable" if the quality check rejects the worst case.
     std::string worst_answer(const Finding& finding) const;
     bool several_optimizers() const;

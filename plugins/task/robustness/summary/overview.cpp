@@ -34,7 +34,7 @@ std::string finding(const SectionInputs& inputs) {
     const std::size_t index = most_damaging(inputs.figures);
     const Figures& worst = inputs.figures[index];
     if (worst.rows.empty()) return "No photograph has been assessed.";
-    std::string text = inputs.findings.recorded().labelled()
+    std::string text = inputs.findings.answers().has_truth()
                            ? fmt::format("The model is right on {} of {} as taken.", worst.searched(),
                                          counted(worst.rows.size(), "photograph"))
                            : fmt::format("The model read {}.", counted(worst.rows.size(), "photograph"));
@@ -98,25 +98,30 @@ void add_missed_disease(const SectionInputs& inputs, Summary& summary) {
 
 void add_overview(const SectionInputs& inputs, Summary& summary) {
     const results::FigureTable cases = results::rows_of_searches(summary.figures["results"]);
-    summary.table = cases.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
-                              "attack_success_rate", "undecided", "queries"},
-                             "", "Accuracy as taken, at the worst case found, and by the estimated bound.");
-    if (!inputs.findings.recorded().labelled())
+    const bool of_classes = !inputs.findings.rows().question.quantity;
+    const bool lacks_labels = of_classes && !inputs.findings.answers().has_truth();
+    summary.table = of_classes ? cases.of({"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
+                                           "attack_success_rate", "undecided", "queries"},
+                                          "", "Accuracy as taken, at the worst case found, and by the estimated bound.")
+                               : cases.of({"images", "dice", "worst_dice", "largest_fall", "largest_rise", "wrong",
+                                           "broken", "undecided", "robust", "queries"});
+    if (lacks_labels)
         results::add_caption(summary, "There are no labels, so the clean prediction stands for the label.");
     add(summary, {blocks::Text{finding(inputs), "finding"}});
-    if (!inputs.findings.recorded().labelled())
+    if (lacks_labels)
         add(summary, {blocks::Text{"The photographs have no labels, so the clean prediction stands for the label. The "
                                    "figures say whether the "
                                    "model keeps its answer, not whether that answer is right.",
                                    "warning"}});
-    add_ranking(inputs, summary);
+    (of_classes ? add_ranking : add_quantities)(inputs, summary);
     add(summary, {blocks::Text{"The model's answer is " + inputs.findings.decision().rule() + '.', "note"},
                   blocks::Heading{"Accuracy"}});
+    if (!of_classes) add(summary, {blocks::Text{"An answer counts as right while it holds.", "note"}});
     add_accuracy_plots(inputs, summary);
     const char* resampled = inputs.findings.rows().question.names_patients ? ", over patients" : "";
     add(summary, {cases.of({"clean_accuracy", "attacked_accuracy", "verified_accuracy", "attack_success_rate"}, "",
                            fmt::format("Intervals are 95%{}.{}", resampled, unbounded(inputs.findings)))});
-    add_missed_disease(inputs, summary);
+    if (of_classes) add_missed_disease(inputs, summary);
 }
 
 } // namespace fovea::robustness

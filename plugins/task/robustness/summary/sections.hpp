@@ -19,6 +19,8 @@ struct SectionInputs {
 void add_overview(const SectionInputs& inputs, Summary& summary);
 /// Parts of the overview. The ranking is of a run with several perturbations, some at the camera; it gives `ranking`.
 void add_ranking(const SectionInputs& inputs, Summary& summary);
+/// The overview's opening where a mask or a number is judged: the faults ranked by what they do to it, as `ranking`.
+void add_quantities(const SectionInputs& inputs, Summary& summary);
 void add_accuracy_plots(const SectionInputs& inputs, Summary& summary);
 /// Also gives `patients` as taken.
 void add_patients_and_strata(const SectionInputs& inputs, Summary& summary);

@@ -18,13 +18,18 @@ blocks::Pictures card(const Findings& findings, const PicturedCase& pictured) {
     const Answer& eye = findings.eye(pictured.image);
     const Finding& finding = eye.findings[pictured.case_index];
     const SearchCase& where = findings.cases()[pictured.case_index];
-    const char* unbroken = finding.rejected ? "Rejected as" : "Still";
-    return {findings.eye(pictured.image).item.name,
-            {{pictured.before, fmt::format("As taken: {}", findings.answer(eye.predicted))},
-             {pictured.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
-                                          findings.worst_answer(finding))}},
-            fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(),
-                        parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
+    const char* kept = findings.rows().question.quantity ? "Holds at" : "Still";
+    const char* unbroken = finding.rejected ? "Rejected as" : kept;
+    blocks::Pictures pictures{
+        findings.eye(pictured.image).item.name,
+        {{pictured.before, fmt::format("As taken: {}", findings.as_taken(eye))},
+         {pictured.after, fmt::format("{}: {}", finding.verdict == Verdict::broken ? "Changed to" : unbroken,
+                                      findings.at_worst(finding))}},
+        fmt::format("{}: {}. The margin goes from {:.2f} to {:.2f}.", where.title(),
+                    parameters_text(where.box, finding.theta), eye.margin, finding.margin)};
+    if (pictured.masks)
+        pictures.shots.push_back({*pictured.masks, "The mask: kept (white), lost (blue), added (orange)"});
+    return pictures;
 }
 
 blocks::Plot map_plot(const Findings& findings, const PicturedCase& pictured) {

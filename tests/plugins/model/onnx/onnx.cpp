@@ -183,3 +183,17 @@ TEST_CASE("a large graph goes to OpenVINO, gives the same logits there, and can 
         CHECK(estimate[1] == doctest::Approx(0).epsilon(0.02));
     }
 }
+
+TEST_CASE("a mask comes plane by plane, whatever the graph's layout") {
+    for (const char* name : {"mask", "mask-nhwc"}) {
+        const Model model = load(graph(name), "{output = 'mask'}");
+        REQUIRE(model.info().outputs == 3 * 24);
+        // These graphs give their normalised input. The second image has a red of 0.25, and blue in its upper half.
+        const std::vector<float> masks = outputs_for(model, 2);
+        CHECK(masks[72 + 23] == -0.5F);
+        CHECK(masks[72 + 48] == 0.25F);
+        CHECK(masks[72 + 71] == 0);
+        CHECK(refusal_of(name) == contains("set model.output = \"mask\""));
+    }
+    CHECK(refusal_of("plain", "{output = 'mask'}") == contains("the model gives the shape [1, 2]"));
+}

@@ -26,6 +26,15 @@ struct Prediction {
     FOVEA_RECORD(Prediction, outputs, probability)
 };
 
+/// What became of its mask, on the photograph. Each list has an entry for each structure.
+struct Segmentation {
+    std::vector<double> areas = {}; ///< shares of the photograph
+    std::vector<double> dices = {}; ///< none without a true mask
+    std::vector<std::string> files = {};
+
+    FOVEA_RECORD(Segmentation, areas, dices, files)
+};
+
 /// What the quality check made of it.
 struct Grading {
     bool gradable = true;
@@ -49,13 +58,15 @@ struct ImageRecord {
     Item item = {};
     std::size_t index = 0; ///< its place in the Data
     std::string hash = {};
+    std::optional<std::string> mask_hash = {}; ///< of the true mask, if the model was judged by one
     Prediction prediction = {};
+    std::optional<Segmentation> segmentation = {};
     Grading grading = {};
     Cost cost = {};
     Value all = {}; ///< with the task's own fields
 
-    FOVEA_RECORD(ImageRecord, stored_as("", item), index, hash, stored_as("", prediction), stored_as("", grading),
-                 stored_as("", cost), stored_as("", all))
+    FOVEA_RECORD(ImageRecord, stored_as("", item), index, hash, mask_hash, stored_as("", prediction), segmentation,
+                 stored_as("", grading), stored_as("", cost), stored_as("", all))
 };
 
 } // namespace fovea::pipeline

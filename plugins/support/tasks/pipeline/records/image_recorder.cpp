@@ -4,6 +4,7 @@
 #include "tasks/pipeline/records/growth.hpp"
 #include "tasks/pipeline/records/image_records.hpp"
 #include "tasks/pipeline/records/resume_check.hpp"
+#include "tasks/pipeline/true_masks.hpp"
 
 #include <fmt/format.h>
 
@@ -52,6 +53,8 @@ ImageRecorder::ImageRecorder(Host host, Run run, Setup& setup, const Value& deta
         run.append(quality_key, *setup.quality);
     else if (setup.quality)
         refuse_other_system(run, {.quality = quality_part(stored)}, {.quality = quality_part(*setup.quality)});
+    uses_masks_ = setup.decision.segments();
+    check_mask_files();
     check_answers(setup);
 
     if (setup.trained_on.empty() && setup.calibrated_on.empty()) return;
@@ -82,6 +85,14 @@ void ImageRecorder::check_answers(Setup& setup) const {
     if (const std::optional<std::string> image = changed_answer(setup, records))
         refuse_resume(run_, fmt::format("what the model{} gives for {} has",
                                         setup.quality ? " or the quality check" : "", *image));
+}
+
+void ImageRecorder::check_mask_files() const {
+    if (!uses_masks_) return;
+    for (const std::size_t index : answered_)
+        if (const Item& item = data_->items()[index];
+            run_.find(image_key(index)).as<ImageRecord>().mask_hash != mask_hash_of(item))
+            refuse_resume(run_, "the mask of " + item.name + " has");
 }
 
 void ImageRecorder::find_pending() {
@@ -126,7 +137,7 @@ void ImageRecorder::record_overlap(std::size_t index, const std::string& hash) c
 void ImageRecorder::finish(const Loaded& image, const Value& result) {
     preprocessing_.require_fit(data_->items()[image.index].name, image.original);
     used_any_ = true;
-    append(image, result);
+    append(image, uses_masks_ ? Value(result).set("mask_hash", mask_hash_of(data_->items()[image.index])) : result);
     record_overlap(image.index, image.hash);
 }
 

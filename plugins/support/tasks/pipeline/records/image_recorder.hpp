@@ -33,6 +33,7 @@ public:
 private:
     void check_setup(const SetupRecord& setup) const;
     void check_answers(Setup& setup) const;
+    void check_mask_files() const;
     void find_pending();
     void refuse_if_all_skipped() const;
     void record_overlap(std::size_t index, const std::string& hash) const;
@@ -47,6 +48,7 @@ private:
     std::vector<std::size_t> answered_; ///< in earlier attempts
     std::size_t done_ = 0;
     std::size_t total_ = 0;
+    bool uses_masks_ = false;
     bool used_any_ = false;
     std::size_t skipped_ = 0;
 };

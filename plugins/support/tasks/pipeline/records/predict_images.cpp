@@ -10,8 +10,7 @@ Annotate prediction_recorder(Host host, const Setup& setup, Annotate further) {
     return [host, &setup, further = std::move(further)](const Loaded& image, std::size_t place) {
         const Decision& decision = setup.decision;
         const std::span<const float> outputs = setup.predictor.outputs(place, setup.data.items()[image.index].name);
-        if (!decision.scores()) decision.logits(outputs); // refuses them now, not after the last image
-        Prediction prediction{{outputs.begin(), outputs.end()}};
+        Prediction prediction{decision.kept(outputs)};
         if (setup.calibrator)
             prediction.probability =
                 calibration::probabilities(host, *setup.calibrator, std::vector{decision.disease_score(outputs)})

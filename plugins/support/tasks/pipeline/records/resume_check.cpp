@@ -3,6 +3,7 @@
 #include "tasks/identity/behaviour.hpp"
 #include "tasks/pipeline/batch_runner.hpp"
 #include "tasks/pipeline/records/image_record.hpp"
+#include "tasks/pipeline/reference.hpp"
 
 namespace fovea::pipeline {
 namespace {
@@ -16,6 +17,15 @@ bool same_margin(double then, double now, const ModelInfo& model, std::span<cons
         return all;
     };
     return same_outputs(beside_outputs(then), beside_outputs(now), least_scale_of(model));
+}
+
+/// A score is its own reference, so its margin alone would not notice another model.
+bool same_search_start(const Value& stored, const BatchRunner& runner, Reference reference, const ModelInfo& model,
+                       std::span<const float> outputs) {
+    reference.answer = stored["truth"].as<int>();
+    const Outcome now = runner.judge(0, reference);
+    return same_margin(stored["margin"].number(), now.margin, model, outputs) &&
+           (std::isnan(now.value) || same_margin(stored["value"].number(), now.value, model, outputs));
 }
 
 } // namespace
@@ -34,10 +44,11 @@ std::optional<std::string> changed_answer(Setup& setup, const std::vector<Value>
         const Loaded image = load(setup.data, record.index, runner.fits());
         if (!image.skipped.empty()) return record.item.name;
         runner.run(std::array{BatchRunner::Query{&image}});
-        const std::span<const float> outputs = runner.outputs(0);
-        if (has_outputs ? !same_outputs(record.prediction.outputs, outputs, scale)
-                        : !same_margin(stored["margin"].number(), runner.judge(0, stored["truth"].as<int>()).margin,
-                                       model, outputs))
+        const std::vector<float> outputs = setup.decision.kept(runner.outputs(0));
+        if (has_outputs
+                ? !same_outputs(record.prediction.outputs, outputs, scale)
+                : !same_search_start(stored, runner, reference_of(setup, image, runner.outputs(0), Truth::known), model,
+                                     outputs))
             return record.item.name;
         if (!setup.quality || !stored.has("quality_margin")) continue;
         const Predictor& check = setup.quality->predictor();

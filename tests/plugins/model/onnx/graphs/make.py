@@ -61,3 +61,5 @@ write("sigmoid-8-bits", "float[n, 3, 4, 6]", "float[n, 2] y", in_steps("Sigmoid"
 write("log-softmax", "float[n, 3, 4, 6]", "float[n, 2] y", "y = LogSoftmax(z)")
 hundredfold = "p = Softmax(z) k = Constant <value_float = 100.0> () y = Mul(p, k)"
 write("percent", "float[n, 3, 4, 6]", "float[n, 2] y", hundredfold)
+write("mask", "float[n, 3, 4, 6]", "float[n, 3, 4, 6] y", "y = Identity(x)")
+write("mask-nhwc", "float[n, 4, 6, 3]", "float[n, 4, 6, 3] y", "y = Identity(x)", axes="1, 2")
