@@ -9,10 +9,10 @@ namespace {
 constexpr double deviations = 4;
 /// Until so many errors are known, each round adds one.
 constexpr int fewest_errors = 3;
-/// The optimizer takes the errors for ripples, and lowers its bound by some 1.7 allowances for them. With our own
-/// widening they make up this many.
-constexpr double allowances_in_bound = 2;
-constexpr double allowances_that_drown = 3;
+/// The optimizer takes the errors for ripples, and lowers its bound for them. On networks, that and our own widening
+/// come to this many allowances.
+constexpr double allowances_in_bound = 1.3;
+constexpr double allowances_that_drown = 1.6;
 
 } // namespace
 

@@ -46,7 +46,7 @@ Product::Product(const at::Tensor& weight, const at::Tensor& bias, std::int64_t 
         const Rounded rounded = rounded_weights(weight);
         stored = rounded.levels;
         steps_ = rounded.step;
-        sums_ = weight.sum(1);
+        sums_ = stored.sum(1).mul(steps_);
     }
     const Layout any = matrix(weight.size(1), weight.size(0), stored.scalar_type(), Order::any);
     weights_ = onednn::packed(stored.t(), describe_product(rows, any, precision).weights_desc());
