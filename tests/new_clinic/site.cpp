@@ -80,6 +80,7 @@ TEST_CASE_FIXTURE(Home, "with every label the estimate is the evaluation, and a 
 
     write("site-clinic/to-label.csv", labels_of("clinic"));
     site("clinic", {"task.to_label=10"});
+    site("clinic", {"task.to_label=12", "--fresh"});
     const Value estimate =
         summary("site", "clinic", "graded", {"task.home=at-home", "task.labels=site-clinic/to-label.csv"})["estimate"];
     CHECK(harness::read(folder() / "site-clinic/to-label.csv") == labels_of("clinic"));

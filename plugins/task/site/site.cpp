@@ -10,6 +10,8 @@
 #include "tasks/results/measure.hpp"
 #include "tasks/results/quality_report.hpp"
 
+#include <fstream>
+
 namespace fovea::site {
 namespace {
 
@@ -25,6 +27,16 @@ bool holds_labels(const std::filesystem::path& file) {
     } catch (const InputError&) {
         return true; // it has been edited in some other way
     }
+}
+
+/// The list is handed over to the graders. It is not among the run's own files, so --fresh leaves it too.
+void offer_list(Run run, const results::Rows& chosen) {
+    const std::filesystem::path file = run.directory() / list_file;
+    if (holds_labels(file)) return;
+    files::CsvWriter list({"image", "label"});
+    for (const results::Row& row : chosen) list.row({row.item().name, ""});
+    std::filesystem::remove(file);
+    if (!(std::ofstream(file) << list.text() << std::flush)) throw Error("cannot write " + file.string());
 }
 
 /// Sub-folders that are not named for the model's classes, such as weeks or cameras, are strata.
@@ -114,12 +126,7 @@ public:
                   return familiarity.knows(answers.record_of(answer)[home::appearance_key].as<home::Appearance>()) ? 0
                                                                                                                    : 1;
               }}});
-        if (!holds_labels(run.directory() / list_file)) {
-            files::CsvWriter list({"image", "label"});
-            for (const results::Row& row : to_label(answers.answered(), options_.to_label, options_.seed))
-                list.row({row.item().name, ""});
-            run.write(list_file, list.text());
-        }
+        offer_list(run, to_label(answers.answered(), options_.to_label, options_.seed));
 
         Summary summary = report(answers, home, options_.seed);
         add_pictures(summary, run);
