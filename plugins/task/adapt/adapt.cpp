@@ -118,6 +118,7 @@ public:
 
 private:
     /// From the least change to the greatest. A head needs no lead, since its penalty already holds it back.
+    /// New statistics need a clear one: they change the whole network, and on real cameras have seldom helped.
     std::vector<Candidate> candidates_for(const Rows& labelled, const home::Sides& sides,
                                           const std::optional<Trainer>& trainer) const {
         const Model& model = setup_->predictor.model();
@@ -131,12 +132,14 @@ private:
         const auto add = [&](const Model& network, bool renormalised) {
             const home::Base base(network, sides);
             const std::string prefix = renormalised ? "batch norm and " : "";
+            const double doubt = renormalised ? 2 : 1;
             const Examples scores = examples_of(host_, *setup_, base, {}, labelled);
-            all.push_back({renormalised ? "batch norm" : "nothing", renormalised, 1,
+            all.push_back({renormalised ? "batch norm" : "nothing", renormalised, doubt,
                            [=](const Examples&) { return Head(as_it_is); }, scores});
-            all.push_back({prefix + "threshold", renormalised, 1, std::bind_front(fit_threshold, as_it_is), scores});
+            all.push_back(
+                {prefix + "threshold", renormalised, doubt, std::bind_front(fit_threshold, as_it_is), scores});
             if (!channels.empty())
-                all.push_back({prefix + "head", renormalised, renormalised ? 1.0 : 0.0,
+                all.push_back({prefix + "head", renormalised, renormalised ? doubt : 0,
                                std::bind_front(fit_ridge, new_head, channels),
                                examples_of(host_, *setup_, base, new_head.layers, labelled)});
         };
