@@ -1,79 +1,102 @@
-"""Images a second inside the native models, beside PyTorch eager in channels-last with the same weights and threads.
+"""Images a second in Fovea, and queries a second in its searches, beside other runtimes with the same weights.
 
-The two take turns, so that a change in the machine's load falls on both. PyTorch is warmed up and timed on ready
-tensors at the better of two batch sizes. Fovea's time is what `predict` reports, first batch and normalising included.
+They take turns, so that a change in the machine's load falls on all. The peers are warmed up and timed on ready arrays.
+Fovea's float32 is the model's time in `predict`. Its search is a whole run under `illumination`, less a run of one pass.
 """
 
-import os
+import json
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import safetensors.torch
 import timm
 import torch
 import torchvision
-from peers.program import ROOT, real, run
+from peers import referral
+from peers.program import ROOT, run
 from peers.protocol import read_image
+from peers.runtimes import THREADS, export, images_a_second, processor, runtimes
+from transformers import Dinov2ForImageClassification
 
-ROUNDS = 5
-SIZE = 224
-# Each network with how many images a turn takes. Fovea skips the zeros that a ReLU leaves, so a ResNet needs its
-# trained weights and real photographs. A ViT's arithmetic depends on neither.
-NETWORKS = {"resnet18.a1_in1k": 96, "resnet50.a1_in1k": 48, "vit_base_patch16_224": 8}
+ROUNDS = 3
 MEAN, STD = list(timm.data.IMAGENET_DEFAULT_MEAN), list(timm.data.IMAGENET_DEFAULT_STD)
+PREPROCESSING = {"size": 224, "mean": MEAN, "std": STD}
 
 
-def seconds_in_pytorch(model: torch.nn.Module, images: torch.Tensor, batch_size: int) -> float:
-    batches = [batch.contiguous(memory_format=torch.channels_last) for batch in images.split(batch_size)]
-    with torch.inference_mode():
-        start = time.perf_counter()
-        for batch in batches:
-            model(batch)
-        return (time.perf_counter() - start) / len(images)
-
-
-def seconds_in_fovea(folder: Path, threads: int) -> float:
-    config = f"""
-        task.type = "predict"
-        data = {{ type = "folder", path = "images" }}
-        model = {{ weights = "model.safetensors", size = {SIZE}, mean = {MEAN}, std = {STD}, device = "cpu" }}
-    """
-    summary = run(config, folder / "run", "--threads", str(threads))
-    return summary["timing"]["model_seconds"] / summary["forward_passes"]
-
-
-def compare(name: str, count: int, folder: Path, threads: int) -> str:
-    model = timm.create_model(name, pretrained="resnet" in name, num_classes=4).eval()
+def from_timm(name, folder):
+    """Fovea skips the zeros that a ReLU leaves, so a ResNet needs trained weights. The head keeps every search going."""
+    model = timm.create_model(name, pretrained="." in name, num_classes=2).eval()
+    with torch.no_grad():
+        model.get_classifier().bias[0] += 30
+    (folder / "config.json").write_text(json.dumps(PREPROCESSING))
     safetensors.torch.save_file(model.state_dict(), folder / "model.safetensors")
-    model = model.to(memory_format=torch.channels_last)
-    files = sorted((real("data/idrid-224") or ROOT / "configs/quickstart/images").glob("*/*"))
+    return model
+
+
+def dinov2(_, folder):
+    model = Dinov2ForImageClassification.from_pretrained("facebook/dinov2-small", num_labels=2).eval()
+    with torch.no_grad():
+        model.classifier.bias[0] += 30
+    model.save_pretrained(folder)
+    return model
+
+
+# Each with how it is made, the file that Fovea reads, and how many images a turn takes.
+NETWORKS = {
+    "resnet18.a1_in1k": (from_timm, "model.safetensors", 48),
+    "resnet50.a1_in1k": (from_timm, "model.safetensors", 24),
+    "dinov2-small": (dinov2, "model.safetensors", 12),
+    "vit_base_patch16_224": (from_timm, "model.safetensors", 6),
+    "efficientnet_b0.ra_in1k": (from_timm, "model.onnx", 48),
+}
+
+
+def in_fovea(folder, weights, count):
+    """Images a second in float32, and queries a second."""
+    keys = [f"model.{key}={value}" for key, value in PREPROCESSING.items()]
+    common = f'data.path = "images"\nmodel = {{ weights = "{weights}", device = "cpu", fit = "stretch" }}\n'
+
+    def timed(task, *more):
+        return run(common + task, folder / "run", "--threads", str(THREADS), *keys, *more)
+
+    predicted = timed('task.type = "predict"')
+    search = 'task = { type = "robustness", pictures = 0 }\nperturbation.type = "illumination"'
+    short = timed(search, "data.sample=1", "optimizer.max_queries=1")
+    whole = timed(search, f"data.sample={max(2, count // 6)}")
+    queries = whole["results"][0]["queries"] - 1
+    seconds = whole["timing"]["seconds"] - short["timing"]["seconds"]
+    return {
+        "Fovea": predicted["forward_passes"] / predicted["timing"]["model_seconds"],
+        f"Fovea's search, {whole['arithmetic']}": queries / seconds,
+    }
+
+
+def compare(name, folder):
+    make, weights, count = NETWORKS[name]
+    model = make(name, folder)
+    files = sorted((referral.PHOTOGRAPHS or ROOT / "configs/quickstart/images").glob("*/*"))
     # Each is moved by some pixels, so that none is a duplicate.
     images = torch.stack([read_image(files[i % len(files)]).roll(i // len(files), 2) for i in range(count)])
     (folder / "images").mkdir()
     for index, image in enumerate(images):
         torchvision.utils.save_image(image, folder / f"images/{index}.png")
-    images = torchvision.transforms.functional.normalize(images, MEAN, STD)
+    batch = torchvision.transforms.functional.normalize(images, MEAN, STD).numpy()
+    peers = runtimes(model, export(model, folder / "model.onnx"))
 
-    def warm_seconds(batch_size: int) -> float:
-        seconds_in_pytorch(model, images[:batch_size], batch_size)
-        return seconds_in_pytorch(model, images[:8], batch_size)
-
-    batch_size = min((2, 8), key=warm_seconds)
-    pairs = [(seconds_in_fovea(folder, threads), seconds_in_pytorch(model, images, batch_size)) for _ in range(ROUNDS)]
-    ours, theirs = (1 / statistics.median(seconds) for seconds in zip(*pairs, strict=True))
-    ratios = sorted(peer / own for own, peer in pairs)
-    ratio = f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})"
-    return f"| {name} | {ours:.1f} | {theirs:.1f} | {ratio} |"
+    rounds = [
+        in_fovea(folder, weights, count) | {peer: images_a_second(each, batch) for peer, each in peers.items()}
+        for _ in range(ROUNDS)
+    ]
+    rates = ", ".join(f"{key} {statistics.median(turn[key] for turn in rounds):.1f}" for key in rounds[0])
+    ratios = sorted(turn["Fovea"] / max(turn["ONNX Runtime"], turn["OpenVINO"]) for turn in rounds)
+    return f"| {name} | {rates} | {statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f}) |"
 
 
-def main() -> None:
-    threads = len(os.sched_getaffinity(0))
-    torch.set_num_threads(threads)
+def main():
     torch.manual_seed(0)
-    print(f"{threads} threads, {SIZE} pixels, median of {ROUNDS} pairs\n")
-    print("| Network | Fovea, images/s | PyTorch, images/s | Ratio (range) |\n|---|---|---|---|")
-    for name, count in NETWORKS.items():
+    print(f"{processor()}, 224 pixels, median of {ROUNDS} turns\n")
+    print("| Network | A second | Fovea to the fastest peer, in float32 (range) |\n|---|---|---|")
+    for name in NETWORKS:
         with tempfile.TemporaryDirectory() as folder:
-            print(compare(name, count, Path(folder), threads), flush=True)
+            print(compare(name, Path(folder)), flush=True)

@@ -1,7 +1,7 @@
 """An epoch of the semantic recipe, beside PyTorch with a torchvision loader on the same cores.
 
-Fovea's time is a whole `train` run of one epoch, from loading the model to saving it. The peer is warmed up, has its
-channels last and a fused AdamW, and is timed over the epoch alone, with whichever number of workers is faster.
+Both are timed once they are under way: Fovea's epoch is a run of two less a run of one. The peer has its channels last
+and a fused AdamW, and whichever number of workers is faster. bfloat16 is timed where the processor has it.
 """
 
 import os
@@ -29,7 +29,7 @@ def motion_blur(image: torch.Tensor) -> torch.Tensor:
     return kornia.filters.motion_blur(image[None], length, angle, direction, mode="bilinear")[0]
 
 
-def peer_epoch(network: torch.nn.Module, folder: Path, workers: int) -> float:
+def peer_epoch(network: torch.nn.Module, folder: Path, workers: int, arithmetic: str) -> float:
     steps = [
         v2.Resize((224, 224)),
         v2.RandomHorizontalFlip(),
@@ -47,14 +47,17 @@ def peer_epoch(network: torch.nn.Module, folder: Path, workers: int) -> float:
     def epoch() -> None:
         for batch, labels in loader:
             solver.zero_grad()
-            logits = network(batch.contiguous(memory_format=torch.channels_last))
-            torch.nn.functional.cross_entropy(logits, labels).backward()
+            with torch.autocast("cpu", enabled=arithmetic == "bfloat16"):
+                logits = network(batch.contiguous(memory_format=torch.channels_last))
+            torch.nn.functional.cross_entropy(logits.float(), labels).backward()
             solver.step()
 
     return seconds_of(epoch)
 
 
-def compare(title: str, network: torch.nn.Module, keys: list[str], photographs: Path, count: int) -> str:
+def compare(
+    title: str, network: torch.nn.Module, keys: list[str], photographs: Path, count: int, arithmetic: str
+) -> str:
     network.train().to(memory_format=torch.channels_last)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "images")
@@ -62,14 +65,24 @@ def compare(title: str, network: torch.nn.Module, keys: list[str], photographs: 
             (folder / label.name).mkdir(parents=True)
             for file in sorted(label.iterdir())[: count // 4]:
                 shutil.copyfile(file, folder / label.name / file.name)
-        keys = [*keys, f"data.path={folder}", "model.size=224", "task.epochs=1", "task.split=[1, 0, 0]"]
-        network(torch.rand(16, 3, 224, 224)).sum().backward()
-        workers = min((0, THREADS), key=lambda workers: peer_epoch(network, folder, workers))
-        pairs = [
-            (run(RECIPE, Path(scratch, "out"), *keys)["timing"]["seconds"], peer_epoch(network, folder, workers))
-            for _ in range(ROUNDS)
+        keys = [
+            *keys,
+            f"data.path={folder}",
+            "model.size=224",
+            f"model.arithmetic={arithmetic}",
+            "task.split=[1, 0, 0]",
         ]
-    return row(f"{title}, {count} images (PyTorch, {workers} workers)", pairs)
+
+        def ours(epochs: int) -> float:
+            return run(RECIPE, Path(scratch, "out"), *keys, f"task.epochs={epochs}")["timing"]["seconds"]
+
+        def theirs(workers: int) -> float:
+            return peer_epoch(network, folder, workers, arithmetic)
+
+        network(torch.rand(16, 3, 224, 224)).sum().backward()
+        workers = min((0, THREADS), key=theirs)
+        pairs = [(ours(2) - ours(1), theirs(workers)) for _ in range(ROUNDS)]
+    return row(f"{title}, {count} images, {arithmetic} (PyTorch, {workers} workers)", pairs)
 
 
 def main() -> None:
@@ -80,6 +93,11 @@ def main() -> None:
     torch.set_num_threads(THREADS)
     print(f"{THREADS} threads, medians of pairs\n\n{HEADER}")
     small = torch.nn.Sequential(*Classifier(weights).children())
-    print(compare("The small network", small, [], photographs, 320), flush=True)
-    large = ["model.depth=18", "model.width=64", "model.stem=64"]
-    print(compare("ResNet-18", timm.create_model("resnet18", num_classes=4), large, photographs, 48))
+    print(compare("The small network", small, [], photographs, 320, "float32"), flush=True)
+    networks = {
+        "resnet18": ["model.depth=18", "model.width=64", "model.stem=64"],
+        "vit_tiny_patch16_224": ['model={ type = "vit", width = 192, fit = "stretch" }'],
+    }
+    for arithmetic in ["float32", "bfloat16"] if torch.cpu._is_avx512_bf16_supported() else ["float32"]:
+        for name, keys in networks.items():
+            print(compare(name, timm.create_model(name, num_classes=4), keys, photographs, 32, arithmetic), flush=True)

@@ -19,3 +19,7 @@ dependencies:
   - pydicom
   - openpyxl
   - pytest
+  - pip
+  - pip:
+      - onnxruntime==1.24.*
+      - openvino==2026.0.*

@@ -30,21 +30,20 @@ class Network:
         known = rows(REFERENCE / f"{self.name}.worst-cases.csv")
         return {(row["image"], row["perturbation"]): float(row["worst_margin"]) for row in known}
 
-    def margins_in_pytorch(self):
-        """A function from a batch and its label to the margins."""
+    def module(self):
+        if self.name == "dinov2":
+            return Dinov2ForImageClassification.from_pretrained(self.folder).eval()
+        model = timm.create_model(self.name, num_classes=2)
+        model.load_state_dict(load_file(self.folder / "model.safetensors"))
+        return model.eval()
+
+    def margins_by(self, runtime):
+        """A function from a batch and its label to the margins. `runtime` is one of `peers.runtimes`."""
         config = json.loads((self.folder / "config.json").read_text())
         mean, std = (torch.tensor(config[key]).view(3, 1, 1) for key in ("mean", "std"))
-        if self.name == "dinov2":
-            model = Dinov2ForImageClassification.from_pretrained(self.folder)
-        else:
-            model = timm.create_model(self.name, num_classes=2)
-            model.load_state_dict(load_file(self.folder / "model.safetensors"))
-        model.eval().to(memory_format=torch.channels_last)
 
-        @torch.inference_mode()
         def margins(images, label):
-            outputs = model(((images - mean) / std).contiguous(memory_format=torch.channels_last))
-            clear, refer = getattr(outputs, "logits", outputs).double().numpy().T
+            clear, refer = runtime(((images - mean) / std).contiguous().numpy()).astype(float).T
             return refer - clear if label == "refer" else clear - refer
 
         return margins
