@@ -12,12 +12,17 @@ namespace fovea::pipeline {
 namespace {
 
 /// Rounding may tip a few values over a step of 8 bits, or over a threshold.
-bool same_picture(ConstImage first, ConstImage second) {
+void require_same_picture(ConstImage first, ConstImage second, const Perturbation& perturbation,
+                          const Predictor& predictor) {
     constexpr float pixel_rounding = 1e-3F;
     std::size_t changed = 0;
     for (std::size_t i = 0; i < first.size(); ++i)
         changed += std::abs(first.data[i] - second.data[i]) > pixel_rounding ? 1 : 0;
-    return changed <= first.size() / 10'000;
+    if (changed <= first.size() / 10'000) return;
+    throw InputError(fmt::format("{}{} gives another image each time, so no case could be reproduced\n"
+                                 "let it draw its random numbers from its seed alone",
+                                 perturbation.title(),
+                                 predictor.info().filter.empty() ? "" : ", or a filter after it,"));
 }
 
 } // namespace
@@ -96,11 +101,7 @@ BatchRunner::Observation BatchRunner::observation(std::size_t place) const {
 void BatchRunner::require_same(std::size_t place, const Observation& before) const {
     for (std::size_t i = 0; i < predictors_.size(); ++i) {
         const Predictor& predictor = *predictors_[i];
-        if (!same_picture(before.pictures[i], predictor.image(place)))
-            throw InputError(fmt::format("{}{} gives another image each time, so no case could be reproduced\n"
-                                         "let it draw its random numbers from its seed alone",
-                                         perturbations_[place]->title(),
-                                         predictor.info().filter.empty() ? "" : ", or a filter after it,"));
+        require_same_picture(before.pictures[i], predictor.image(place), *perturbations_[place], predictor);
         const std::span<const float> row = predictor.outputs(place, *names_[place]);
         if (before.alone && names_.size() == 1) {
             if (!predictor.repeatability().same_call_agrees(before.outputs[i], row)) refuse_random(predictor.model());
@@ -117,9 +118,21 @@ void BatchRunner::repeat(const Query& query, double seconds) {
     const Stopwatch stopwatch;
     run({&query, 1});
     const Observation first = observation(0);
-    for (int repeats = 0; repeats < enough_repeats && stopwatch.seconds() < seconds; ++repeats) {
-        run({&query, 1});
-        require_same(0, first);
+    // A model that can be put into another arithmetic is a fixed graph. Then only the picture is in doubt, and that
+    // is made many times as quickly.
+    const Predictor& predictor = setup_->predictor;
+    const bool fixed = !setup_->quality && !predictor.model().arithmetics().empty();
+    Picture again(first.pictures.front().extent());
+    for (int repeats = 0; repeats < enough_repeats && stopwatch.seconds() < (fixed ? seconds / 4 : seconds);
+         ++repeats) {
+        if (fixed) {
+            render(*query.image, fits_, *query.perturbation, query.theta, query.seed, again);
+            predictor.filter(again);
+            require_same_picture(first.pictures.front(), again, *query.perturbation, predictor);
+        } else {
+            run({&query, 1});
+            require_same(0, first);
+        }
     }
 }
 

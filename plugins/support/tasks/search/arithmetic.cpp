@@ -6,7 +6,10 @@
 
 namespace fovea::pipeline {
 
-std::string arithmetic_of(Run run, const Predictor& predictor) {
+std::string arithmetic_of(Run run, const Setup& setup) {
+    // A measurement's range has two ends, and confirming would find only the farther.
+    if (setup.decision.answers().empty() && !setup.decision.segments()) return float32;
+    const Predictor& predictor = setup.predictor;
     std::string arithmetic = predictor.arithmetic();
     run.each(image_prefix, [&](const Value& record) {
         if (!record.has("skipped")) arithmetic = record.as<Cost>().arithmetic.value_or(float32);

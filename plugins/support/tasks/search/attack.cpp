@@ -159,9 +159,10 @@ void Attack::end_round() {
     if (scanning_) return;
     if (scan_ && scan_->bound() < finding_.bound) finding_.bound = scan_->bound();
     finding_.bound = widened(finding_.bound);
-    needs_float32_ = exploration_ && exploration_->drowns(finding_.bound, finding_.margin);
+    if (exploration_) exploration_->weigh(finding_.bound, finding_.margin);
+    const bool drowned = exploration_ && exploration_->drowned();
     const bool bounded = rules_.stop_at_bound && widened(optimizer_bound_) > 0;
-    const bool settled = needs_float32_ || bounded || finding_.queries >= rules_.patience;
+    const bool settled = drowned || bounded || finding_.queries >= rules_.patience;
     if (!settled) begin_round(search_->ask());
     if (settled || round_.empty()) conclude();
 }
@@ -189,7 +190,6 @@ void Attack::conclude() {
     done_ = true;
     if (finding_.margin <= 0) finding_.verdict = Verdict::broken;
     else if (finding_.bound > 0) finding_.verdict = Verdict::robust;
-    else if (exploration_ && exploration_->spoils(finding_.bound, finding_.margin)) needs_float32_ = true;
     if (!search_) return;
 
     const Box& box = perturbation_->box();

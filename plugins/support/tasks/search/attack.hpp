@@ -55,7 +55,9 @@ public:
     void advance();
     bool done() const { return done_; }
     /// Whether it ended undecided where a search in float32 might not.
-    bool needs_float32() const { return needs_float32_; }
+    bool needs_float32() const {
+        return finding_.verdict == Verdict::undecided && exploration_ && exploration_->spoiled();
+    }
     /// The next points that the memory lacks: at least one unless `done`, and at most `count`.
     std::vector<Request> wanted(std::size_t count) const;
 
@@ -97,7 +99,6 @@ private:
     std::vector<double> margins_;
     Finding finding_{Verdict::undecided};
     bool done_ = false;
-    bool needs_float32_ = false;
 };
 
 } // namespace fovea::pipeline

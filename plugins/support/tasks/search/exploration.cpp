@@ -40,12 +40,10 @@ double Exploration::widened(double bound, double least) const {
     return least - std::hypot(least - bound, allowance());
 }
 
-bool Exploration::drowns(double bound, double least) const {
-    return bound <= 0 && least - bound < allowances_that_drown * allowance();
-}
-
-bool Exploration::spoils(double bound, double least) const {
-    return bound <= 0 && least - bound < std::hypot(least, allowances_in_bound * allowance());
+void Exploration::weigh(double bound, double least) {
+    if (std::isnan(bound) || bound > 0) return;
+    drowned_ = least - bound < allowances_that_drown * allowance();
+    spoiled_ = spoiled_ || drowned_ || least - bound < std::hypot(least, allowances_in_bound * allowance());
 }
 
 } // namespace fovea::pipeline

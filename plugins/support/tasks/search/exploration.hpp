@@ -31,10 +31,12 @@ public:
     double allowance() const;
     /// Lowers a bound that rests on estimates, of which `least` is the lowest.
     double widened(double bound, double least) const;
-    /// Whether the errors make up so much of a widened bound's distance from `least` that exploring cannot close it.
-    bool drowns(double bound, double least) const;
-    /// Whether a widened bound would probably be above 0 without the errors.
-    bool spoils(double bound, double least) const;
+    /// Takes the widened bound after a round, and the least margin.
+    void weigh(double bound, double least);
+    /// Whether the errors make up so much of that bound's distance from the margin that exploring cannot close it.
+    bool drowned() const { return drowned_; }
+    /// Whether any of the bounds would probably have been above 0 without the errors.
+    bool spoiled() const { return spoiled_; }
 
 private:
     std::multimap<double, Estimate> open_;
@@ -42,6 +44,8 @@ private:
     double squared_errors_;
     int errors_ = 1;
     bool confirmed_in_round_ = false;
+    bool drowned_ = false;
+    bool spoiled_ = false;
 };
 
 } // namespace fovea::pipeline

@@ -74,10 +74,9 @@ public:
     Scheduler(Host host, Run run, const SearchOptions& options, Setup& setup, const Plan& plan, ImageRecorder& recorder,
               Annotate annotate)
         : host_(host), options_(&options), setup_(&setup), plan_(&plan), recorder_(&recorder),
-          annotate_(std::move(annotate)), pattern_seed_(pattern_seed_of(run)),
-          arithmetic_(arithmetic_of(run, setup.predictor)), batch_size_(options.batch_size),
-          runner_(setup, plan.at_camera()), loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {
-    }
+          annotate_(std::move(annotate)), pattern_seed_(pattern_seed_of(run)), arithmetic_(arithmetic_of(run, setup)),
+          batch_size_(options.batch_size), runner_(setup, plan.at_camera()),
+          loader_(host, setup.data, recorder.pending(), runner_.fits(), batch_size_) {}
 
     void run() {
         for (admit(); !open_images_.empty(); admit()) {
