@@ -1,5 +1,8 @@
 #include "tests/harness/program.hpp"
 
+#include <algorithm>
+#include <set>
+
 using namespace harness;
 using doctest::Approx;
 using fovea::Value;
@@ -92,6 +95,23 @@ TEST_CASE("the lesion finder finds lesions, and keeps its scores in any batch an
     CHECK(train(scratch, {model})["validation"]["auc"].number() > 0.9);
     CHECK(pixel_auc(scratch) > 0.8);
     check_scores_are_kept(scratch);
+}
+
+TEST_CASE("the lesion finder keeps the weight of its regions, and names the part that speaks most") {
+    const Scratch scratch;
+    train(scratch, {R"(model={type = "lesion-finder", size = 96, regions = 50, backbone.weights = "backbone"})"});
+    check_scores_are_kept(scratch);
+    const auto reasons = [&](std::vector<std::string> keys) {
+        keys.insert(keys.end(), {"model.weights=moved", "decision.cuts=[0]", "data.seed=1", "data.count=12"});
+        run(scratch, "predict", keys, "scores");
+        std::set<std::string> all;
+        for (const auto& row : read_csv(scratch / "scores/images.csv").rows) all.insert(row.at("reason"));
+        return all;
+    };
+    using Parts = std::set<std::string>;
+    CHECK(std::ranges::includes(Parts{"optic disc", "large cup", "macula"}, reasons({})));
+    CHECK(std::ranges::includes(Parts{"dark lesions", "bright lesions"},
+                                reasons({"model.regions=0", "model.whole_eye=0"})));
 }
 
 TEST_CASE("the lesion finder learns from diseased eyes if asked, which lowers no score") {

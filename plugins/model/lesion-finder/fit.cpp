@@ -2,11 +2,10 @@
 
 #include "drawing.hpp"
 #include "known_disease.hpp"
+#include "moments.hpp"
 #include "torch/learning/tensor_file.hpp"
 
 #include <ATen/ops/cat.h>
-#include <ATen/ops/constant_pad_nd.h>
-#include <ATen/ops/linalg_cholesky.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros.h>
 
@@ -21,35 +20,6 @@ constexpr double weight_of_strangeness = 0.5;
 constexpr double ridge = 0.01;
 constexpr std::size_t eyes_kept = 64;
 
-at::Tensor with_ones(const at::Tensor& rows) {
-    return at::constant_pad_nd(rows, {0, 1}, 1);
-}
-
-/// Of the rows whose products are given.
-struct Moments {
-    explicit Moments(const at::Tensor& products) {
-        const std::int64_t features = products.size(0) - 1;
-        count = products[features][features].item<double>();
-        const at::Tensor means = products.to(at::kDouble).div(count).slice(1, 0, features);
-        mean = means[features];
-        covariance = means.slice(0, 0, features).sub(mean.outer(mean));
-        covariance.diagonal().add_(ridge * covariance.diagonal().mean().item<double>() + 1e-6);
-    }
-
-    double count = 0;
-    at::Tensor mean;
-    at::Tensor covariance;
-};
-
-/// A ridge regression, from the products of the rows with themselves and with their targets. Its constant is last.
-at::Tensor regression(const at::Tensor& products, const at::Tensor& with_targets) {
-    const Moments rows(products);
-    const at::Tensor means = with_targets.to(at::kDouble).div(rows.count);
-    const at::Tensor target = means[-1];
-    const at::Tensor slopes = rows.covariance.inverse().mm(means.slice(0, 0, -1).sub(rows.mean.outer(target)));
-    return at::cat({slopes, target.sub(rows.mean.matmul(slopes)).unsqueeze(0)}).to(at::kFloat);
-}
-
 at::Tensor usual_strangeness(const Fit& fit, const std::vector<at::Tensor>& eyes) {
     const std::int64_t columns = fit.centre.size(0) + 1;
     const at::Tensor products = at::zeros({columns, columns});
@@ -59,7 +29,7 @@ at::Tensor usual_strangeness(const Fit& fit, const std::vector<at::Tensor>& eyes
         products.addmm_(rows.t(), rows);
         with_targets.addmm_(rows.t(), fit.strangeness(eye).unsqueeze(1));
     }
-    return regression(products, with_targets);
+    return Moments(products, ridge).regression(with_targets);
 }
 
 std::string eye_name(const char* kind, std::size_t index) {
@@ -72,7 +42,7 @@ std::int64_t suspects_in(const at::Tensor& eye) {
 
 } // namespace
 
-Fit Fit::read(const weights::StateDict& file, int features, bool with_known) {
+Fit Fit::read(const weights::StateDict& file, int features, std::optional<int> view_features, bool with_known) {
     networks::Inventory inventory(file, {});
     inventory.expect("lesions", {features + 1, kinds});
     inventory.expect("centre", {features});
@@ -81,6 +51,7 @@ Fit Fit::read(const weights::StateDict& file, int features, bool with_known) {
     if (with_known) inventory.expect("known", {2 * features + 1});
     const bool with_usual = file.contains("usual");
     if (with_usual) inventory.expect("usual", {features + 1, 1});
+    if (view_features) Regions::expect(inventory, *view_features);
     inventory.check("lesion finder");
     const networks::Parameters tensors = inventory.load(at::kCPU);
     return {tensors.at("lesions"),
@@ -88,13 +59,15 @@ Fit Fit::read(const weights::StateDict& file, int features, bool with_known) {
             tensors.at("whitening"),
             tensors.at("levels"),
             with_known ? tensors.at("known") : at::Tensor(),
-            with_usual ? tensors.at("usual") : at::Tensor()};
+            with_usual ? tensors.at("usual") : at::Tensor(),
+            view_features ? std::optional(Regions::from(tensors)) : std::nullopt};
 }
 
 networks::Parameters Fit::tensors() const {
     networks::Parameters all{{"lesions", lesions}, {"centre", centre}, {"whitening", whitening}, {"levels", levels}};
     if (known.defined()) all["known"] = known;
     if (usual.defined()) all["usual"] = usual;
+    if (regions) all.merge(regions->tensors());
     return all;
 }
 
@@ -114,6 +87,7 @@ at::Tensor Fit::suspicion(const at::Tensor& eye) const {
 }
 
 at::Tensor Fit::evidence(const at::Tensor& eye) const {
+    if (regions) return std::get<0>(with_ones(eye).mm(lesions).topk(suspects_in(eye), 0)).mean(0);
     return at::stack(
         {std::get<0>(likeness(eye).topk(suspects_in(eye))).mean(), whitening.mv(eye.mean(0).sub(centre)).norm()});
 }
@@ -123,23 +97,23 @@ at::Tensor Fit::summary(const at::Tensor& eye) const {
     return at::stack({suspects.mean(0), eye.mean(0)}).sub(centre).mm(whitening.t()).flatten();
 }
 
-double Fit::score(const at::Tensor& eye, double whole_eye, double known_disease) const {
-    const at::Tensor deviations = evidence(eye).sub(levels[0]).div(levels[1]);
-    const double like_known = known.defined() ? with_ones(summary(eye)).dot(known).item<double>() : 0;
-    return deviations[0].item<double>() + whole_eye * deviations[1].item<double>() +
-           known_disease * std::max(0.0, like_known);
+double Fit::likeness_to_known(const at::Tensor& eye) const {
+    return known.defined() ? with_ones(summary(eye)).dot(known).item<double>() : 0;
 }
 
 Sums::Sums(int features)
     : healthy_(at::zeros({features + 1, features + 1})), drawn_on_(healthy_.clone()),
       marked_(at::zeros({features + 1, kinds})) {}
 
-void Sums::add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks) {
+void Sums::add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks,
+               const at::Tensor& views) {
     const at::Tensor before = with_ones(healthy);
     const at::Tensor after = with_ones(drawn_on);
     healthy_.addmm_(before.t(), before);
     drawn_on_.addmm_(after.t(), after);
     marked_.addmm_(after.t(), marks);
+    // A checkpoint of format 1 brings eyes without views.
+    if (views.defined() && views_.size() >= eyes_.size()) views_.push_back(views);
     if (eyes_.size() < eyes_kept) eyes_.push_back(healthy);
 }
 
@@ -149,18 +123,16 @@ void Sums::add_diseased(const at::Tensor& eye) {
 
 Fit Sums::fit() const {
     if (eyes_.empty()) throw InputError("a lesion finder needs healthy eyes to learn from");
-    const Moments healthy(healthy_);
-    Fit fit{regression(healthy_.add(drawn_on_), marked_),
+    const Moments healthy(healthy_, ridge);
+    Fit fit{Moments(healthy_.add(drawn_on_), ridge).regression(marked_),
             healthy.mean.to(at::kFloat),
-            at::linalg_cholesky(healthy.covariance).inverse().to(at::kFloat).contiguous(),
+            healthy.whitening(),
             {}};
+    if (!views_.empty()) fit.regions = Regions::fit(at::stack(views_));
     fit.usual = usual_strangeness(fit, eyes_);
     std::vector<at::Tensor> evidence(eyes_.size());
     std::ranges::transform(eyes_, evidence.begin(), [&](const at::Tensor& eye) { return fit.evidence(eye); });
-    const at::Tensor rows = at::stack(evidence);
-    const at::Tensor deviation = rows.sub(rows.mean(0)).square().mean(0).sqrt();
-    // One eye, or its copies, has none.
-    fit.levels = at::stack({rows.mean(0), deviation.masked_fill(deviation.lt(1e-6), 1)});
+    fit.levels = levels_of(at::stack(evidence));
     if (diseased_.empty()) return fit;
 
     std::vector<at::Tensor> summaries;
@@ -175,12 +147,14 @@ std::string Sums::checkpoint() const {
     networks::Parameters tensors{{"healthy", healthy_}, {"drawn on", drawn_on_}, {"marked", marked_}};
     for (std::size_t i = 0; i < eyes_.size(); ++i) tensors[eye_name("eye", i)] = eyes_[i];
     for (std::size_t i = 0; i < diseased_.size(); ++i) tensors[eye_name("diseased", i)] = diseased_[i];
+    if (!views_.empty()) tensors["views"] = at::stack(views_);
     return learning::write_tensors(tensors);
 }
 
 void Sums::load(std::string_view checkpoint) {
     learning::fill_tensors({{"healthy", healthy_}, {"drawn on", drawn_on_}, {"marked", marked_}}, checkpoint);
     const networks::Parameters tensors = learning::read_tensors(checkpoint);
+    views_ = tensors.contains("views") ? tensors.at("views").unbind() : std::vector<at::Tensor>();
     for (const auto& [kind, eyes] : {std::pair{"eye", &eyes_}, std::pair{"diseased", &diseased_}})
         for (eyes->clear(); tensors.contains(eye_name(kind, eyes->size()));)
             eyes->push_back(tensors.at(eye_name(kind, eyes->size())));

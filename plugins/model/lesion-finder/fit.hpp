@@ -1,7 +1,9 @@
 // The arithmetic of the lesion finder. An eye is a matrix, with a row of features for each patch.
 #pragma once
 
-#include "torch/networks/parameters.hpp"
+#include "regions.hpp"
+
+#include <optional>
 
 namespace fovea::lesion_finder {
 
@@ -13,9 +15,10 @@ struct Fit {
     at::Tensor levels;     ///< (2, 2): the mean, then the deviation, of `evidence` among healthy eyes
     at::Tensor known = {}; ///< see known_disease.hpp; undefined unless it learned from diseased eyes
     at::Tensor usual = {}; ///< (features + 1, 1): a regression of healthy patches' strangeness; a file may lack it
+    std::optional<Regions> regions = {}; ///< a finder that was stored in format 1 has none
 
-    /// Throws an InputError unless the file holds one for this many features.
-    static Fit read(const weights::StateDict& file, int features, bool with_known = false);
+    /// Throws an InputError unless the file holds one for this many features of a patch, and of a view.
+    static Fit read(const weights::StateDict& file, int features, std::optional<int> view_features, bool with_known);
     networks::Parameters tensors() const;
 
     /// For each patch, about 0 if it is healthy and 1 if it holds a lesion.
@@ -26,22 +29,24 @@ struct Fit {
     /// The likeness, raised by strangeness, which shows what was never drawn, such as a streak of blood.
     /// The optic disc and the fovea are strange in every eye, so only what is beyond the `usual` counts.
     at::Tensor suspicion(const at::Tensor& eye) const;
-    /// The likeness of the most suspect patches, and the Mahalanobis distance of the mean patch.
+    /// For each kind of lesion, the likeness of the most suspect patches. In format 1, that for either kind, and the
+    /// Mahalanobis distance of the mean patch.
     at::Tensor evidence(const at::Tensor& eye) const;
     /// The mean of the most suspect patches, and then that of all, both whitened.
     at::Tensor summary(const at::Tensor& eye) const;
-    /// The sum of the evidence in deviations from healthy eyes, where the second weighs `whole_eye`. Likeness to the
-    /// known diseased eyes only ever adds to it, so a disease that is not among them loses nothing.
-    double score(const at::Tensor& eye, double whole_eye, double known_disease = 1) const;
+    /// In standard deviations above the healthy mean; 0 without `known`.
+    double likeness_to_known(const at::Tensor& eye) const;
 };
 
-/// What a Fit needs of the training eyes, in a size that does not grow with their number.
+/// What a Fit needs of the training eyes. Of most eyes, only the features of their views are kept.
 class Sums {
 public:
     explicit Sums(int features);
 
     /// `drawn_on` is the healthy eye with made-up lesions, and `marks` (patches, kinds) says where those are.
-    void add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks);
+    /// `views` has the features of its four views. Unless every eye has them, the fit is of format 1.
+    void add(const at::Tensor& healthy, const at::Tensor& drawn_on, const at::Tensor& marks,
+             const at::Tensor& views = {});
     void add_diseased(const at::Tensor& eye);
     Fit fit() const;
 
@@ -55,6 +60,7 @@ private:
     at::Tensor marked_;
     std::vector<at::Tensor> eyes_;     ///< the first few healthy ones, for `levels` and `usual`
     std::vector<at::Tensor> diseased_; ///< the first few
+    std::vector<at::Tensor> views_;
 };
 
 } // namespace fovea::lesion_finder

@@ -3,12 +3,15 @@
 #include "fit.hpp"
 #include "imaging/maps/overlay.hpp"
 #include "io/hash.hpp"
+#include "recent_reasons.hpp"
+#include "score.hpp"
 #include "sharpening.hpp"
 #include "torch/learning/backbone.hpp"
 #include "torch/learning/spreading.hpp"
 #include "torch/learning/tensor_file.hpp"
 #include "torch/networks/device.hpp"
 #include "torch/networks/network_model.hpp"
+#include "views.hpp"
 
 #include <fovea/random.hpp>
 
@@ -22,6 +25,11 @@ namespace fovea::lesion_finder {
 namespace {
 
 constexpr const char* architecture = "lesion-finder";
+/// Of `scoring` in config.json. A folder without that table is of format 1, which has no regions.
+constexpr int scoring_format = 2;
+constexpr double usual_weight = 0.3;
+/// In pixels. The backbone's cells may ask for a few more or fewer.
+constexpr int view_side = 112;
 /// A patch counts as a lesion in full once this share of it is covered.
 constexpr double full_cover = 0.04;
 /// Of the map's blur, in patches.
@@ -45,20 +53,26 @@ at::Tensor lit_disc_of(ConstImage image) {
 }
 
 /// Draws lesions on healthy eyes, and learns by linear regression how they move a backbone's features. What is no
-/// lesion, such as a cataract, shows in how far the eye's mean feature lies from the healthy ones.
+/// lesion shows in how far small views of the whole eye, the optic disc and the macula lie from those of healthy eyes.
 class LesionFinder {
 public:
     struct Options : learning::BackboneOptions {
-        double whole_eye = 0.3;
+        double whole_eye = usual_weight;
+        std::optional<double> regions;
         std::optional<double> known_disease;
     };
 
     static void declare(Params<Options>& params) {
-        params.about("An anomaly detector that learns from lesions which it draws on healthy eyes");
+        params.about(
+            "An anomaly detector for lesions, and for changes of the optic disc, the macula and the whole eye");
         Options::declare_backbone(params);
         params
             .add("whole_eye", &Options::whole_eye,
                  "Weight in the score of how unusual the whole eye looks; the lesions weigh 1")
+            .range(0, 100);
+        params
+            .add("regions", &Options::regions,
+                 "Weight of each of the optic disc, its cup and the macula; 0.3 for a new one")
             .range(0, 100);
         params
             .add("known_disease", &Options::known_disease,
@@ -72,20 +86,11 @@ public:
 
     LesionFinder(const Options& options, Host host)
         : backbone_(host, options, architecture), info_(backbone_.detector_info("A lesion finder")),
-          whole_eye_(options.whole_eye), known_disease_(options.known_disease.value_or(0)), evening_(info_.size),
-          spreading_(backbone_.grid(), info_.size, smoothing), sharpening_(backbone_.grid(), info_.size),
-          sums_(backbone_.channels()) {
-        if (const auto& folder = backbone_.folder()) {
-            const weights::StateDict file(folder->source.file);
-            const Value& stored = folder->config["known_disease"];
-            if (known_disease_ > 0 && !stored.is_number())
-                throw InputError("it learned from no diseased eye, so `known_disease` has nothing to weigh\nleave it "
-                                 "out, or train with it");
-            if (!options.known_disease && stored.is_number()) known_disease_ = stored.number();
-            fit_ = Fit::read(file, backbone_.channels(), stored.is_number());
-            info_.hash = files::sha256(file.hash() + info_.hash + std::to_string(whole_eye_) +
-                                       (known_disease_ > 0 ? ' ' + std::to_string(known_disease_) : ""));
-        }
+          weights_{options.whole_eye, options.regions.value_or(usual_weight), options.known_disease.value_or(0)},
+          evening_(info_.size), spreading_(backbone_.grid(), info_.size, smoothing),
+          sharpening_(backbone_.grid(), info_.size), sums_(backbone_.channels()) {
+        if (const auto& folder = backbone_.folder()) open(*folder, options);
+        if (!fit_ || fit_->regions) view_model_.emplace(backbone_.resized(view_side));
     }
 
     ModelInfo info() const { return info_; }
@@ -97,7 +102,7 @@ public:
                 .obstacle = backbone_.folder()
                                 ? "a trained lesion finder cannot learn more\ngive a `backbone` in place of `weights`"
                                 : "",
-                .takes_diseased = known_disease_ > 0};
+                .takes_diseased = weights_.known_disease > 0};
     }
 
     void forward(ConstBatch images, std::span<float> outputs) const { map(images, outputs, {}); }
@@ -106,12 +111,21 @@ public:
         if (!fit_) throw InputError("this lesion finder has not been trained\ngive model.weights");
         const std::vector<at::Tensor> lit = lit_discs(images);
         const std::vector<at::Tensor> eyes = patches_of(images, lit);
+        const std::vector<at::Tensor> views = view_features(images, lit);
         for (int i = 0; i < images.count; ++i) {
             const at::Tensor within = patches_within(lit[i], backbone_.grid());
             const at::Tensor eye = eyes[i].index_select(0, within);
-            outputs[i] = static_cast<float>(fit_->score(eye, whole_eye_, known_disease_));
+            const Score score = score_of(*fit_, eye, views[i], weights_);
+            outputs[i] = static_cast<float>(score.value);
+            reasons_.keep(images[i], score.reason);
             if (!maps.empty()) draw_map(images[i], eyes[i], lit[i], maps.subspan(i * images.extent().area()));
         }
+    }
+
+    std::string reason(ConstImage image) const {
+        float score = 0;
+        if (!reasons_.find(image)) forward({image.data, 1, image.height, image.width}, {&score, 1});
+        return std::string(reasons_.find(image).value_or(""));
     }
 
     void begin(const TrainingPlan& /*plan*/) {}
@@ -128,13 +142,14 @@ public:
         const std::vector<at::Tensor> lit = lit_discs(examples.images);
         const std::vector<at::Tensor> before = patches_of(examples.images, lit);
         const std::vector<at::Tensor> after = patches_of(drawn_on, lit);
+        const std::vector<at::Tensor> views = view_features(examples.images, lit, examples.seed);
         for (int i = 0; i < count; ++i) {
             const at::Tensor within = patches_within(lit[i], backbone_.grid());
             if (!examples.labels.empty() && examples.labels[i] == 1)
                 sums_.add_diseased(before[i].index_select(0, within));
             else
                 sums_.add(before[i].index_select(0, within), after[i].index_select(0, within),
-                          marks[i].index_select(0, within));
+                          marks[i].index_select(0, within), views[i]);
         }
         return {};
     }
@@ -147,11 +162,37 @@ public:
     Value save(const WriteFile& write) const {
         if (!fit_) throw Error("this lesion finder has not been trained");
         write(learning::tensors_file, learning::write_tensors(fit_->tensors()));
-        return backbone_.save(write).update(
-            Value::table({{"known_disease", fit_->known.defined() ? Value(known_disease_) : Value()}}));
+        Value config = backbone_.save(write);
+        if (fit_->known.defined()) config.set("known_disease", weights_.known_disease);
+        if (fit_->regions)
+            config.set("scoring", Value::table({{"format", scoring_format}, {"regions", weights_.regions}}));
+        return config;
     }
 
 private:
+    void open(const learning::TrainedFolder& folder, const Options& options) {
+        const Value& known = folder.config["known_disease"];
+        if (weights_.known_disease > 0 && !known.is_number())
+            throw InputError("it learned from no diseased eye, so `known_disease` has nothing to weigh\nleave it "
+                             "out, or train with it");
+        if (!options.known_disease && known.is_number()) weights_.known_disease = known.number();
+
+        const Value& scoring = folder.config["scoring"];
+        refuse_newer_format(scoring, scoring_format, "the scoring in " + folder.source.folder.string());
+        const bool with_regions = scoring["regions"].is_number();
+        if (options.regions > 0 && !with_regions)
+            throw InputError("it was stored without the optic disc and the macula, so `regions` has nothing to weigh\n"
+                             "leave it out, or train again");
+        if (!options.regions) weights_.regions = with_regions ? scoring["regions"].number() : 0;
+
+        const weights::StateDict file(folder.source.file);
+        fit_ = Fit::read(file, backbone_.channels(),
+                         with_regions ? std::optional(backbone_.finest().channels) : std::nullopt, known.is_number());
+        info_.hash = files::sha256(file.hash() + info_.hash + std::to_string(weights_.whole_eye) +
+                                   (weights_.known_disease > 0 ? ' ' + std::to_string(weights_.known_disease) : "") +
+                                   (with_regions ? " regions " + std::to_string(weights_.regions) : ""));
+    }
+
     static std::vector<at::Tensor> lit_discs(ConstBatch images) {
         std::vector<at::Tensor> lit(images.count);
         for (int i = 0; i < images.count; ++i) lit[i] = lit_disc_of(images[i]);
@@ -199,6 +240,29 @@ private:
         return patches;
     }
 
+    /// For each image, a row for each view; with a seed, that of a drawn cup too. Undefined if no regions are scored.
+    std::vector<at::Tensor> view_features(ConstBatch images, const std::vector<at::Tensor>& lit,
+                                          std::optional<std::uint64_t> seed = {}) const {
+        std::vector<at::Tensor> each(images.count);
+        if (!view_model_) return each;
+        const int side = view_model_->info().size.height;
+        for (int i = 0; i < images.count; ++i) {
+            each[i] = views_of(planes_of(images[i]), lit[i], side);
+            if (!seed) continue;
+            const at::Tensor cup =
+                with_drawn_cup(each[i][view::optic_disc], seed_for(*seed, "cup " + std::to_string(i)));
+            each[i] = at::cat({each[i], cup.unsqueeze(0)});
+        }
+        const at::Tensor views = at::cat(each).contiguous();
+        const Layer layer = view_model_->layer(backbone_.finest().name);
+        const std::vector<std::vector<float>> features = view_model_->features(
+            {views.const_data_ptr<float>(), static_cast<int>(views.size(0)), side, side}, {layer.name});
+        const at::Tensor layers = networks::borrow(features[0].data(), {images.count, each[0].size(0), layer.channels,
+                                                                        layer.extent.height, layer.extent.width});
+        for (int i = 0; i < images.count; ++i) each[i] = pool_views(layers[i]);
+        return each;
+    }
+
     at::Tensor marks_of(const std::vector<float>& opacities) const {
         const at::Tensor planes = networks::borrow(opacities.data(), {kinds, info_.size.height, info_.size.width});
         const Extent grid = backbone_.grid();
@@ -207,13 +271,14 @@ private:
 
     learning::Backbone backbone_;
     ModelInfo info_;
-    double whole_eye_;
-    double known_disease_;
+    Weights weights_;
     Evening evening_;
     learning::Spreading spreading_;
     Sharpening sharpening_;
     Sums sums_;
     std::optional<Fit> fit_;
+    std::optional<Model> view_model_; ///< the backbone at the size of a view
+    mutable RecentReasons reasons_;
 };
 
 } // namespace

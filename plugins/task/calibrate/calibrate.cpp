@@ -41,7 +41,7 @@ public:
         params.shardable();
         params.figures(pipeline::with_recorded_figures(
             results::usual_keys({"threshold", "threshold_log_odds", "assured_sensitivity", "prevalence", "diseased",
-                                 "monotone", "in_sample", "mce", "intervals"})));
+                                 "monotone", "in_sample", "mce", "ece_by_chance", "intervals"})));
         Options::declare(params);
     }
 

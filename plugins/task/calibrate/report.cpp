@@ -1,10 +1,13 @@
 #include "report.hpp"
 
+#include "numerics/metrics/bootstrap.hpp"
 #include "numerics/metrics/wording.hpp"
 #include "plots.hpp"
 #include "tasks/results/measure.hpp"
 #include "tasks/results/plots.hpp"
 #include "tasks/results/tables.hpp"
+
+#include <fovea/random.hpp>
 
 namespace fovea::calibrate {
 namespace {
@@ -52,6 +55,33 @@ bool falls(const Series& curve) {
         highest = std::max(highest, probability);
     }
     return false;
+}
+
+/// The 95th percentile of the expected calibration error, if each eye were diseased with just its probability. A
+/// patient's eyes share one draw, as they mostly share their health.
+double error_by_chance(const std::vector<double>& probabilities, const std::vector<int>& groups, std::uint64_t seed) {
+    constexpr std::size_t rounds = 1000;
+    Random random(seed);
+    std::map<int, double> draws;
+    for (const int group : groups) draws[group] = 0;
+    std::vector<char> diseased(groups.size());
+    std::vector<double> errors(rounds);
+    for (double& error : errors) {
+        for (auto& [group, draw] : draws) draw = random.uniform();
+        for (std::size_t i = 0; i < groups.size(); ++i) diseased[i] = draws.at(groups[i]) < probabilities[i] ? 1 : 0;
+        error = metrics::Reliability(probabilities, diseased, groups).expected_error().value;
+    }
+    return metrics::quantile(errors, 0.95);
+}
+
+Text beside_chance(double error, double by_chance) {
+    return {fmt::format("The calibration error is {:.3f}. Perfectly calibrated probabilities give up to {:.3f} in 95% "
+                        "of samples of this size, so {}",
+                        error, by_chance,
+                        error <= by_chance
+                            ? "chance can explain it."
+                            : "these are off; try another calibrator, or fit it to patients like these."),
+            "note"};
 }
 
 void add_warnings(std::vector<std::string>& warnings, const Sample& sample, const Value& figures, const Series& curve) {
@@ -122,7 +152,12 @@ Summary report(Host host, const calibration::Fitted& fitted, const Sample& sampl
                                     fitted.type, about, sample.size() - diseased, diseased),
                         "note"},
                    score_plot(host, fitted, sample), curve_plot(curve, fitted)});
-    if (held) add(summary, {reliability_of(rows).diagram("Held-out probability of disease", "Share diseased")});
+    if (held) {
+        const double by_chance = error_by_chance(held->probabilities, sample.groups, seed);
+        summary.figures.set("ece_by_chance", by_chance);
+        add(summary, {reliability_of(rows).diagram("Held-out probability of disease", "Share diseased"),
+                      beside_chance(figures["ece"].number(), by_chance)});
+    }
     add(summary,
         {table_of(figures, {"auc", "ece", "mce", "brier"}, "On held-out scores, at this sample's share of disease")});
     add_threshold(summary, here, confidence);

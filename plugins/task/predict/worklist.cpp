@@ -69,6 +69,11 @@ std::vector<Column> columns_of(const RecordedAnswers& answers, const Trusts& tru
                          [usual](const Answer& answer) { return usual(answer) ? "" : "unusual score"; }},
                         {"map", {}, [&](const Answer& answer) { return Value(answers.record_of(answer)["map"]); }}});
     }
+    const auto finding = [](const Answer& answer) {
+        return answer.status == results::Status::answered ? answer.reason : std::nullopt;
+    };
+    if (answers.assessed().count([&](const results::Row& row) { return finding(*row.of).has_value(); }) > 0)
+        columns.push_back({"finding", {"Finding", "text", "what adds most to the model's score"}, finding});
     for (const auto& [name, cell] : trust_columns(trust))
         columns.push_back({name, {name == "trust" ? "Trust" : "Reason"}, cell});
     return columns;

@@ -111,6 +111,12 @@ int Backbone::channels() const {
     return channels;
 }
 
+Model Backbone::resized(int side) const {
+    const int patch = std::max(1, model_.info().size.height / grid().height);
+    const int whole = patch * std::max(1, (side + patch / 2) / patch);
+    return {host_, Value(model_.options()).set("size", Value::list({whole, whole}))};
+}
+
 Value Backbone::save_table(const WriteFile& write) const {
     // The device belongs to the machine, not to the model.
     Value table = Value::table();

@@ -34,9 +34,12 @@ public:
     std::optional<Range> map_scale() const { return folder_ ? folder_->map_scale : std::nullopt; }
     /// Its `hash` is the backbone's alone.
     ModelInfo detector_info(const std::string& name) const;
-    /// The finest of the layers'.
-    Extent grid() const { return layers_.front().extent; }
+    /// Of the layers, the one with most patches; of several such, the first.
+    const Layer& finest() const { return layers_.front(); }
+    Extent grid() const { return finest().extent; }
     int channels() const;
+    /// The same network for square images of whole patches, as near to this side as they allow.
+    Model resized(int side) const;
 
     /// Calls `visit` from several threads, with each image's layers as (1, channels, height, width), the finest first.
     void for_each_image(ConstBatch images, const std::function<void(int, std::vector<at::Tensor>)>& visit) const;

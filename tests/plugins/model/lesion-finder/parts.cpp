@@ -3,6 +3,7 @@
 #include "plugins/model/lesion-finder/evening.hpp"
 #include "plugins/model/lesion-finder/fit.hpp"
 #include "plugins/model/lesion-finder/known_disease.hpp"
+#include "plugins/model/lesion-finder/score.hpp"
 #include "plugins/model/lesion-finder/sharpening.hpp"
 #include "tests/harness/harness.hpp"
 #include "torch/networks/network_model.hpp"
@@ -70,8 +71,8 @@ TEST_CASE("the fit is a ridge regression on the marks, and a Mahalanobis distanc
     // Over the healthy rows they are 0 and 1.
     const double distance = 3 / std::sqrt(1.005);
     CHECK(fit.evidence(rows({0, 2, 0, 4}))[1].item<double>() == Approx(distance));
-    CHECK(fit.score(rows({0, 2, 0, 4}), 0.5) == Approx(distance / 2));
-    CHECK(fit.score(rows({1, 0, 0, 0}), 0) == Approx(slope));
+    CHECK(score_of(fit, rows({0, 2, 0, 4}), {}, {.whole_eye = 0.5}).value == Approx(distance / 2));
+    CHECK(score_of(fit, rows({1, 0, 0, 0}), {}, {}).value == Approx(slope));
 }
 
 TEST_CASE("suspicion rises where a patch is stranger than the eye's median one, and falls nowhere") {

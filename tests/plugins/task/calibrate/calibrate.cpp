@@ -95,6 +95,18 @@ TEST_CASE_FIXTURE(Calibration, "a patient's other eye does not leak into the fit
     CHECK(summary["brier"].number() > 8.0 / 24);
 }
 
+TEST_CASE_FIXTURE(Calibration, "the error that chance gives is the binomial's, and counts a patient once") {
+    scratch.write("even.json", R"({"format": 1, "type": "platt", "fit": {"slope": 0, "intercept": 0},
+                                   "diseased_share": 0.5, "threshold": 0, "support": [0, 1]})");
+    const auto by_chance = [&](int eyes_each) {
+        const auto eye = [=](int i) { return row(i, i / 200) + ',' + std::to_string(i / eyes_each); };
+        return summary_of({scores(400, eye, "score,label,group"), "calibrator.fitted=even.json"})["ece_by_chance"];
+    };
+    // Every probability is a half, so the error is that of a share: 1.96 sqrt(0.25 / patients).
+    CHECK(by_chance(1).number() == Approx(0.049).scale(0).epsilon(0.11));
+    CHECK(by_chance(4).number() == Approx(0.098).scale(0).epsilon(0.11));
+}
+
 TEST_CASE_FIXTURE(Calibration, "a curve that falls, and scores the wrong way round, are warned of") {
     CHECK(run({"task.scores=" + reference("heavy.fit")}).err == contains("not monotone"));
     CHECK(run({"task.scores=" + reference("heavy.fit"), "calibrator.variant=1"}).err != contains("not monotone"));
