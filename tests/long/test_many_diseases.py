@@ -1,5 +1,5 @@
-"""configs/screening/recommended.toml on JSIEC's conditions. With -s it prints the figures of docs/results.md. No setting
-may be chosen on the conditions that are held out."""
+"""configs/screening/recommended.toml on JSIEC's conditions. With -s it prints the figures of docs/results.md. No
+setting may be chosen on the conditions that are held out."""
 
 import pandas as pd
 import pytest
