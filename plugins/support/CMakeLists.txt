@@ -71,6 +71,7 @@ find_package(CURL 7.85 REQUIRED)
 fovea_find(onnxruntime onnxruntime_cxx_api.h onnxruntime)
 fovea_add_support(hub FOLDER weights/hub HEADERS light PRIVATE support::files CURL::libcurl)
 fovea_add_support(weights FOLDER weights PRIVATE support::files support::hub Eigen3::Eigen)
+fovea_add_support(architectures FOLDER weights/architectures HEADERS light PUBLIC support::weights PRIVATE support::files)
 fovea_add_support(onnx FOLDER weights/onnx PRIVATE support::weights found::onnxruntime)
 
 # torch
@@ -83,7 +84,7 @@ target_link_options(found::torch INTERFACE LINKER:--push-state,--no-as-needed,${
 fovea_find(dnnl oneapi/dnnl/dnnl.hpp dnnl)
 fovea_add_headers(torch HEADERS <ATen/core/Tensor.h> LIBRARIES found::torch OPTIONS ${FOVEA_LIGHT_OPTIMISATION})
 fovea_add_support(networks FOLDER torch/networks
-                  PUBLIC support::weights found::torch PRIVATE support::files found::dnnl OpenMP::OpenMP_CXX)
+                  PUBLIC support::architectures found::torch PRIVATE support::files found::dnnl OpenMP::OpenMP_CXX)
 target_compile_options(support_networks PRIVATE $<$<NOT:$<BOOL:${FOVEA_SANITIZE}>>:-O3>)
 set_target_properties(support_networks PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 fovea_add_support(learning FOLDER torch/learning HEADERS torch PUBLIC support::networks support::files)

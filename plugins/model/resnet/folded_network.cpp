@@ -25,7 +25,7 @@ networks::Convolution fold(const Unit& unit, const networks::Parameters& paramet
 
 FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input,
                              Precision precision)
-    : stem_(fold(architecture.stem, parameters, input, Precision::float32)) {
+    : stem_(fold(architecture.stem, parameters, input, Precision::float32)), layers_(architecture.layers(input)) {
     Extent extent = halved(halved(input));
     for (const std::vector<Block>& stage : architecture.stages) {
         // A lesion is a faint detail on a bright ground until the first stage has picked it out. Rounding that stage
@@ -40,10 +40,6 @@ FoldedNetwork::FoldedNetwork(const Architecture& architecture, const networks::P
                 if (unit.stride > 1) extent = halved(extent);
             }
         }
-        const std::size_t number = stages_.size();
-        const auto channels = static_cast<int>(parameters.at(stage.back().branch.back().norm + ".bias").numel());
-        layers_.push_back({"layer" + std::to_string(number), channels, extent, number == 2 || number == 3,
-                           number == architecture.stages.size()});
     }
     if (architecture.outputs > 0) head_.emplace(parameters.at("fc.weight"), parameters.at("fc.bias"), 1);
 }

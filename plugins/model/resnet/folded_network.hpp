@@ -1,8 +1,9 @@
 #pragma once
 
-#include "architecture.hpp"
 #include "torch/networks/layers.hpp"
 #include "torch/networks/network.hpp"
+#include "torch/networks/parameters.hpp"
+#include "weights/architectures/resnet.hpp"
 
 namespace fovea::resnet {
 

@@ -1,32 +1,14 @@
 #include "learner.hpp"
+#include "torch/networks/device.hpp"
+#include "weights/architectures/resnet_declaration.hpp"
 
 #include <fovea/model.hpp>
 
 namespace fovea::resnet {
 namespace {
 
-class ResNet : public learning::Classifier {
+class ResNet : public learning::Classifier, public Declaration {
 public:
-    struct Options : learning::ClassifierOptions {
-        std::optional<int> depth;
-        std::optional<int> width;
-        std::optional<int> stem;
-    };
-
-    static void declare(Params<Options>& params) {
-        params.about("ResNet, Wide ResNet or ResNeXt, as torchvision, timm or Hugging Face saves it");
-        Options::declare_weights(params);
-        Options::declare_training(params);
-        params.add("depth", &Options::depth, "Of a new network: 10, 18 (if not given), 34, 50, 101 or 152");
-        params.add("width", &Options::width, "Channels of a new network's first stage; 64 if not given").range(1, 512);
-        params.add("stem", &Options::stem, "Channels of its first convolution; 64 if not given, as timm requires")
-            .range(1, 512);
-    }
-
-    static bool accepts(Host host, const std::string& weights) {
-        return networks::holds_tensors(host, weights, naming());
-    }
-
     ResNet(const Options& options, Host host)
         : Classifier(options.weights.empty() ? make(options, host) : read(options, host)) {}
 
@@ -47,11 +29,10 @@ private:
     }
 
     static Parts read(const Options& options, Host host) {
-        options.refuse_with_weights(options.depth || options.width || options.stem, "depth, width and stem");
-        networks::Checkpoint checkpoint(options, naming(), host);
-        const Architecture architecture(checkpoint.inventory, checkpoint.config.raw());
-        const ModelInfo info = checkpoint.info({.outputs = architecture.outputs, .about = architecture.name()});
-        return parts(options, info, architecture, checkpoint.inventory.load(checkpoint.device), checkpoint.device);
+        const c10::Device device = networks::open_device(options.device, host);
+        weights::Checkpoint checkpoint(options, naming(), host);
+        const auto [architecture, info] = identify(options, checkpoint);
+        return parts(options, info, architecture, networks::load(checkpoint.inventory, device), device);
     }
 };
 

@@ -41,7 +41,7 @@ public:
 
     static void declare(Params<Options>& params) {
         params.about("Any architecture, saved as TorchScript. The file is a program: use only one that you trust");
-        params.files(networks::patterns_of(extensions()));
+        params.files(weights::patterns_of(extensions()));
         params.add("weights", &Options::weights, "A TorchScript file, its folder, or hf://owner/name[@revision]")
             .required();
         params.add("device", &Options::device, networks::device_help);

@@ -1,1 +1,1 @@
-fovea_add_plugin(model-vit SOURCES architecture.cpp folded_network.cpp learner.cpp vit.cpp LIBRARIES support::learning)
+fovea_add_plugin(model-vit SOURCES folded_network.cpp learner.cpp vit.cpp LIBRARIES support::learning)

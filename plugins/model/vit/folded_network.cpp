@@ -49,7 +49,7 @@ FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters&
     : architecture_(architecture), grid_(architecture.grid(input)),
       patches_(parameters.at("patch_embed.proj.weight").permute({0, 2, 3, 1}).flatten(1),
                parameters.at("patch_embed.proj.bias"), grid_.area()),
-      class_token_(parameters.at("cls_token")), pools_first_(parameters.contains("fc_norm.weight")) {
+      class_token_(parameters.at("cls_token")), layers_(architecture.layers(input)) {
     const at::Tensor positions = positions_for(architecture, parameters.at("pos_embed"), grid_);
     const std::int64_t first = positions.size(1) - grid_.area();
     if (first > 0) class_token_ = class_token_.add(positions.narrow(1, 0, 1));
@@ -67,24 +67,8 @@ FoldedNetwork::FoldedNetwork(const Architecture& architecture, const Parameters&
         blocks_.push_back({name, norm(name + ".norm1"), linear(".attn.qkv"), linear(".attn.proj", ".ls1.gamma"),
                            norm(name + ".norm2"), linear(".mlp.fc1"), linear(".mlp.fc2", ".ls2.gamma")});
     }
-    norm_ = norm(pools_first_ ? "fc_norm" : "norm");
+    norm_ = norm(architecture_.pools_first ? "fc_norm" : "norm");
     if (architecture.outputs > 0) head_ = fold(parameters, "head", 1, Precision::float32);
-}
-
-std::vector<Layer> FoldedNetwork::layers() const {
-    const auto width = static_cast<int>(architecture_.width);
-    const int depth = architecture_.depth;
-    std::vector<Layer> layers;
-    for (int b = 0; b < depth; ++b) {
-        // After the last attention the patches no longer reach the class token, and their gradient is zero.
-        if (b + 1 == depth)
-            layers.push_back(
-                {.name = blocks_[b].name + ".norm1", .channels = width, .extent = grid_, .for_maps = true});
-        const bool middle = b == (depth - 1) / 2 || b == (depth - 1) * 3 / 4;
-        layers.push_back({.name = blocks_[b].name, .channels = width, .extent = grid_, .for_features = middle});
-    }
-    if (!pools_first_) layers.push_back({"norm", width, grid_});
-    return layers;
 }
 
 at::Tensor FoldedNetwork::Norm::operator()(const at::Tensor& x) const {
@@ -125,7 +109,7 @@ at::Tensor FoldedNetwork::run(at::Tensor x, const networks::Probe& probe) const 
         x = block(x, normed, architecture_.heads);
         if (probe && probe(block.name, x)) return {};
     }
-    if (pools_first_) {
+    if (architecture_.pools_first) {
         x = norm_(pool(x));
         return head_.value()(architecture_.fc_norm_twice ? norm_(x) : x);
     }

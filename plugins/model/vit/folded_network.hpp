@@ -1,8 +1,9 @@
 #pragma once
 
-#include "architecture.hpp"
 #include "torch/networks/layers.hpp"
 #include "torch/networks/network.hpp"
+#include "torch/networks/parameters.hpp"
+#include "weights/architectures/vit.hpp"
 
 namespace fovea::vit {
 
@@ -16,7 +17,7 @@ public:
     FoldedNetwork(const Architecture& architecture, const networks::Parameters& parameters, Extent input,
                   networks::Precision precision);
 
-    std::vector<Layer> layers() const override;
+    std::vector<Layer> layers() const override { return layers_; }
     int images_at_once() const override { return 2; }
     at::Tensor run(at::Tensor x, const networks::Probe& probe) const override;
 
@@ -51,7 +52,7 @@ private:
     at::Tensor class_token_; ///< with its position added
     at::Tensor positions_;   ///< of the patches
     std::vector<Block> blocks_;
-    bool pools_first_; ///< whether the last norm is `fc_norm`, which follows the pooling
+    std::vector<Layer> layers_;
     Norm norm_;
     std::optional<networks::Linear> head_;
 };

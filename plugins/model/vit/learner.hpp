@@ -1,7 +1,7 @@
 #pragma once
 
-#include "architecture.hpp"
 #include "torch/learning/timm_folder.hpp"
+#include "weights/architectures/vit.hpp"
 
 namespace fovea::vit {
 

@@ -1,47 +1,27 @@
 #include "learner.hpp"
+#include "torch/networks/device.hpp"
+#include "weights/architectures/vit_declaration.hpp"
 
 #include <fovea/model.hpp>
+
+#include <ATen/ops/cat.h>
+#include <fmt/format.h>
 
 namespace fovea::vit {
 namespace {
 
-class Vit : public learning::Classifier {
+/// Joins each block's attn.q, attn.k and attn.v, if it has them, into timm's attn.qkv.
+void join_projections(networks::Parameters& parameters, int depth) {
+    for (int b = 0; b < depth; ++b)
+        for (const char* kind : {"weight", "bias"}) {
+            const auto name = [&](const char* part) { return fmt::format("blocks.{}.attn.{}.{}", b, part, kind); };
+            const auto take = [&](const char* part) { return parameters.extract(name(part)).mapped(); };
+            if (parameters.contains(name("q"))) parameters[name("qkv")] = at::cat({take("q"), take("k"), take("v")});
+        }
+}
+
+class Vit : public learning::Classifier, public Declaration {
 public:
-    struct Options : learning::ClassifierOptions {
-        std::optional<int> heads;
-        std::optional<double> epsilon;
-        std::string pool;
-        std::string positions;
-        std::optional<bool> fc_norm_twice;
-        std::optional<int> depth;
-        std::optional<int> width;
-        std::optional<int> patch;
-    };
-
-    static void declare(Params<Options>& params) {
-        params.about("Vision transformer (ViT, RETFound, DINOv2), as torchvision, timm or Hugging Face saves it");
-        Options::declare_weights(params);
-        Options::declare_training(params);
-        params.add("heads", &Options::heads, "Attention heads; by default config.json's, else width / 64").min(1);
-        params.add("epsilon", &Options::epsilon, "Of the layer norms; by default config.json's, else the library's")
-            .min(0);
-        params.add("pool", &Options::pool, "What the head reads; by default the mean of the patches only with fc_norm")
-            .choices({"token", "mean"});
-        params
-            .add("positions", &Options::positions,
-                 "Whose way to resize the position embeddings; by default by the tensors' names")
-            .choices({"timm", "torchvision", "transformers", "dinov2"});
-        params.add("fc_norm_twice", &Options::fc_norm_twice,
-                   "As RETFound's code does since February 2025; by default if the checkpoint's args say so");
-        params.add("depth", &Options::depth, "Blocks of a new network; 12 if not given").range(1, 64);
-        params.add("width", &Options::width, "Length of a new network's tokens; 768 if not given").range(1, 4096);
-        params.add("patch", &Options::patch, "Side of a new network's patches; 16 if not given").range(1, 128);
-    }
-
-    static bool accepts(Host host, const std::string& weights) {
-        return networks::holds_tensors(host, weights, naming());
-    }
-
     Vit(const Options& options, Host host)
         : Classifier(options.weights.empty() ? make(options, host) : read(options, host)) {}
 
@@ -66,20 +46,12 @@ private:
     }
 
     static Parts read(const Options& options, Host host) {
-        options.refuse_with_weights(options.depth || options.width || options.patch, "depth, width and patch");
-        networks::Checkpoint checkpoint(options, naming(), host);
-        const Extent saved = weights::ModelConfig(checkpoint.source.folder).info().size;
-        const Architecture architecture(
-            checkpoint.inventory, checkpoint.config.raw(), saved,
-            {options.heads, options.epsilon, options.pool, options.positions, options.fc_norm_twice}, host);
-        const auto patch = static_cast<int>(architecture.patch);
-        const Extent size{architecture.trained.height * patch, architecture.trained.width * patch};
-        ModelInfo info = checkpoint.info({.outputs = architecture.outputs, .size = size, .about = architecture.name()});
-        std::ranges::move(architecture.alternatives(checkpoint.inventory, info.size),
-                          std::back_inserter(info.alternatives));
-        networks::Parameters tensors = checkpoint.inventory.load(checkpoint.device);
+        const c10::Device device = networks::open_device(options.device, host);
+        weights::Checkpoint checkpoint(options, naming(), host);
+        const auto [architecture, info] = identify(options, checkpoint, host);
+        networks::Parameters tensors = networks::load(checkpoint.inventory, device);
         join_projections(tensors, architecture.depth);
-        return parts(options, info, architecture, std::move(tensors), checkpoint.device);
+        return parts(options, info, architecture, std::move(tensors), device);
     }
 };
 

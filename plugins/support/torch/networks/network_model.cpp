@@ -1,6 +1,7 @@
 #include "torch/networks/network_model.hpp"
 
 #include "torch/networks/device.hpp"
+#include "weights/architectures/inventory.hpp"
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/from_blob.h>
@@ -43,13 +44,13 @@ at::Tensor normalised(ConstBatch images, const Normalisation& normalisation, c10
 }
 
 void NetworkModel::forward(ConstBatch images, std::span<float> outputs) const {
-    require_head();
+    weights::require_head(parts_.info);
     share(images,
           [&](ConstBatch part, int first) { answer(*parts_.network, part, &outputs[first * parts_.info.outputs]); });
 }
 
 void NetworkModel::estimate(const Network& coarse, ConstBatch images, std::span<float> outputs) const {
-    require_head();
+    weights::require_head(parts_.info);
     each_alone(images.count, [&](int i) {
         answer(coarse, {images[i].data, 1, images.height, images.width}, &outputs[i * parts_.info.outputs]);
     });
@@ -82,7 +83,7 @@ void NetworkModel::features(ConstBatch images, std::span<const std::string> laye
 
 void NetworkModel::gradient(ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
                             std::span<float> activation, std::span<float> gradient) const {
-    require_head();
+    weights::require_head(parts_.info);
     const Layer wanted = layer_named(layer);
     const int width = parts_.info.outputs;
     share(images, [&](ConstBatch part, int first) {
@@ -118,13 +119,6 @@ Layer NetworkModel::layer_named(const std::string& name) const {
     for (const Layer& layer : layers())
         if (layer.name == name) return layer;
     throw InputError("the " + parts_.info.about + " has no layer \"" + name + '"');
-}
-
-void NetworkModel::require_head() const {
-    if (parts_.info.outputs == 0)
-        throw InputError("the weights are a " + parts_.info.about +
-                         " without a head: it gives features, but no answer\n"
-                         "use weights that were trained to classify");
 }
 
 } // namespace fovea::networks

@@ -31,7 +31,6 @@ private:
     void share(ConstBatch images, const std::function<void(ConstBatch part, int first)>& body) const;
     void answer(const Network& network, ConstBatch images, float* outputs) const;
     Layer layer_named(const std::string& name) const;
-    void require_head() const;
 
     Parts parts_;
     Normalisation normalisation_;

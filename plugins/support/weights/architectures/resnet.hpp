@@ -2,7 +2,7 @@
 // ones of Xie et al. (2017). As in torchvision, a bottleneck strides in its 3 x 3 convolution.
 #pragma once
 
-#include "torch/networks/parameters.hpp"
+#include "weights/architectures/inventory.hpp"
 
 namespace fovea::resnet {
 
@@ -27,7 +27,7 @@ inline constexpr double batch_norm_epsilon = 1e-5;
 
 struct Architecture {
     /// Reads depth and width from the tensors, and tells `inventory` all that they imply. `config` is config.json.
-    Architecture(networks::Inventory& inventory, const Value& config);
+    Architecture(weights::Inventory& inventory, const Value& config);
     /// A new one, without a head. `width` is that of the first stage, and doubles with each.
     Architecture(int depth, std::int64_t width, std::int64_t stem_width);
 
@@ -35,6 +35,8 @@ struct Architecture {
     std::string name() const;
     /// Those of all stages, in order.
     std::vector<Block> blocks() const;
+    /// One for each stage.
+    std::vector<Layer> layers(Extent input) const;
 
     Unit stem{"conv1", "bn1", 7, 2};
     std::vector<std::vector<Block>> stages;
@@ -42,6 +44,6 @@ struct Architecture {
 };
 
 /// From Hugging Face's names. torchvision's are timm's.
-networks::Naming naming();
+weights::Naming naming();
 
 } // namespace fovea::resnet

@@ -1,11 +1,11 @@
-#include "architecture.hpp"
+#include "weights/architectures/resnet.hpp"
 
 #include <fmt/format.h>
 
 namespace fovea::resnet {
 namespace {
 
-using networks::Inventory;
+using weights::Inventory;
 
 /// Some variants have tensors of their own; others differ only in what config.json says.
 std::string unknown_variant(const Inventory& inventory, const Value& config) {
@@ -32,7 +32,7 @@ std::string unknown_variant(const Inventory& inventory, const Value& config) {
                                       {"aa_layer", "none"},
                                       {"global_pool", "avg"},
                                       {"output_stride", 32}});
-    return networks::unusual_key(config, usual, "ResNet");
+    return weights::unusual_key(config, usual, "ResNet");
 }
 
 /// Expects the unit's tensors, finds its groups, and returns its count of output channels.
@@ -94,7 +94,7 @@ Block read_block(Inventory& inventory, const std::string& name, std::int64_t str
 
 Architecture::Architecture(Inventory& inventory, const Value& config) {
     if (const std::string variant = unknown_variant(inventory, config); !variant.empty())
-        networks::refuse_variant(inventory.file_name(), variant);
+        weights::refuse_variant(inventory.file_name(), variant);
     std::int64_t channels = expect(inventory, stem, 3);
     stages.resize(std::max(1, inventory.count("layer", 1)));
     for (std::size_t s = 0; s < stages.size(); ++s) {
@@ -134,22 +134,35 @@ std::vector<Block> Architecture::blocks() const {
     return all;
 }
 
+std::vector<Layer> Architecture::layers(Extent input) const {
+    const auto halved = [](Extent extent) { return Extent{(extent.height + 1) / 2, (extent.width + 1) / 2}; };
+    input = halved(input);
+    std::vector<Layer> layers;
+    for (std::size_t number = 1; number <= stages.size(); ++number) {
+        input = halved(input);
+        layers.push_back({"layer" + std::to_string(number),
+                          static_cast<int>(stages[number - 1].back().branch.back().outputs), input,
+                          number == 2 || number == 3, number == stages.size()});
+    }
+    return layers;
+}
+
 std::string Architecture::name() const {
     std::size_t depth = 2;
     for (const Block& block : blocks()) depth += block.branch.size();
     return fmt::format("{}-{}", stages.back().back().branch[1].groups > 1 ? "ResNeXt" : "ResNet", depth);
 }
 
-networks::Naming naming() {
-    networks::Renaming names{{"^resnet.", ""},
-                             {"^embedder.embedder.convolution.", "conv1."},
-                             {"^embedder.embedder.normalization.", "bn1."},
-                             {".shortcut.convolution.", ".downsample.0."},
-                             {".shortcut.normalization.", ".downsample.1."},
-                             // A script's own head, perhaps with dropout before it.
-                             {"^classifier.", "fc."},
-                             {"^head.", "fc."},
-                             {"^fc.1.", "fc."}};
+weights::Naming naming() {
+    weights::Renaming names{{"^resnet.", ""},
+                            {"^embedder.embedder.convolution.", "conv1."},
+                            {"^embedder.embedder.normalization.", "bn1."},
+                            {".shortcut.convolution.", ".downsample.0."},
+                            {".shortcut.normalization.", ".downsample.1."},
+                            // A script's own head, perhaps with dropout before it.
+                            {"^classifier.", "fc."},
+                            {"^head.", "fc."},
+                            {"^fc.1.", "fc."}};
     for (int i = 0; i < 4; ++i) {
         names.emplace_back(fmt::format("^encoder.stages.{}.layers.", i), fmt::format("layer{}.", i + 1));
         names.emplace_back(fmt::format(".layer.{}.convolution.", i), fmt::format(".conv{}.", i + 1));

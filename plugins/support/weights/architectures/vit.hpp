@@ -2,7 +2,7 @@
 // uses, and the layer scale of Touvron et al. (2021), which DINOv2 uses.
 #pragma once
 
-#include "torch/networks/parameters.hpp"
+#include "weights/architectures/inventory.hpp"
 
 #include <fovea/image.hpp>
 
@@ -13,6 +13,8 @@ enum class Pool { token, mean, both };
 
 /// How position embeddings are brought to another grid. Each library has its own bicubic.
 enum class Resampling { timm, torchvision, transformers, dinov2 };
+/// As `model.positions` has it.
+const char* name_of(Resampling resampling);
 
 /// What the tensors cannot tell. The user's word wins over config.json's.
 struct Settings {
@@ -27,8 +29,7 @@ struct Architecture {
     /// Reads width, depth and patch size from the tensors, and tells `inventory` all that they imply.
     /// `config` is config.json, and `saved` the input size that it gives, if any. What had to be assumed is said
     /// through `host`.
-    Architecture(networks::Inventory& inventory, const Value& config, Extent saved, const Settings& settings,
-                 Host host);
+    Architecture(weights::Inventory& inventory, const Value& config, Extent saved, const Settings& settings, Host host);
     /// A new one, without a head, for inputs of this size.
     Architecture(std::int64_t width, std::int64_t patch, int depth, Extent input, const Settings& settings, Host host);
 
@@ -36,9 +37,10 @@ struct Architecture {
     std::string name() const;
     /// The patches of an input of this size. Throws an InputError if they do not tile it or have no positions.
     Extent grid(Extent input) const;
+    std::vector<Layer> layers(Extent input) const;
 
     /// What else the tensors could mean at this input size, as tables of the model's keys.
-    std::vector<Value> alternatives(const networks::Inventory& inventory, Extent input) const;
+    std::vector<Value> alternatives(const weights::Inventory& inventory, Extent input) const;
 
     std::int64_t width = 0;
     std::int64_t patch = 0;
@@ -47,6 +49,7 @@ struct Architecture {
     int heads = 0;
     double epsilon = 0;
     Pool pool = Pool::token;
+    bool pools_first = false; ///< whether the last norm is `fc_norm`, which follows the pooling
     /// RETFound's code has applied it before timm's head, which applies it again, since February 2025.
     bool fc_norm_twice = false;
     Resampling resampling = Resampling::timm;
@@ -55,9 +58,6 @@ struct Architecture {
 };
 
 /// From torchvision's and Hugging Face's names. The latter's attn.q, attn.k and attn.v are not joined.
-networks::Naming naming();
-
-/// Joins each block's attn.q, attn.k and attn.v, if it has them, into timm's attn.qkv.
-void join_projections(networks::Parameters& parameters, int depth);
+weights::Naming naming();
 
 } // namespace fovea::vit

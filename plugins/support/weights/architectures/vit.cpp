@@ -1,12 +1,11 @@
-#include "architecture.hpp"
+#include "weights/architectures/vit.hpp"
 
-#include <ATen/ops/cat.h>
 #include <fmt/format.h>
 
 namespace fovea::vit {
 namespace {
 
-using networks::Inventory;
+using weights::Inventory;
 
 constexpr double usual_epsilon = 1e-6;
 
@@ -33,7 +32,7 @@ std::string unknown_variant(const Inventory& inventory, const Value& config) {
     for (const char* part : {"quickgelu", "rope", "eva", "_rpn"})
         if (timm_name(config).find(part) != std::string::npos) return "timm's " + timm_name(config);
     const Value usual = Value::table({{"hidden_act", "gelu"}, {"act_layer", "gelu"}, {"use_swiglu_ffn", false}});
-    return networks::unusual_key(config, usual, "ViT");
+    return weights::unusual_key(config, usual, "ViT");
 }
 
 void expect_blocks(Inventory& inventory, int depth, std::int64_t width) {
@@ -72,8 +71,8 @@ Pool pool_of(const Inventory& inventory, const Value& config, const Settings& se
     const Value given = setting(config, {"global_pool"});
     if (given.is_null()) return inventory.mentions("^fc_norm.") ? Pool::mean : Pool::token;
     if (given != "avg" && given != "token")
-        networks::refuse_variant(inventory.file_name(),
-                                 networks::unusual_key(config, Value::table({{"global_pool", "token"}}), "ViT"));
+        weights::refuse_variant(inventory.file_name(),
+                                weights::unusual_key(config, Value::table({{"global_pool", "token"}}), "ViT"));
     return given == "avg" ? Pool::mean : Pool::token;
 }
 
@@ -135,13 +134,18 @@ bool covers(std::int64_t positions, std::int64_t patches) {
 
 } // namespace
 
+const char* name_of(Resampling resampling) {
+    return std::ranges::find(resamplings, resampling, [](const auto& each) { return each.second; })->first;
+}
+
 Architecture::Architecture(Inventory& inventory, const Value& config, Extent saved, const Settings& settings, Host host)
     : width(inventory.usual_length({"patch_embed.proj.weight", "patch_embed.proj.bias", "blocks.0.norm1.weight"})),
       patch(inventory.length("patch_embed.proj.weight", 2)), depth(std::max(1, inventory.count("blocks."))),
       positions(inventory.length("pos_embed", 1)) {
     if (const std::string variant = unknown_variant(inventory, config); !variant.empty())
-        networks::refuse_variant(inventory.file_name(), variant);
+        weights::refuse_variant(inventory.file_name(), variant);
     pool = pool_of(inventory, config, settings, width);
+    pools_first = inventory.mentions("^fc_norm.");
     resampling = resampling_of(inventory, settings);
     fc_norm_twice = applies_fc_norm_twice(inventory, config, settings, host);
 
@@ -149,8 +153,7 @@ Architecture::Architecture(Inventory& inventory, const Value& config, Extent sav
     inventory.expect("pos_embed", {1, Inventory::any, width});
     inventory.expect_affine("patch_embed.proj", {width, 3, patch, patch});
     expect_blocks(inventory, depth, width);
-    if (inventory.mentions("^fc_norm.")) inventory.expect_affine("fc_norm", {width});
-    else inventory.expect_affine("norm", {width});
+    inventory.expect_affine(pools_first ? "fc_norm" : "norm", {width});
     if (inventory.mentions("^head.")) {
         outputs = static_cast<int>(inventory.usual_length({"head.weight", "head.bias"}));
         inventory.expect_affine("head", {outputs, pool == Pool::both ? 2 * width : width});
@@ -174,7 +177,7 @@ Architecture::Architecture(std::int64_t width, std::int64_t patch, int depth, Ex
                            Host host)
     : width(width), patch(patch), depth(depth), heads(heads_of({}, settings, width, host)),
       epsilon(settings.epsilon.value_or(usual_epsilon)), pool(settings.pool == "mean" ? Pool::mean : Pool::token),
-      positions((input.height / patch) * (input.width / patch) + 1) {
+      pools_first(pool == Pool::mean), positions((input.height / patch) * (input.width / patch) + 1) {
     trained = grid(input);
 }
 
@@ -195,6 +198,22 @@ Extent Architecture::grid(Extent input) const {
     return patches;
 }
 
+std::vector<Layer> Architecture::layers(Extent input) const {
+    const auto channels = static_cast<int>(width);
+    const Extent extent = grid(input);
+    std::vector<Layer> layers;
+    for (int b = 0; b < depth; ++b) {
+        const std::string block = fmt::format("blocks.{}", b);
+        // After the last attention the patches no longer reach the class token, and their gradient is zero.
+        if (b + 1 == depth)
+            layers.push_back({.name = block + ".norm1", .channels = channels, .extent = extent, .for_maps = true});
+        const bool middle = b == (depth - 1) / 2 || b == (depth - 1) * 3 / 4;
+        layers.push_back({.name = block, .channels = channels, .extent = extent, .for_features = middle});
+    }
+    if (!pools_first) layers.push_back({"norm", channels, extent});
+    return layers;
+}
+
 std::vector<Value> Architecture::alternatives(const Inventory& inventory, Extent input) const {
     std::vector<Value> all;
     if (inventory.has("fc_norm.weight")) all.push_back(Value::table({{"fc_norm_twice", !fc_norm_twice}}));
@@ -205,58 +224,49 @@ std::vector<Value> Architecture::alternatives(const Inventory& inventory, Extent
     return all;
 }
 
-networks::Naming naming() {
-    const networks::Renaming names{// torchvision
-                                   {"^class_token", "cls_token"},
-                                   {"^conv_proj.", "patch_embed.proj."},
-                                   {"^encoder.pos_embedding", "pos_embed"},
-                                   {"^encoder.layers.encoder_layer_", "blocks."},
-                                   {".ln_", ".norm"},
-                                   {".self_attention.in_proj_", ".attn.qkv."},
-                                   {".self_attention.out_proj.", ".attn.proj."},
-                                   {".mlp.linear_", ".mlp.fc"},
-                                   {".mlp.0.", ".mlp.fc1."},
-                                   {".mlp.3.", ".mlp.fc2."},
-                                   {"^encoder.ln.", "norm."},
-                                   {"^heads.head.", "head."},
-                                   // Hugging Face's ViT and DINOv2
-                                   {"^vit.", ""},
-                                   {"^dinov2.", ""},
-                                   {"^embeddings.", ""},
-                                   {"^position_embeddings", "pos_embed"},
-                                   {"^patch_embeddings.projection.", "patch_embed.proj."},
-                                   {"^encoder.layer.", "blocks."},
-                                   {"^layers.", "blocks."},
-                                   {".attention.q_proj.", ".attn.q."},
-                                   {".attention.k_proj.", ".attn.k."},
-                                   {".attention.v_proj.", ".attn.v."},
-                                   {".attention.o_proj.", ".attn.proj."},
-                                   {".attention.attention.query.", ".attn.q."},
-                                   {".attention.attention.key.", ".attn.k."},
-                                   {".attention.attention.value.", ".attn.v."},
-                                   {".attention.output.dense.", ".attn.proj."},
-                                   {".layernorm_before.", ".norm1."},
-                                   {".layernorm_after.", ".norm2."},
-                                   {".intermediate.dense.", ".mlp.fc1."},
-                                   {".output.dense.", ".mlp.fc2."},
-                                   {".layer_scale", ".ls"},
-                                   {".lambda1", ".gamma"},
-                                   {"^layernorm.", "norm."},
-                                   {"^classifier.", "head."},
-                                   // Meta's DINOv2 classifier, and a script's own head, perhaps with dropout before it
-                                   {"^linear_head.", "head."},
-                                   {"^fc.", "head."},
-                                   {"^head.1.", "head."}};
+weights::Naming naming() {
+    const weights::Renaming names{// torchvision
+                                  {"^class_token", "cls_token"},
+                                  {"^conv_proj.", "patch_embed.proj."},
+                                  {"^encoder.pos_embedding", "pos_embed"},
+                                  {"^encoder.layers.encoder_layer_", "blocks."},
+                                  {".ln_", ".norm"},
+                                  {".self_attention.in_proj_", ".attn.qkv."},
+                                  {".self_attention.out_proj.", ".attn.proj."},
+                                  {".mlp.linear_", ".mlp.fc"},
+                                  {".mlp.0.", ".mlp.fc1."},
+                                  {".mlp.3.", ".mlp.fc2."},
+                                  {"^encoder.ln.", "norm."},
+                                  {"^heads.head.", "head."},
+                                  // Hugging Face's ViT and DINOv2
+                                  {"^vit.", ""},
+                                  {"^dinov2.", ""},
+                                  {"^embeddings.", ""},
+                                  {"^position_embeddings", "pos_embed"},
+                                  {"^patch_embeddings.projection.", "patch_embed.proj."},
+                                  {"^encoder.layer.", "blocks."},
+                                  {"^layers.", "blocks."},
+                                  {".attention.q_proj.", ".attn.q."},
+                                  {".attention.k_proj.", ".attn.k."},
+                                  {".attention.v_proj.", ".attn.v."},
+                                  {".attention.o_proj.", ".attn.proj."},
+                                  {".attention.attention.query.", ".attn.q."},
+                                  {".attention.attention.key.", ".attn.k."},
+                                  {".attention.attention.value.", ".attn.v."},
+                                  {".attention.output.dense.", ".attn.proj."},
+                                  {".layernorm_before.", ".norm1."},
+                                  {".layernorm_after.", ".norm2."},
+                                  {".intermediate.dense.", ".mlp.fc1."},
+                                  {".output.dense.", ".mlp.fc2."},
+                                  {".layer_scale", ".ls"},
+                                  {".lambda1", ".gamma"},
+                                  {"^layernorm.", "norm."},
+                                  {"^classifier.", "head."},
+                                  // Meta's DINOv2 classifier, and a script's own head, perhaps with dropout before it
+                                  {"^linear_head.", "head."},
+                                  {"^fc.", "head."},
+                                  {"^head.1.", "head."}};
     return {names, "patch_embed.proj.weight"};
-}
-
-void join_projections(networks::Parameters& parameters, int depth) {
-    for (int b = 0; b < depth; ++b)
-        for (const char* kind : {"weight", "bias"}) {
-            const auto name = [&](const char* part) { return fmt::format("blocks.{}.attn.{}.{}", b, part, kind); };
-            const auto take = [&](const char* part) { return parameters.extract(name(part)).mapped(); };
-            if (parameters.contains(name("q"))) parameters[name("qkv")] = at::cat({take("q"), take("k"), take("v")});
-        }
 }
 
 } // namespace fovea::vit

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "weights/architectures/checkpoint.hpp"
+#include "weights/architectures/vit.hpp"
+
+namespace fovea::vit {
+
+/// The keys of the model `vit`, and what they make of a checkpoint, whichever library then computes it.
+struct Declaration {
+    struct Options : weights::ClassifierOptions {
+        std::optional<int> heads;
+        std::optional<double> epsilon;
+        std::string pool;
+        std::string positions;
+        std::optional<bool> fc_norm_twice;
+        std::optional<int> depth;
+        std::optional<int> width;
+        std::optional<int> patch;
+    };
+
+    static void declare(Params<Options>& params);
+    static bool accepts(Host host, const std::string& weights) {
+        return weights::holds_tensors(host, weights, naming());
+    }
+
+    /// Also tells the checkpoint's inventory which tensors to expect.
+    static std::pair<Architecture, ModelInfo> identify(const Options& options, weights::Checkpoint& checkpoint,
+                                                       Host host);
+};
+
+} // namespace fovea::vit
