@@ -23,6 +23,9 @@ requirements:
   host:
     - libtorch 2.10.0.* cpu_mkl*
     - onnxruntime-cpp 1.24.* *cpu
+    - libopenvino-intel-cpu-plugin 2026.0.*
+    - libopenvino-onnx-frontend 2026.0.*
+    - onednn 3.13.* omp*
     - libopencv 4.13.* headless*
     - libjpeg-turbo 3.*
     - libpng 1.6.*
@@ -40,11 +43,13 @@ requirements:
     - icu
     - freexl 2.0.*
     - dcmtk 3.7.*
-  # The host's libraries add themselves. These choose among their builds.
+  # The host's libraries add themselves. These choose among their builds, and bring what OpenVINO opens later.
   run:
     - libtorch * cpu_mkl*
     - libopencv * headless*
     - onnxruntime-cpp * *cpu
+    - onednn * omp*
+    - libopenvino-intel-cpu-plugin
 
 tests:
   - script:
