@@ -75,6 +75,14 @@ def learn(top: nn.Module, draws: torch.Tensor, labels: torch.Tensor) -> None:
     top.eval()
 
 
+def new_network(pretrained: bool) -> nn.Module:
+    network = timm.create_model("resnet18.a1_in1k", pretrained=pretrained).eval()
+    del network.layer4
+    network.layer3 = nn.Sequential(BasicBlock(128, WIDTH, 2, downsample_conv(128, WIDTH, 1, 2)))
+    network.fc = nn.Linear(WIDTH, len(CLASSES))
+    return network
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("idrid", type=Path, help="IDRiD's grading set: train/ and train.csv")
@@ -83,10 +91,7 @@ def main() -> None:
     options = parser.parse_args()
     torch.manual_seed(0)
 
-    network = timm.create_model("resnet18.a1_in1k", pretrained=True).eval()
-    del network.layer4
-    network.layer3 = nn.Sequential(BasicBlock(128, WIDTH, 2, downsample_conv(128, WIDTH, 1, 2)))
-    network.fc = nn.Linear(WIDTH, len(CLASSES))
+    network = new_network(pretrained=True)
     layers = list(network.to(memory_format=torch.channels_last).children())
     frozen, top = nn.Sequential(*layers[:-3]), nn.Sequential(*layers[-3:])
 

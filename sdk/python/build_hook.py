@@ -1,4 +1,7 @@
-"""Puts the engine into the wheel: what `./dev install` leaves, without LibTorch and the plugins that need it."""
+"""Puts the engine into the wheel: what `./dev install` leaves, without LibTorch and the plugins that need it.
+
+PyPI takes no file over 100 MB, so what Fovea never calls is left out where that is safe.
+"""
 
 import platform
 import re
@@ -6,6 +9,8 @@ import shutil
 import struct
 import subprocess
 import tempfile
+import zipfile
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,9 +18,12 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 RUNTIME = "lib/fovea/runtime"
+OPENED_LATER = ("libopenvino_onnx_frontend.so*", "libopenvino_intel_cpu_plugin.so")  # so no binary names them
+# OpenCV's codecs link these 9 MB, but Fovea writes no AVIF, and neither reads nor writes JPEG XL.
+UNCALLED_CODECS = ("libaom.", "librav1e.", "libSvtAv1Enc.", "libjxl.", "libjxl_threads.")
 FIND_WHEEL_ENVIRONMENT = "source ./dev --help >/dev/null && environment wheel .ci/wheel-environment.yml"
 HOW_TO_GET = """the wheel leaves out the plugins that need LibTorch
-load the network in Python and give it as fovea.Model, or export it to ONNX
+give a state dict of timm's the model.type "timm", give any network as fovea.Model, or export it to ONNX
 or run `./dev install PREFIX` in Fovea's source, and set FOVEA_ENGINE=PREFIX/bin/fovea"""
 
 
@@ -28,9 +36,11 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
         environment = Path(re.findall(r"^CMAKE_PREFIX_PATH:PATH=(.*)", settings, re.MULTILINE)[0])
 
         # The installation has all of MKL. The wheel has room for none, and takes Netlib's BLAS and LAPACK instead.
-        netlib = Path(subprocess.check_output(["bash", "-c", FIND_WHEEL_ENVIRONMENT], cwd=self.root, text=True).strip())
+        netlib = self._wheel_environment()
         folders = [whole / RUNTIME, netlib / "lib"]
 
+        shutil.copytree(whole / "lib/fovea/stand-ins", whole / "lib/fovea/plugins", dirs_exist_ok=True)
+        shutil.rmtree(whole / "lib/fovea/stand-ins")
         shutil.copytree(
             whole, engine, ignore=shutil.ignore_patterns("*.so", "*.so.*", "doc", "support", "fovea-support")
         )
@@ -40,7 +50,8 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
                 (engine / plugin.relative_to(whole)).with_suffix(".absent").write_text(HOW_TO_GET)
             else:
                 binaries.append(plugin)
-        libraries = libraries_of(binaries, folders)
+        opened = [file.resolve() for pattern in OPENED_LATER for file in folders[0].glob(pattern)]
+        libraries = libraries_of([*binaries, *opened], folders) | {own_name(file): file for file in opened}
         # A wheel holds no links, so each library gets the name by which it is asked for.
         copies = {engine / binary.relative_to(whole): binary for binary in binaries}
         copies |= {engine / RUNTIME / name: file for name, file in libraries.items()}
@@ -48,6 +59,7 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
             copy_binary(original, copy, next(environment.glob("bin/*-gnu-strip")))
         for data in engine.glob(f"{RUNTIME}/libicudata.*"):
             blank_locales(data)
+        unlink_codecs(list(copies), engine / RUNTIME, environment)
 
         script = Path(self.root, "sdk/cmake/licences.cmake")
         for prefix, folder in zip([environment, netlib], folders, strict=True):
@@ -64,7 +76,11 @@ class EngineHook(BuildHookInterface):  # type: ignore[misc]
         build_data["force_include"][str(engine)] = "fovea/engine"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        recompress(Path(artifact_path), Path(self._scratch.name), self._wheel_environment() / "bin/7zz")
         self._scratch.cleanup()
+
+    def _wheel_environment(self) -> Path:
+        return Path(subprocess.check_output(["bash", "-c", FIND_WHEEL_ENVIRONMENT], cwd=self.root, text=True).strip())
 
 
 @cache
@@ -72,8 +88,12 @@ def needed_by(binary: Path) -> list[str]:
     return subprocess.check_output(["patchelf", "--print-needed", binary], text=True).split()
 
 
+def own_name(library: Path) -> str:
+    return subprocess.check_output(["patchelf", "--print-soname", library], text=True).strip() or library.name
+
+
 def libraries_of(binaries: list[Path], folders: list[Path]) -> dict[str, Path]:
-    """The file of each library that the loader maps for them, by the name under which it is asked for.
+    """The file of each library that they need, but for UNCALLED_CODECS, by the name under which it is asked for.
 
     It is taken from the first folder in which that name does not stand for MKL. The system's own are in neither.
     """
@@ -83,22 +103,22 @@ def libraries_of(binaries: list[Path], folders: list[Path]) -> dict[str, Path]:
         for name in needed_by(waiting.pop()):
             files = [(folder / name).resolve() for folder in folders]
             files = [file for file in files if file.exists() and not file.name.startswith("libmkl")]
-            if files and name not in found:
+            if files and name not in found and not name.startswith(UNCALLED_CODECS):
                 found[name] = files[0]
                 waiting.append(files[0])
     return found
 
 
 def copy_binary(original: Path, copy: Path, strip: Path) -> None:
-    # OpenCV has Intel's IPP linked in, which may be passed on only as it is.
-    if original.name.startswith("libopencv"):
+    # These have Intel's IPP linked in, which may be passed on only as it is.
+    if original.name.startswith(("libopencv_core.", "libopencv_imgproc.")):
         shutil.copy(original, copy)
     else:
         subprocess.run([strip, "--strip-unneeded", "-o", copy, original], check=True)
 
 
 def blank_locales(library: Path) -> None:
-    """Fills ICU's locales and word lists with zeros, which saves a fifth of the wheel. Fovea only converts text.
+    """Fills ICU's locales, word lists and names with zeros, which compress away. Fovea only converts and folds text.
 
     The library holds one package: a header that starts with its own length, a count, and for each item the offsets
     of its name and of its data, both from the count.
@@ -109,9 +129,45 @@ def blank_locales(library: Path) -> None:
     (count,) = struct.unpack_from("<I", data, start)
     offsets = [start + offset for offset in struct.unpack_from(f"<{2 * count}I", data, start + 4)]
     for name, begin, end in zip(offsets[::2], offsets[1::2], offsets[3::2], strict=False):
-        if data[name : data.index(0, name)].endswith((b".res", b".dict", b".brk")):
+        if data[name : data.index(0, name)].endswith((b".res", b".dict", b".brk", b"/ucadata.icu", b"/unames.icu")):
             data[begin:end] = bytes(end - begin)
     library.write_bytes(data)
+
+
+def unlink_codecs(binaries: list[Path], runtime: Path, environment: Path) -> None:
+    """The loader insists on the functions of UNCALLED_CODECS, so those who name them get a library of traps instead.
+
+    That has a name of its own, and so never stands in for a codec that somebody's plugin needs.
+    """
+
+    def symbols(kind: str, libraries: Iterable[Path]) -> set[str]:
+        nm = next(environment.glob("bin/*-gnu-nm"))
+        listing = subprocess.check_output([nm, "--dynamic", "--just-symbols", kind, *libraries], text=True)
+        return set(listing.replace("@@", "@").split())
+
+    links = [(binary, name) for binary in binaries for name in needed_by(binary) if name.startswith(UNCALLED_CODECS)]
+    called = symbols("--undefined-only", {binary for binary, _ in links})
+    called &= symbols("--defined-only", {environment / "lib" / name for _, name in links})
+    source = "".join(f"void {symbol.split('@')[0]}(void) {{ __builtin_trap(); }}\n" for symbol in sorted(called))
+    traps = runtime / "libfovea_no_codecs.so"
+    with tempfile.NamedTemporaryFile("w") as versions:
+        print("JXL_0 { Jxl*; };", file=versions, flush=True)
+        flags = ["-shared", "-nostdlib", f"-Wl,--version-script={versions.name}", "-x", "c", "-", "-o", str(traps)]
+        subprocess.run([environment / "bin/gcc", *flags], input=source, text=True, check=True)
+    subprocess.run(["patchelf", "--remove-rpath", traps], check=True)
+    for binary, name in links:
+        subprocess.run(["patchelf", "--replace-needed", name, traps.name, binary], check=True)
+
+
+def recompress(wheel: Path, scratch: Path, seven_zip: Path) -> None:
+    """The same files by 7-Zip's deflate, which needs 3% less room than zlib's."""
+    files, listing = scratch / "files", scratch / "files.txt"
+    with zipfile.ZipFile(wheel) as archive:
+        listing.write_text("\n".join(archive.namelist()))
+    subprocess.run([seven_zip, "x", "-bso0", "-bsp0", f"-o{files}", wheel], check=True)
+    wheel.unlink()
+    flags = ["-bso0", "-bsp0", "-tzip", "-mm=Deflate", "-mtc=off"]
+    subprocess.run([seven_zip, "a", *flags, wheel.resolve(), f"@{listing}"], cwd=files, check=True)
 
 
 def require_licence_texts(folder: Path) -> None:

@@ -15,7 +15,7 @@ TEST_CASE("every built-in plugin keeps the contract of its kind") {
 
     for (const path& library : libraries) {
         const std::string name = library.stem();
-        if (name.ends_with("-python")) continue; // tests/python checks these, since they need its objects
+        if (name.ends_with("-python") || name == "model-timm") continue; // tests/python checks those that need Python
         SUBCASE(name.c_str()) {
             const Scratch scratch;
             std::vector<std::string> words = needed_options(name, scratch);

@@ -159,7 +159,9 @@ Value as_in_a_file(Value config) {
 std::vector<kernel::Entry> built_in_plugins() {
     std::vector<kernel::Entry> plugins = kernel::Catalogue({harness::build_path("lib/fovea/plugins")}).entries();
     // No config names a decoder.
-    std::erase_if(plugins, [](const kernel::Entry& each) { return each.name == "python" || each.kind == "decoder"; });
+    std::erase_if(plugins, [](const kernel::Entry& each) {
+        return each.name == "python" || each.name == "timm" || each.kind == "decoder";
+    });
     return plugins;
 }
 

@@ -26,7 +26,7 @@ struct Outcome {
     bool refused() const { return !refusal.empty(); }
 };
 
-/// Those that are installed, but for the ones that need a parent Python process.
+/// Those that are installed, but for the ones that need a Python process.
 std::vector<fovea::kernel::Entry> built_in_plugins();
 /// Null if there is no such plugin.
 const Value& parameters_of(std::string_view kind, const Value& table);

@@ -1,4 +1,4 @@
-#include "io/channel.hpp"
+#include "io/remote_model.hpp"
 #include "weights/output_kind.hpp"
 
 #include <fovea/preprocess.hpp>
@@ -24,9 +24,8 @@ std::vector<std::uint8_t> bytes_of(ConstImage image) {
     return bytes;
 }
 
-/// A model that lives in the Python process which started this one. Each call goes to the method of the same name in
-/// sdk/python/fovea/_open_model.py.
-class LiveModel {
+/// A model that lives in the Python process which started this one.
+class LiveModel : public RemoteModel {
 public:
     struct Options : ModelOptions {
         std::string object;
@@ -42,63 +41,33 @@ public:
                    "A hash of what its preprocessing does; fovea.run fills this in");
     }
 
-    LiveModel(const Options& options, Host host) : host_(host) {
-        ModelInfo given;
-        given.override_with(options);
-        Value table = given;
-        table.set("object", options.object).set("layout", options.layout).set("preprocess", options.preprocess);
-        opened_ = channel().call(host, "open", table);
-        info_ = opened_["info"].as<ModelInfo>();
+    LiveModel(const Options& options, Host host)
+        : RemoteModel(channel(), host, table_of(options)), info_(opened()["info"].as<ModelInfo>()) {
         info_.output = options.output;
         if (!options.problem.empty() || options.output == "score") info_.problem = options.problem;
-        info_.output = weights::output_kind(host, info_, opened_["trial"].as<std::vector<float>>(),
+        info_.output = weights::output_kind(host, info_, opened()["trial"].as<std::vector<float>>(),
                                             [this](ConstBatch images, std::span<float> out) { forward(images, out); });
         if (!options.preprocess.empty()) info_.fit = FOVEA_PREPROCESS_FIT;
     }
 
     ModelInfo info() const { return info_; }
 
-    bool offers(std::string_view id) const { return opened_[id == FOVEA_GRADIENT_ID ? "gradient" : "layers"] == true; }
+    bool offers(std::string_view id) const { return opened()[id == FOVEA_GRADIENT_ID ? "gradient" : "layers"] == true; }
 
     void preprocess(ConstImage photograph, Image out) const {
         const std::vector<std::uint8_t> bytes = bytes_of(photograph);
         call("preprocess", {}, {{std::span(bytes), {photograph.height, photograph.width, 3}}}, {out});
     }
 
-    void forward(ConstBatch images, std::span<float> outputs) const {
-        call("forward", {}, {images}, {{outputs, {images.count, info_.outputs}}});
-    }
-
-    std::vector<Layer> layers() const {
-        if (!layers_) layers_ = call("layers", {}, {}, {}).as<std::vector<Layer>>();
-        return *layers_;
-    }
-
-    void features(ConstBatch images, std::span<const std::string> layers,
-                  std::span<const std::span<float>> outs) const {
-        std::vector<Output> arrays;
-        for (const std::span<float> out : outs) arrays.push_back(flat(out));
-        call("features", Value::table({{"layers", std::vector(layers.begin(), layers.end())}}), {images}, arrays);
-    }
-
-    void gradient(ConstBatch images, std::span<const float> d_outputs, const std::string& layer,
-                  std::span<float> activation, std::span<float> gradient) const {
-        call("gradient", Value::table({{"layer", layer}}), {images, {d_outputs, {images.count, info_.outputs}}},
-             {flat(activation), flat(gradient)});
-    }
-
 private:
-    static Output flat(std::span<float> values) { return {values, {static_cast<int>(values.size())}}; }
-
-    Value call(const char* method, Value arguments, const std::vector<Input>& inputs,
-               const std::vector<Output>& outputs) const {
-        return channel().call(host_, method, arguments.set("handle", opened_["handle"]), inputs, outputs);
+    static Value table_of(const Options& options) {
+        ModelInfo given;
+        given.override_with(options);
+        Value table = given;
+        return table.set("object", options.object).set("layout", options.layout).set("preprocess", options.preprocess);
     }
 
-    Host host_;
-    Value opened_;
     ModelInfo info_;
-    mutable std::optional<std::vector<Layer>> layers_; ///< found by a trial, which most tasks never need
 };
 
 } // namespace

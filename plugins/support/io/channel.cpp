@@ -51,9 +51,10 @@ void Channel::reserve(std::size_t size) {
 }
 
 std::string Channel::exchange(std::string_view request) const {
-    const auto counted = [](ssize_t count) -> std::size_t {
-        if (count == 0 || (count < 0 && errno != EINTR)) throw Cancelled();
-        return std::max<ssize_t>(count, 0);
+    const auto counted = [&](ssize_t count) -> std::size_t {
+        if (count > 0 || (count < 0 && errno == EINTR)) return std::max<ssize_t>(count, 0);
+        if (if_ended_.empty()) throw Cancelled();
+        throw Error(if_ended_);
     };
     while (!request.empty())
         request.remove_prefix(counted(::send(socket_, request.data(), request.size(), MSG_NOSIGNAL)));
@@ -77,6 +78,7 @@ Value Channel::call(Host host, const char* name, const Value& arguments, const s
     reserve(size);
     for (std::size_t i = 0; i < inputs.size(); ++i) copy(host, inputs[i].bytes, start_of("inputs", i));
     const Value reply = files::parse_json(exchange(files::write_json(request) + '\n'), "Python's reply");
+    if (reply.has("refusal")) throw InputError(reply["refusal"].text());
     for (std::size_t i = 0; i < outputs.size(); ++i)
         copy(host, {start_of("outputs", i), outputs[i].bytes.size()}, outputs[i].bytes.data());
     for (const Value& warning : reply["warnings"].items()) host.warn(warning.text());

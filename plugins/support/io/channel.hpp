@@ -1,9 +1,10 @@
-// Calls into the Python process that started this one. The other end is sdk/python/fovea/_channel.py.
+// Calls into a Python process: the one that started this one, or a child. The other end is
+// sdk/python/fovea/_channel.py.
 //
-// That process lends a socket and a file in memory. A request is a line of JSON on the socket, and so is its reply.
+// The two share a socket and a file in memory. A request is a line of JSON on the socket, and so is its reply.
 // The request's `inputs` and `outputs` give the `offset`, `dtype` and `shape` of each array within the file. Python
-// replies a `value` and `warnings`, but no errors: it closes the socket, waits for the run to stop, and then raises its
-// own exception.
+// replies a `value` and `warnings`. A child may reply a `refusal` instead. The parent never does: it closes the socket,
+// waits for the run to stop, and then raises its own exception.
 #pragma once
 
 #include <fovea/host.hpp>
@@ -35,9 +36,12 @@ public:
     /// `variable` is the environment variable that holds the two descriptors. Throws an InputError if it is not set,
     /// so that a config alone runs no code.
     explicit Channel(const char* variable);
+    /// To a child. `if_ended` is the message of the Error that a call throws if that has ended.
+    Channel(int socket, int file, std::string if_ended)
+        : socket_(socket), file_(file), if_ended_(std::move(if_ended)) {}
 
     /// Has Python call the method `name` with the arrays and `arguments`, and returns what it returned. Throws
-    /// Cancelled once Python has stopped answering.
+    /// Cancelled once the parent has stopped answering, and an InputError at a refusal.
     Value call(Host host, const char* name, const Value& arguments, const std::vector<Input>& inputs = {},
                const std::vector<Output>& outputs = {});
 
@@ -48,6 +52,7 @@ private:
     std::mutex mutex_;
     int socket_ = -1;
     int file_ = -1;
+    std::string if_ended_;
     std::span<std::byte> memory_;
 };
 

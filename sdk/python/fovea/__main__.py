@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from fovea._engine import program
+from fovea._engine import environment, program
 from fovea._errors import Error
 
 
@@ -12,7 +12,7 @@ def main() -> None:
     # Python ignores it, and the engine would inherit that.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
-        os.execv(program(), ["fovea", *sys.argv[1:]])
+        os.execve(program(), ["fovea", *sys.argv[1:]], environment())
     except Error as error:
         sys.exit(f"error: {error}")
 

@@ -5,6 +5,7 @@ import os
 import selectors
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -28,6 +29,11 @@ def program() -> Path:
             f"there is no engine at {path}\ninstall the wheel, or set FOVEA_ENGINE to an installation's bin/fovea"
         )
     return path
+
+
+def environment() -> dict[str, str]:
+    """The engine's. It has this interpreter run state dicts in timm, unless the user names another."""
+    return {"FOVEA_PYTHON": sys.executable, **os.environ}
 
 
 @dataclass
@@ -77,7 +83,7 @@ class Engine:
         child: subprocess.Popen[bytes] = subprocess.Popen(
             command,
             stderr=subprocess.PIPE,
-            env={**os.environ, **places, **variables},
+            env={**environment(), **places, **variables},
             pass_fds=[*files, *(descriptor for pair in lent.values() for descriptor in pair)],
             **options,
         )

@@ -1,0 +1,5 @@
+add_library(timm_network STATIC interpreter.cpp timm_network.cpp)
+target_link_libraries(timm_network PUBLIC support::architectures support::files)
+target_include_directories(timm_network PUBLIC .)
+fovea_add_plugin(model-timm SOURCES timm.cpp LIBRARIES timm_network)
+add_subdirectory(stand_ins)

@@ -1,0 +1,11 @@
+# The wheel has these in place of the plugins of the same names, so they are kept in a folder of their own.
+set(FOVEA_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/fovea/stand-ins)
+add_library(stand_in STATIC stand_in.cpp)
+target_link_libraries(stand_in PUBLIC timm_network)
+fovea_build_quickly(stand_in light)
+foreach(name resnet vit)
+  fovea_add_plugin(stand-in-${name} SOURCES ${name}.cpp LIBRARIES stand_in)
+  fovea_build_quickly(stand-in-${name} light)
+  set_target_properties(stand-in-${name} PROPERTIES OUTPUT_NAME model-${name})
+  install(FILES $<TARGET_FILE:stand-in-${name}> ${FOVEA_PLUGIN_DIR}/model-${name}.json DESTINATION lib/fovea/stand-ins)
+endforeach()
