@@ -1,7 +1,8 @@
 """Images a second in Fovea, and queries a second in its searches, beside other runtimes with the same weights.
 
 They take turns, so that a change in the machine's load falls on all. The peers are warmed up and timed on ready arrays.
-Fovea's float32 is the model's time in `predict`. Its search is a whole run under `illumination`, less a run of one pass.
+So from Fovea's times, those of the shortest run are taken off. Its float32 is the model's time in `predict`, and its
+search is a whole run under `illumination`.
 """
 
 import json
@@ -47,7 +48,7 @@ NETWORKS = {
     "resnet18.a1_in1k": (from_timm, "model.safetensors", 48),
     "resnet50.a1_in1k": (from_timm, "model.safetensors", 24),
     "dinov2-small": (dinov2, "model.safetensors", 12),
-    "vit_base_patch16_224": (from_timm, "model.safetensors", 6),
+    "vit_base_patch16_224": (from_timm, "model.safetensors", 8),
     "efficientnet_b0.ra_in1k": (from_timm, "model.onnx", 48),
 }
 
@@ -60,14 +61,14 @@ def in_fovea(folder, weights, count):
     def timed(task, *more):
         return run(common + task, folder / "run", "--threads", str(THREADS), *keys, *more)
 
-    predicted = timed('task.type = "predict"')
+    first, predicted = (timed('task.type = "predict"', f"data.sample={sample}") for sample in (THREADS, count))
     search = 'task = { type = "robustness", pictures = 0 }\nperturbation.type = "illumination"'
     short = timed(search, "data.sample=1", "optimizer.max_queries=1")
-    whole = timed(search, f"data.sample={max(2, count // 6)}")
+    whole = timed(search, f"data.sample={max(2, count // 8)}")
     queries = whole["results"][0]["queries"] - 1
     seconds = whole["timing"]["seconds"] - short["timing"]["seconds"]
     return {
-        "Fovea": predicted["forward_passes"] / predicted["timing"]["model_seconds"],
+        "Fovea": (count - THREADS) / (predicted["timing"]["model_seconds"] - first["timing"]["model_seconds"]),
         f"Fovea's search, {whole['arithmetic']}": queries / seconds,
     }
 

@@ -96,6 +96,6 @@ def main():
     print("| Case | Method | Broken | Robust | Undecided | Queries | Seconds | Times Fovea's |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        compare(referral.resnet18(), 8, Path(scratch) / "run")
+        compare(referral.resnet18(), 6, Path(scratch) / "run")
         compare(referral.dinov2(Path(scratch) / "dinov2"), 4, Path(scratch) / "run")
         compare_builds(Path(scratch) / "run")
