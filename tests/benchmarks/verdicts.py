@@ -4,7 +4,6 @@ The script's network runs on whichever runtime is fastest here. FOVEA_OTHER may 
 the last release's, to be timed too.
 """
 
-import json
 import os
 import tempfile
 import time
@@ -12,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-import timm
+from benchmarks.networks import from_timm
 from peers import referral
 from peers.direct import Direct
 from peers.program import FOVEA, ROOT, command, rows, stopwatch
@@ -78,13 +77,11 @@ def compare_builds(out):
         "resnet18, camera.toml", search_in_fovea(battery, out, f"model.weights={referral.resnet18().folder}", *keys)[0]
     )
 
-    # ImageNet's classes are not the eyes', so the photographs go without labels.
+    # Its head is made up, so the photographs go without labels.
     folder = out.with_name("efficientnet")
     folder.mkdir()
-    model = timm.create_model("efficientnet_b0.ra_in1k", pretrained=True)
-    export(model, folder / "model.onnx")
-    (folder / "config.json").write_text(json.dumps({key: model.pretrained_cfg[key] for key in ("mean", "std")}))
-    config = robustness_config(referral.PHOTOGRAPHS / "clear", folder, 4)
+    export(from_timm("efficientnet_b0.ra_in1k", folder), folder / "model.onnx")
+    config = robustness_config(referral.PHOTOGRAPHS / "clear", folder / "model.onnx", 4)
     show("efficientnet_b0 in ONNX, all", search_in_fovea(config, out)[0])
 
 

@@ -118,10 +118,9 @@ void BatchRunner::repeat(const Query& query, double seconds) {
     const Stopwatch stopwatch;
     run({&query, 1});
     const Observation first = observation(0);
-    // A model that can be put into another arithmetic is a fixed graph. Then only the picture is in doubt, and that
-    // is made many times as quickly.
+    // With a fixed graph only the picture is in doubt, and that is made many times as quickly.
     const Predictor& predictor = setup_->predictor;
-    const bool fixed = !setup_->quality && !predictor.model().arithmetics().empty();
+    const bool fixed = !setup_->quality && predictor.repeatability().fixed_graph();
     Picture again(first.pictures.front().extent());
     for (int repeats = 0; repeats < enough_repeats && stopwatch.seconds() < (fixed ? seconds / 4 : seconds);
          ++repeats) {

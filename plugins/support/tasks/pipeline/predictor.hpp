@@ -77,7 +77,7 @@ private:
     std::vector<float> outputs_;
     std::vector<float> maps_;
     bool keeps_maps_ = false;
-    Repeatability repeatability_;
+    Repeatability repeatability_{model_};
     bool one_at_a_time_ = false;
     bool gave_batch_ = false; ///< outputs for several images at once have been handed out
     double seconds_per_image_ = 0;

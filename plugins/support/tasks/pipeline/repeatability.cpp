@@ -39,6 +39,7 @@ bool Repeatability::check(const Model& model, ConstBatch batch, std::span<const 
         if (std::isfinite(output)) largest_ = std::max<double>(largest_, std::abs(output));
     // A score has a scale of its own, which may be tiny.
     unit_ = largest_ + (model.info().output == "score" ? 0 : 1);
+    if (fixed_graph_) return true;
     seconds_left_ += share_of_model_time * seconds;
     const auto due = [&](double spent) { return repeats_ < enough_repeats && spent < seconds_left_; };
     const bool first_batch = batch.count > 1 && !std::exchange(met_batch_, true);

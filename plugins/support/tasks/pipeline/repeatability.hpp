@@ -12,6 +12,11 @@ inline constexpr int enough_repeats = 300;
 /// model's time, and ends after `enough_repeats`.
 class Repeatability {
 public:
+    explicit Repeatability(const Model& model) : fixed_graph_(!model.arithmetics().empty()) {}
+
+    /// A model that can be put into another arithmetic is a fixed function of one image, and is spared the repeats.
+    bool fixed_graph() const { return fixed_graph_; }
+
     /// Looks at a batch that the model has just answered in `seconds`. Throws an InputError if the model is random.
     /// False if it finds that the outputs depend on the batch.
     bool check(const Model& model, ConstBatch batch, std::span<const float> outputs, double seconds);
@@ -29,6 +34,7 @@ private:
     /// Asks again, and throws an InputError unless that gives `outputs`.
     void repeat(const Model& model, ConstBatch batch, std::span<const float> outputs);
 
+    bool fixed_graph_;
     double largest_ = 0; ///< of the outputs so far
     double unit_ = 0;    ///< what the tolerances are shares of
     double noise_ = 0;   ///< the greatest difference between like calls so far
