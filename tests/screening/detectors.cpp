@@ -105,7 +105,7 @@ TEST_CASE("the lesion finder keeps the weight of its regions, and names the part
         keys.insert(keys.end(), {"model.weights=moved", "decision.cuts=[0]", "data.seed=1", "data.count=12"});
         run(scratch, "predict", keys, "scores");
         std::set<std::string> all;
-        for (const auto& row : read_csv(scratch / "scores/images.csv").rows) all.insert(row.at("reason"));
+        for (const auto& row : read_csv(scratch / "scores/worklist.csv").rows) all.insert(row.at("finding"));
         return all;
     };
     using Parts = std::set<std::string>;
