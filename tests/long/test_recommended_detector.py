@@ -163,7 +163,9 @@ def test_the_colour_baseline_has_scikit_learns_auc(calibrated):
 @pytest.mark.parametrize("calibrator", ["guess", "platt"])
 def test_that_calibration_holds_in_the_test_part(calibrator, clinic, calibrated, tmp_path):
     def calibrate(name, rows, *keys):
-        rows.assign(label=(rows.label == "dr").astype(int))[["score", "label"]].to_csv(tmp_path / f"{name}.csv", index=False)
+        rows.assign(label=(rows.label == "dr").astype(int))[["score", "label"]].to_csv(
+            tmp_path / f"{name}.csv", index=False
+        )
         return run(f'task = {{ type = "calibrate", scores = "{name}.csv" }}', tmp_path / name, *keys)
 
     calibrate("fitted", pd.read_csv(clinic[1] / "fitted/images.csv"), f"calibrator.type={calibrator}")
