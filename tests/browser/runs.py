@@ -36,6 +36,14 @@ CONFIGS = {
                         { type = "motion-blur", strength = [3, 7, 15] }]"""
         + TOY
     ],
+    "segmenter": [
+        """task = { type = "robustness", pictures = 2 }
+        data = { type = "phantom", count = 6, size = 64 }
+        model = { type = "marker" }
+        decision = { min_dice = 0.8 }
+        optimizer = { max_queries = 12 }
+        perturbation = [{ type = "illumination" }, { type = "geometric" }]"""
+    ],
     "classifier": [
         """task = { type = "train", epochs = 2 }
         data = { type = "phantom", count = 40, size = 32 }

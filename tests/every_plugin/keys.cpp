@@ -36,6 +36,7 @@ const std::set<std::string> exempt{
     "model/adapted device",
     "model/vit positions",
     "optimizer/auto patience",
+    "perturbation/onnx moves",
     "task/compare paths_from",
     "task/compare seed",
     "task/review consensus",

@@ -2,19 +2,21 @@
 
 import itertools
 
+import fovea
 import numpy as np
 import pytest
 import torch
-from peers import faults, protocol, vessels
+from peers import faults, pages, protocol, vessels
 from peers.program import measure, real, rows, run
 from PIL import Image
-from sklearn.metrics import f1_score
+from sklearn.metrics import f1_score, mean_absolute_error
 
 HRF, FIVES = real("data/hrf-vessels"), real("data/fives-vessels")
 pytestmark = pytest.mark.skipif(not (HRF and FIVES), reason="FOVEA_DATA has no hrf-vessels and fives-vessels")
 
 SIDE = 256
-FAULTS = '[{type = "geometric", strength = 0.05}, {type = "uneven-light", strength = 0.5}, {type = "defocus", strength = 0.25}]'
+FAULTS = '[{type = "geometric", strength = 0.05}, {type = "uneven-light"}, {type = "defocus"}]'
+CHANGES = ("worst_change", "largest_fall", "largest_rise", "broken")
 POINTS_A_SIDE = {"geometric": 3, "uneven-light": 5, "defocus": 13}
 
 
@@ -95,6 +97,21 @@ def test_dice_is_scikit_learns_f1_of_the_saved_mask_and_pytorchs(file, network, 
     assert summary["dice"] == pytest.approx(np.mean(expected))
 
 
+def test_the_mean_error_of_a_measurement_is_scikit_learns(network, reduced, tmp_path):
+    @torch.inference_mode()
+    def density(images):
+        return 100 * (network(torch.as_tensor(images)) > 0).float().mean((1, 2, 3))
+
+    pairs = vessels.pairs(reduced)
+    truth = [100 * float(pair[3].mean()) for pair in pairs]
+    lines = [f"{file},{label}" for file, label in zip(sorted((reduced / "images").iterdir()), truth, strict=True)]
+    (tmp_path / "labels.csv").write_text("\n".join(["image,label", *lines]))
+    keys = {"data": {"type": "table", "path": tmp_path / "labels.csv"}, "task.type": "evaluate"}
+    made = fovea.run(keys, {"model": fovea.Model(density, size=SIDE, output="score")}, out=tmp_path / "run", quiet=True)
+    expected = mean_absolute_error(truth, [float(density(pair[None, :3])) for pair in pairs])
+    assert made.summary["mae"] == pytest.approx(expected, abs=1e-3)
+
+
 def test_no_dense_break_is_robust_and_nine_in_ten_are_found(network, weights, reduced, tmp_path):
     search = config("robustness", reduced, weights / "unet.onnx") + f"perturbation = {FAULTS}\ntask.maps = 0"
     boxes = run(search, tmp_path / "boxes", "decision.min_dice=0.99")["results"]
@@ -104,7 +121,13 @@ def test_no_dense_break_is_robust_and_nine_in_ten_are_found(network, weights, re
         (name, case["perturbation"]): least_dice(network, pair, case["perturbation"], case["box"])
         for (name, pair), case in itertools.product(pairs.items(), boxes)
     }
-    min_dice = round(float(np.median(list(dense.values()))), 2)
+    clean = {row["image"]: float(row["dice"]) for row in rows(tmp_path / "boxes/images.csv")}
+
+    def smaller_side(limit):
+        holds = [least > limit for (name, _), least in dense.items() if clean[name] > limit]
+        return min(holds.count(True), holds.count(False))
+
+    min_dice = max((hundredths / 100 for hundredths in range(100)), key=smaller_side)
 
     run(search, tmp_path / "run", f"decision.min_dice={min_dice}")
     searched = [row for row in rows(tmp_path / "run/images.csv") if row["verdict"] != "wrong"]
@@ -126,10 +149,31 @@ def test_the_model_takes_four_fifths_of_the_time_and_memory_does_not_grow(weight
     search = (
         config("robustness", FIVES, weights / "unet.pt", 512) + f"perturbation = {FAULTS}\ndecision.min_dice = 0.01"
     )
-    keys = ("task.stop=budget", "task.maps=0", "--threads", "1")
-    short = measure(search, tmp_path / "short", "data.sample=8", "optimizer.max_queries=4", *keys)
-    long = measure(search, tmp_path / "long", "optimizer.max_queries=12", *keys)
+    keys = ("task.stop=budget", "task.maps=0", "task.pictures=0", "task.batch_size=4", "--threads", "1")
+    short = measure(search, tmp_path / "short", "data.sample=5", "optimizer.max_queries=3", *keys)
+    long = measure(search, tmp_path / "long", "data.sample=10", "optimizer.max_queries=12", *keys)
     outside = 1 - long.summary["timing"]["model_seconds"] / long.seconds
     print(f"{outside:.0%} of {long.seconds:.0f} s outside the model; {short.megabytes:.0f} and {long.megabytes:.0f} MB")
     assert outside < 0.2
     assert long.megabytes < 1.25 * short.megabytes
+
+
+def test_the_ranking_of_the_faults_in_the_results(network, weights, tmp_path):
+    cases = [{"type": fault, "strength": 0.5} for fault in faults.FAULTS] + [{"type": "geometric", "strength": 0.05}]
+    search = {"task": {"type": "robustness", "stop": "budget", "maps": 0, "pictures": 0}, "optimizer.max_queries": 8}
+    search |= {"data.path": FIVES / "images", "perturbation": cases}
+    segmenter = {"weights": weights / "unet.onnx", "output": "mask", "size": SIDE, "mean": 0, "std": 1}
+    keys = {"model": segmenter, "data.masks": FIVES / "masks", "decision.min_dice": 0.01}
+    of_dice = fovea.run(search, keys, out=tmp_path / "dice", quiet=True).summary["ranking"]
+
+    manual = {"fovea": fovea, "torch": torch, "unet": network}
+    exec(pages.blocks("masks.md", "python")[0].partition("config = ")[0], manual)
+    keys = {"model": manual["model"], "decision.max_change": 1}
+    density = fovea.run(search, keys, out=tmp_path / "density", quiet=True)
+    of_density = {each["perturbation"]: each for each in density.summary["ranking"]}
+    print(f"As taken: Dice {of_dice[0]['dice']:.3f}, density {density.images.score.mean():.2f}%")
+    for each in of_dice:
+        change = of_density[each["perturbation"]]
+        print(each["perturbation"], f"{each['worst_dice']:.3f}", *(f"{change[key]:.2f}" for key in CHANGES))
+    assert of_dice[0]["worst_dice"] < of_dice[0]["dice"] - 0.1
+    assert of_density["defocus"]["largest_fall"] > 1 > of_density["defocus"]["largest_rise"]

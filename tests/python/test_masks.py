@@ -2,21 +2,19 @@
 
 from pathlib import Path
 
-import cv2
 import fovea
 import numpy as np
 import pytest
 import torch
 from peers import pages
 from PIL import Image
-from sklearn.metrics import mean_absolute_error
 
 
 @pytest.fixture
 def eyes():
     """A grey eye off the centre of a wide frame, with a white patch that the mask marks."""
-    image = np.zeros((240, 360), np.uint8)
-    cv2.circle(image, (200, 120), 110, 80, -1)
+    y, x = np.ogrid[:240, :360]
+    image = (np.hypot(y - 120, x - 200) < 110) * np.uint8(80)
     image[50:90, 150:230] = 255
     for folder, pixels in (("images", image), ("masks", (image == 255) * np.uint8(255))):
         Path(folder).mkdir()
@@ -29,9 +27,8 @@ def follows(images):
 
 
 def cropped_to_the_eye(photograph):
-    photograph = np.asarray(photograph)
-    left, top, width, height = cv2.boundingRect((photograph.max(axis=2) > 20).astype(np.uint8))
-    return cv2.resize(photograph[top : top + height, left : left + width], (128, 128)).astype(np.float32) / 255
+    eye = photograph.crop(photograph.point(lambda level: level > 20).getbbox())
+    return np.asarray(eye.resize((128, 128), Image.BILINEAR), np.float32) / 255
 
 
 def dice_of(config, net, **keys):
@@ -61,7 +58,8 @@ def test_a_mask_is_put_back_through_the_users_own_crop(eyes):
 
 def test_a_function_that_moves_the_picture_must_say_so(eyes):
     def slide(image, right):
-        return cv2.warpAffine(image, np.float32([[1, 0, right], [0, 1, 0]]), image.shape[1::-1])
+        columns = np.arange(image.shape[1])
+        return np.apply_along_axis(lambda row: np.interp(columns - right, columns, row, left=0), 1, image)
 
     def search(**keys):
         model = fovea.Model(follows, output="mask", size=128, fit="stretch")
@@ -72,15 +70,6 @@ def test_a_function_that_moves_the_picture_must_say_so(eyes):
     with pytest.raises(fovea.InputError, match="moves = true"):
         search()
     assert search(moves=True).images.lowest_dice[0] > 0.9
-
-
-def test_the_mean_error_is_scikit_learns(greys):
-    labels = {file: 90 * int(file.stem) / 255 + 3 for file in sorted(greys.glob("*/*.png"))}
-    Path("ages.csv").write_text("image,label\n" + "".join(f"{file},{age}\n" for file, age in labels.items()))
-    model = fovea.Model(lambda images: 100 * images.mean((1, 2, 3)), size=8, output="score")
-    config = {"task.type": "evaluate", "data": {"type": "table", "path": "ages.csv"}, "model": model}
-    expected = mean_absolute_error(list(labels.values()), [100 * int(file.stem) / 255 for file in labels])
-    assert fovea.run(config, out="run", quiet=True).summary["mae"] == pytest.approx(expected, rel=1e-5)
 
 
 def test_the_manuals_vessel_density_runs(eyes):

@@ -35,7 +35,7 @@ void Options::check() const {
         throw InputError("task.patience needs a validation part\nraise the second share of task.split");
     if (fold && *fold >= folds.value_or(0))
         throw InputError("task.fold must be less than task.folds\nfolds are counted from 0");
-    if (!decision.groups.empty() || decision.threshold || !decision.select.empty() || !decision.cuts.empty())
+    if (decision.says_more_than_healthy())
         throw InputError(
             "training reads only `healthy` from [decision]\nleave out the rest; data.label_map merges labels");
 }

@@ -16,8 +16,7 @@ void check_mode(const Options& options) {
         if (options.folds || !options.variant.empty() || !options.data.is_null() || !options.model.is_null())
             throw InputError("finished runs bring their own data and models\n"
                              "leave out task.folds, [[variant]], [data] and [model]; or the runs");
-        if (const auto& given = options.decision;
-            !given.groups.empty() || given.threshold || !given.select.empty() || !given.cuts.empty())
+        if (options.decision.says_more_than_healthy())
             throw InputError("finished runs keep their own decisions, so only `healthy` is read from [decision]\n"
                              "put the rest in the runs' configs, and run them again");
         if (options.tolerance && !options.has_baselines())

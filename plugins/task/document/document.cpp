@@ -38,9 +38,14 @@ struct Population {
     /// The mean of sensitivity and specificity, or else whichever figure it has.
     double merit() const {
         if (has_rates()) return (figures["sensitivity"].number() + figures["specificity"].number()) / 2;
-        return figures[leading_key()].value_or(1.0);
+        const bool lower = results::NamedFigure(leading_key()).figure->better == results::Better::lower;
+        return (lower ? -1 : 1) * figures[leading_key()].value_or(1.0);
     }
-    const char* leading_key() const { return figures.has("accuracy") ? "accuracy" : "auc"; }
+    const char* leading_key() const {
+        for (const char* key : {"accuracy", "dice", "mae"})
+            if (figures.has(key)) return key;
+        return "auc";
+    }
 };
 
 /// The worst leads, so that a good result at home hides no bad one elsewhere.

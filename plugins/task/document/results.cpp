@@ -27,8 +27,10 @@ void add_evaluation(Summary& summary, const DocumentedRun& run) {
 
 void add_accuracy(Summary& summary, const Runs& evaluations) {
     if (evaluations.empty()) return;
-    add(summary, {Heading{"Accuracy"}, rows_of(evaluations).of(results::main_keys(), "By photograph"),
-                  rows_of(evaluations).of(results::further_keys(), "Further figures")});
+    add(summary, {Heading{"Accuracy"}, rows_of(evaluations).of(results::main_keys(), "By photograph")});
+    if (const Table further = rows_of(evaluations).of(results::further_keys(), "Further figures");
+        further.columns.size() > 1)
+        add(summary, {further});
     for (const DocumentedRun& run : evaluations) add_evaluation(summary, run);
 }
 
@@ -63,12 +65,13 @@ void add_calibration(Summary& summary, Runs runs) {
 
 void add_searches(Summary& summary, const DocumentedRun& run) {
     const Value& cases = run.summary["results"];
-    add(summary, {Heading{run.name(), 2}, results::rows_of_searches(cases).of(
-                                              {"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy",
-                                               "undecided", "attacked_sensitivity", "attacked_specificity"},
-                                              "Photographs under attack",
-                                              "Attacked figures are at the worst case found within each range. "
-                                              "Verified ones rest on an estimated bound.")});
+    add(summary, {Heading{run.name(), 2},
+                  results::rows_of_searches(cases).of(
+                      {"images", "clean_accuracy", "attacked_accuracy", "verified_accuracy", "undecided",
+                       "attacked_sensitivity", "attacked_specificity", "worst_dice", "largest_fall", "largest_rise"},
+                      "Photographs under attack",
+                      "Attacked figures are at the worst case found within each range. "
+                      "Verified ones rest on an estimated bound.")});
     if (cases.at(0).has("patients")) add(summary, {results::attacked_patients_table(cases)});
     add(summary, results::attacked_strata_tables(cases));
 }

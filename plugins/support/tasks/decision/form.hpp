@@ -26,6 +26,10 @@ struct Options {
     std::optional<double> max_change = {};
 
     static void declare(Params<Options>& params);
+    bool says_more_than_healthy() const {
+        return !groups.empty() || threshold || !select.empty() || !cuts.empty() || min_dice || !mask_values.empty() ||
+               max_change;
+    }
 };
 
 /// As it stands, one output for each class, under one softmax. The other forms override what differs.
