@@ -104,9 +104,10 @@ def test_the_mean_error_of_a_measurement_is_scikit_learns(network, reduced, tmp_
 
     pairs = vessels.pairs(reduced)
     truth = [100 * float(pair[3].mean()) for pair in pairs]
-    lines = [f"{file},{label}" for file, label in zip(sorted((reduced / "images").iterdir()), truth, strict=True)]
+    lines = [f"{file.name},{label}" for file, label in zip(sorted((reduced / "images").iterdir()), truth, strict=True)]
     (tmp_path / "labels.csv").write_text("\n".join(["image,label", *lines]))
-    keys = {"data": {"type": "table", "path": tmp_path / "labels.csv"}, "task.type": "evaluate"}
+    keys = {"data": {"type": "table", "path": tmp_path / "labels.csv", "images": reduced / "images"}}
+    keys["task"] = {"type": "evaluate"}
     made = fovea.run(keys, {"model": fovea.Model(density, size=SIDE, output="score")}, out=tmp_path / "run", quiet=True)
     expected = mean_absolute_error(truth, [float(density(pair[None, :3])) for pair in pairs])
     assert made.summary["mae"] == pytest.approx(expected, abs=1e-3)
@@ -151,7 +152,7 @@ def test_the_model_takes_four_fifths_of_the_time_and_memory_does_not_grow(weight
     )
     keys = ("task.stop=budget", "task.maps=0", "task.pictures=0", "task.batch_size=4", "--threads", "1")
     short = measure(search, tmp_path / "short", "data.sample=5", "optimizer.max_queries=3", *keys)
-    long = measure(search, tmp_path / "long", "data.sample=10", "optimizer.max_queries=12", *keys)
+    long = measure(search, tmp_path / "long", "optimizer.max_queries=24", *keys)
     outside = 1 - long.summary["timing"]["model_seconds"] / long.seconds
     print(f"{outside:.0%} of {long.seconds:.0f} s outside the model; {short.megabytes:.0f} and {long.megabytes:.0f} MB")
     assert outside < 0.2
