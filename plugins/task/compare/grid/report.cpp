@@ -91,7 +91,9 @@ results::Keys leading_keys(const GridRows& rows) {
                 "verified_accuracy",
                 "attack_success_rate",
                 "attacked_sensitivity",
-                "attacked_specificity"};
+                "attacked_specificity",
+                "type_ii_error",
+                "type_i_error"};
     std::erase_if(keys, lacking);
     if (keys.empty()) return given;
     if (!lacking("seeds")) keys.insert(keys.begin(), "seeds");
