@@ -4,7 +4,7 @@ include(ExternalProject)
 foreach(name cataract vignette)
   set(folder ${PROJECT_SOURCE_DIR}/sdk/examples/${name})
   ExternalProject_Add(example-${name} SOURCE_DIR ${folder} BINARY_DIR ${CMAKE_CURRENT_BINARY_DIR}/${name}
-    CMAKE_ARGS -DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    CMAKE_ARGS --fresh -DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
                -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER} "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"
     INSTALL_COMMAND "" BUILD_ALWAYS ON DEPENDS fovea fovea-manifest)
   # Never built. It gives the linter a command for the source.
