@@ -26,7 +26,7 @@ PREPROCESSING = {"size": 224, "mean": MEAN, "std": STD}
 
 
 def from_timm(name, folder):
-    """Fovea skips the zeros that a ReLU leaves, so a ResNet needs trained weights. The head keeps every search going."""
+    """Fovea skips the zeros that a ReLU leaves, so a ResNet needs trained weights. The bias prevents any break."""
     model = timm.create_model(name, pretrained="." in name, num_classes=2).eval()
     with torch.no_grad():
         model.get_classifier().bias[0] += 30

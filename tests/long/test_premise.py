@@ -1,4 +1,4 @@
-"""Whether the camera battery foretells how models do on real cameras. With -s it prints the figures of docs/results.md."""
+"""Whether the camera battery foretells real cameras. With -s it prints the figures of docs/results.md."""
 
 import json
 

@@ -12,7 +12,7 @@ import onnxruntime
 import torch
 
 sys.modules["openvino_telemetry"] = None  # OpenVINO then reports to nobody
-import openvino
+import openvino  # noqa: E402
 
 THREADS = len(os.sched_getaffinity(0))
 SHAPE = (1, 3, 224, 224)

@@ -45,7 +45,7 @@ std::string rounded(const Value& cell, const Value& column) {
     };
     const Value& value = cell.is_table() ? cell["value"] : cell;
     if (!std::isfinite(value.number())) return "";
-    const std::string text = digits(value) + (percent ? "%" : "");
+    std::string text = digits(value) + (percent ? "%" : "");
     if (!std::isfinite(cell["low"].number())) return text;
     return fmt::format("{} ({} to {})", text, digits(cell["low"]), digits(cell["high"]));
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+// NOLINTBEGIN(readability-identifier-naming): the names are OpenVINO's
 extern "C" {
 
 struct ov_core;
@@ -45,3 +46,4 @@ void ov_compiled_model_free(ov_compiled_model* compiled);
 void ov_infer_request_free(ov_infer_request* request);
 void ov_tensor_free(ov_tensor* tensor);
 }
+// NOLINTEND(readability-identifier-naming)

@@ -35,6 +35,7 @@ public:
 
     ModelInfo info() const { return info_; }
 
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the SDK calls it by name, on this class
     void forward(ConstBatch images, std::span<float> outputs) const {
         weights::require_head(info_);
         Network::forward(images, outputs);

@@ -44,6 +44,9 @@ void Options::check() const {
         throw InputError(
             "task \"calibrate\" chooses the threshold itself\nleave out decision.cuts and decision.threshold; "
             "task.sensitivity steers it");
+    if (decision.min_dice || decision.max_change || !decision.mask_values.empty())
+        throw InputError("task \"calibrate\" takes no mask or measurement\n"
+                         "leave out decision.min_dice, decision.mask_values and decision.max_change");
 }
 
 pipeline::Decision sides_of(const ModelInfo& model, const Options& options, const Value& fitted) {

@@ -122,8 +122,8 @@ at::Tensor Convolution::add_relu(const at::Tensor& x, at::Tensor shortcut) const
                  {}});
 }
 
-Linear::Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows, Precision precision)
-    : weight_(std::move(weight)), bias_(bias) {
+Linear::Linear(at::Tensor weight, at::Tensor bias, std::int64_t rows, Precision precision)
+    : weight_(std::move(weight)), bias_(std::move(bias)) {
     if (can_pack(weight_)) packed_.emplace(weight_, bias_, rows, precision);
     if (precision != Precision::float32) weight_.reset();
 }

@@ -41,7 +41,7 @@ private:
 class Linear {
 public:
     /// `bias` may be undefined. The weights are packed for inputs of about `rows` rows.
-    Linear(at::Tensor weight, const at::Tensor& bias, std::int64_t rows, Precision precision = Precision::float32);
+    Linear(at::Tensor weight, at::Tensor bias, std::int64_t rows, Precision precision = Precision::float32);
 
     at::Tensor operator()(const at::Tensor& x) const;
     /// The exact GELU, not its approximation by tanh.

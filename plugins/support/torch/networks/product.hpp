@@ -4,10 +4,12 @@
 
 #include <ATen/core/Tensor.h>
 
+// NOLINTBEGIN(readability-identifier-naming): the names are oneDNN's
 namespace dnnl {
 struct memory;
 struct post_ops;
 } // namespace dnnl
+// NOLINTEND(readability-identifier-naming)
 
 namespace fovea::networks {
 

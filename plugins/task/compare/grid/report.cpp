@@ -79,7 +79,7 @@ std::string grid_csv(const GridRows& rows) {
 
 /// The figures that a paper's table would show; for a task that has none of them, all that it has.
 results::Keys leading_keys(const GridRows& rows) {
-    const results::Keys given = figure_keys(rows);
+    results::Keys given = figure_keys(rows);
     const auto lacking = [&](const std::string& key) { return std::ranges::count(given, key) == 0; };
     results::Keys keys{"accuracy", "f1_weighted", "mcc", "auc", "sensitivity", "specificity", "dice", "mae"};
     if (!lacking("attacked_accuracy"))
