@@ -21,7 +21,7 @@ struct Tally {
 };
 
 FOVEA_VECTORISED Tally tally_of(std::span<const float> logits, const float* reference) {
-    Tally tally;
+    Tally tally{};
     for (std::size_t i = 0; i < logits.size(); ++i) {
         const int marked = logits[i] > 0 ? 1 : 0;
         const int inside = reference[i] > 0 ? 1 : 0;
