@@ -1,6 +1,8 @@
 // The expected numbers are those of timm 1.0.27, torchvision 0.25 and transformers 5.17, as expected.py prints them.
 #include "made_weights.hpp"
 
+#include <fovea/trainer.hpp>
+
 #include <fmt/format.h>
 
 using harness::contains;
@@ -189,6 +191,19 @@ TEST_CASE("a ViT learns as timm's does, with a layer scale or with all but its l
                        {{0.67790, 0.34285}, 0.119899, {-0.74616, 3.23013, 2.27408, 1.40301, -0.05805, 3.01124}});
     made::check_lesson(made::Folder(timm()).open(std::string(two_heads) + ", trainable_blocks = 1"),
                        {{0.61069, 0.55138}, 0.196559, {-1.68470, 2.78409, -1.15961, 1.96481, -0.99424, 2.75447}});
+}
+
+TEST_CASE("in bfloat16 the loss is near timm's in float32, and int8 cannot learn") {
+    const made::Folder folder(timm());
+    const auto first_loss = [&](const std::string& arithmetic) {
+        fovea::Trainer trainer(folder.open(fmt::format(", heads = 2, arithmetic = '{}'", arithmetic)));
+        trainer.begin({.classes = {"0", "1"}, .class_weights = {1, 3}});
+        constexpr std::array labels{1, 0, 1};
+        return trainer.accumulate({made::Images(trainer).batch(), labels}).at("loss");
+    };
+    CHECK(first_loss("bfloat16") == doctest::Approx(0.61069).epsilon(0.05));
+    CHECK(first_loss("bfloat16") != first_loss("float32"));
+    CHECK(harness::refusal([&] { first_loss("int8"); }) == contains("cannot learn in int8"));
 }
 
 TEST_CASE("fc_norm is applied twice as in RETFound's later code") {
