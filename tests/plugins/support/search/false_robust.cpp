@@ -76,40 +76,31 @@ Csv verdicts(const std::string& perturbation, int network, double bias, const st
 
 } // namespace
 
-TEST_CASE("no break that is only just there is called robust, in whatever direction it lies") {
+TEST_CASE(
+    "no break that is only just there is called robust, in whatever direction it lies, and though estimates err") {
     for (const Landscape& landscape : landscapes()) {
         const std::string perturbation = landscape.perturbation;
         CAPTURE(perturbation);
         int undecided = 0;
-        for (int network = 0; network < networks; ++network) {
-            CAPTURE(network);
-            const auto [least, greatest] = search_densely(landscape, network);
-            const Csv csv = verdicts(perturbation, network, -least - 0.02 * (greatest - least));
-            undecided += csv.rows.at(0).at("verdict") == "undecided" ? 1 : 0;
-            for (const auto& row : csv.rows) CHECK_MESSAGE(row.at("verdict") != "robust", row.at("optimizer"));
-        }
-        CHECK(undecided <= 1);
-    }
-}
-
-TEST_CASE("estimates that err, or flatter the model, hide no break that is only just there") {
-    for (const Landscape& landscape : landscapes()) {
-        const std::string perturbation = landscape.perturbation;
-        CAPTURE(perturbation);
-        int undecided = 0;
+        int undecided_by_estimates = 0;
         for (int network = 0; network < networks; ++network) {
             CAPTURE(network);
             const auto [least, greatest] = search_densely(landscape, network);
             const double range = greatest - least;
-            const auto row =
-                verdicts(perturbation, network, -least - 0.02 * range,
-                         {"optimizer=[{ type = 'auto' }]", fmt::format("model.drift={}", 0.05 * range * (network % 2)),
-                          fmt::format("model.noise={}", 0.03 * range)})
-                    .rows.at(0);
-            undecided += row.at("verdict") == "undecided" ? 1 : 0;
-            CHECK(row.at("verdict") != "robust");
+            const auto is_undecided = [&, bias = -least - 0.02 * range](const std::vector<std::string>& keys) {
+                INFO((keys.empty() ? std::string("in float32") : keys.back()));
+                const Csv csv = verdicts(perturbation, network, bias, keys);
+                for (const auto& row : csv.rows) CHECK_MESSAGE(row.at("verdict") != "robust", row.at("optimizer"));
+                return csv.rows.at(0).at("verdict") == "undecided" ? 1 : 0;
+            };
+            undecided += is_undecided({});
+            // Every second model's estimates also flatter it.
+            undecided_by_estimates += is_undecided({"optimizer=[{ type = 'auto' }]",
+                                                    fmt::format("model.drift={}", 0.05 * range * (network % 2)),
+                                                    fmt::format("model.noise={}", 0.03 * range)});
         }
         CHECK(undecided <= 1);
+        CHECK(undecided_by_estimates <= 1);
     }
 }
 
