@@ -200,7 +200,7 @@ private:
         map_scale_ = folder.map_scale;
 
         const weights::StateDict file(folder.source.file);
-        networks::Inventory inventory(file, {});
+        weights::Inventory inventory(file, {});
         for (const auto& [name, shape] : architecture().shapes()) inventory.expect(name, shape);
         try {
             inventory.check("GANomaly");
@@ -210,7 +210,7 @@ private:
                             "they are as in training",
                             file.file().string()));
         }
-        network_.emplace(architecture(), inventory.load(device_));
+        network_.emplace(architecture(), networks::load(inventory, device_));
         info_.hash = file.hash();
     }
 

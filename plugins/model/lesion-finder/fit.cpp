@@ -43,7 +43,7 @@ std::int64_t suspects_in(const at::Tensor& eye) {
 } // namespace
 
 Fit Fit::read(const weights::StateDict& file, int features, std::optional<int> view_features, bool with_known) {
-    networks::Inventory inventory(file, {});
+    weights::Inventory inventory(file, {});
     inventory.expect("lesions", {features + 1, kinds});
     inventory.expect("centre", {features});
     inventory.expect("whitening", {features, features});
@@ -53,7 +53,7 @@ Fit Fit::read(const weights::StateDict& file, int features, std::optional<int> v
     if (with_usual) inventory.expect("usual", {features + 1, 1});
     if (view_features) Regions::expect(inventory, *view_features);
     inventory.check("lesion finder");
-    const networks::Parameters tensors = inventory.load(at::kCPU);
+    const networks::Parameters tensors = networks::load(inventory, at::kCPU);
     return {tensors.at("lesions"),
             tensors.at("centre"),
             tensors.at("whitening"),

@@ -59,7 +59,7 @@ Regions Regions::fit(const at::Tensor& eyes) {
     return regions;
 }
 
-void Regions::expect(networks::Inventory& inventory, int features) {
+void Regions::expect(weights::Inventory& inventory, int features) {
     inventory.expect("regions.centres", {region_count, features});
     inventory.expect("regions.whitenings", {region_count, features, features});
     inventory.expect("regions.cup", {features + 1});

@@ -14,7 +14,7 @@ struct Regions {
     /// `eyes` is (eyes, 4 views, features).
     static Regions fit(const at::Tensor& eyes);
 
-    static void expect(networks::Inventory& inventory, int features);
+    static void expect(weights::Inventory& inventory, int features);
     static Regions from(const networks::Parameters& tensors);
     networks::Parameters tensors() const;
 

@@ -179,10 +179,10 @@ private:
         classifier_.emplace(open_classifier(host, folder.key("classifier", declared), folder, options_.device));
 
         const weights::StateDict file(folder.source.file);
-        networks::Inventory inventory(file, {});
+        weights::Inventory inventory(file, {});
         for (const auto& [name, shape] : shapes_of(width)) inventory.expect(name, shape);
         inventory.check("attention mask");
-        unet_.emplace(inventory.load(device_));
+        unet_.emplace(networks::load(inventory, device_));
         info_ = folder.info;
         info_.outputs = classifier_->info().outputs;
         info_.hash = files::sha256(file.hash() + classifier_->info().hash);

@@ -87,10 +87,10 @@ public:
 
 private:
     void read_bank(const weights::StateDict& file) {
-        networks::Inventory inventory(file, {});
-        inventory.expect("patches", {networks::Inventory::any, backbone_.channels()});
+        weights::Inventory inventory(file, {});
+        inventory.expect("patches", {weights::Inventory::any, backbone_.channels()});
         inventory.check("PatchCore");
-        pool_ = {inventory.load(at::kCPU).at("patches")};
+        pool_ = {networks::load(inventory, at::kCPU).at("patches")};
         bank_.emplace(pool_.front());
         info_.hash = files::sha256(file.hash() + info_.hash);
     }

@@ -14,10 +14,4 @@ using Parameters = std::map<std::string, at::Tensor>;
 /// Reads the tensors that were expected. Throws an InputError at one that is not finite.
 Parameters load(const weights::Inventory& inventory, c10::Device device);
 
-struct Inventory : weights::Inventory {
-    using weights::Inventory::Inventory;
-
-    Parameters load(c10::Device device) const { return networks::load(*this, device); }
-};
-
 } // namespace fovea::networks
